@@ -1,0 +1,23 @@
+/* format.h: arrays as text. */
+#pragma once
+
+#include "value/array.h"
+
+Cell format(Engine *engine, Cell b);            /* ⍕B */
+Cell format_by(Engine *engine, Cell a, Cell b); /* A⍕B, by specification or by example */
+
+/* Takes output as UTF-8, in pieces of any size. */
+typedef struct {
+    void (*write)(void *context, const char *bytes, size_t n);
+    void *context;
+} Writer;
+
+/* Writes b as a session shows it: folded at ⎕PW, each line ended. Returns none or an error. */
+Cell display(Engine *engine, const Cell *b, const Writer *writer);
+
+/* Writes b as ⍞← does, leaving the last line open. */
+Cell display_bare(Engine *engine, const Cell *b, const Writer *writer);
+
+/* style ⎕CR b, for the styles that draw an array, with frames or without. */
+bool is_drawing_style(int style);
+Cell format_drawing(Engine *engine, int style, Cell b);

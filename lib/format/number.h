@@ -1,0 +1,15 @@
+/* number.h: one number to and from APL's notation. */
+#pragma once
+
+#include "value/cell.h"
+
+enum { NUMBER_TEXT_BYTES = 96 };
+
+/* Writes a number to `digits` significant digits (17 always reads back exactly), as null-terminated
+ * UTF-8, and returns its length. Integers are written in full. */
+size_t number_to_text(char text[NUMBER_TEXT_BYTES], const Cell *number, int digits);
+
+/* Reads the literal that starts the n code points: 12, ¯1.5E3, .5, 1J2, 1D90, 1R2 or $FF. *used
+ * gets its length. With a point or an exponent, 1.0 for one, it is a float.
+ * Gives none if no number starts there, and BAD_NUMBER for one that is malformed or too large. */
+Cell number_from_text(Engine *engine, const uint32_t *codes, size_t n, size_t *used);

@@ -1,0 +1,36 @@
+/* kernel.h: the choice of instruction set.
+ *
+ * A kernel is a loop over plain pointers and counts. It allocates nothing and touches no byte
+ * outside the items it is given, except the rest of the last word of a bit ravel. Kernels come in
+ * families: a header with a struct of function pointers, and a source compiled once for each set.
+ */
+#pragma once
+
+#include "kernel/ravel_type.h"
+
+typedef enum { KERNELS_PORTABLE, KERNELS_AVX2, KERNELS_AVX512, KERNEL_SET_COUNT } KernelSet;
+
+/* The set in use. It belongs to the process, as the CPU does. */
+extern KernelSet kernel_set;
+
+const char *kernel_set_name(KernelSet set);
+bool kernel_set_available(KernelSet set);
+
+/* Uses the named set, or the best one for NULL or "". False if this CPU has no such set. */
+bool kernel_set_choose(const char *name);
+
+#ifdef __x86_64__
+#define KERNEL_TABLES(prefix, name) prefix name##_portable, prefix name##_avx2, prefix name##_avx512
+#else
+#define KERNEL_TABLES(prefix, name) prefix name##_portable
+#endif
+
+/* Declares a family: name() gives the table for the set in use. The family's source defines
+ * `const Type KERNEL_TABLE(name)`. */
+#define KERNEL_FAMILY(Type, name)                                   \
+    extern const Type KERNEL_TABLES(, name);                        \
+    static inline const Type *name(void)                            \
+    {                                                               \
+        static const Type *const sets[] = {KERNEL_TABLES(&, name)}; \
+        return sets[kernel_set];                                    \
+    }

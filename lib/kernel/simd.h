@@ -1,0 +1,88 @@
+/* simd.h: what differs between instruction sets. Only kernel sources include it.
+ * The build defines SIMD_AVX2 or SIMD_AVX512, or neither for the portable set. */
+#pragma once
+
+#include <string.h>
+
+#include "kernel/kernel.h"
+
+#if defined(SIMD_AVX512)
+#include <immintrin.h>
+#define SIMD_BYTES 64
+#define KERNEL_TABLE(name) name##_avx512
+#elif defined(SIMD_AVX2)
+#include <immintrin.h>
+#define SIMD_BYTES 32
+#define KERNEL_TABLE(name) name##_avx2
+#else
+#define SIMD_BYTES 16
+#define KERNEL_TABLE(name) name##_portable
+#endif
+
+#define PASTE_TOKENS(a, b, c) a##b##c
+#define PASTE(a, b, c) PASTE_TOKENS(a, b, c)
+
+/* For a template that is included once for each BITS of 8, 16, 32 and 64. */
+#define INT PASTE(int, BITS, _t)
+#define UINT PASTE(uint, BITS, _t)
+#define TYPED(name) PASTE(name, _, BITS)
+
+/* One register of items. It may be loaded from, or stored to, any address. */
+#define SIMD_VECTOR(Item) Item __attribute__((vector_size(SIMD_BYTES), aligned(1), may_alias))
+
+typedef SIMD_VECTOR(uint64_t) SimdBits;
+
+static inline bool simd_any(SimdBits bits)
+{
+#if defined(SIMD_AVX512)
+    return _mm512_test_epi64_mask((__m512i)bits, (__m512i)bits) != 0;
+#elif defined(SIMD_AVX2)
+    return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
+#else
+    return (bits[0] | bits[1]) != 0;
+#endif
+}
+
+/* Spreads the bits of a word over 64 bytes, each 0 or 1. */
+static inline void simd_bytes_from_word(int8_t *z, uint64_t word)
+{
+#if defined(SIMD_AVX512)
+    _mm512_storeu_si512(z, _mm512_maskz_set1_epi8(word, 1));
+#elif defined(SIMD_AVX2)
+    const __m256i spread =
+        _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303);
+    const __m256i bit = _mm256_set1_epi64x((int64_t)0x8040201008040201);
+    for (int i = 0; i < 64; i += 32) {
+        __m256i bytes = _mm256_shuffle_epi8(_mm256_set1_epi32((int)(word >> i)), spread) & bit;
+        _mm256_storeu_si256((__m256i *)(z + i), _mm256_min_epu8(bytes, _mm256_set1_epi8(1)));
+    }
+#else
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t bytes = (word >> i & 0xFF) * 0x0101010101010101 & 0x8040201008040201;
+        bytes = (bytes + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101;
+        memcpy(z + i, &bytes, sizeof bytes);
+    }
+#endif
+}
+
+/* Gathers 64 bytes, each 0 or 1, into a word. */
+static inline uint64_t simd_word_from_bytes(const int8_t *b)
+{
+#if defined(SIMD_AVX512)
+    __m512i bytes = _mm512_loadu_si512(b);
+    return _mm512_test_epi8_mask(bytes, bytes);
+#elif defined(SIMD_AVX2)
+    const __m256i *halves = (const __m256i *)b;
+    uint32_t low = _mm256_movemask_epi8(_mm256_slli_epi16(_mm256_loadu_si256(halves), 7));
+    uint32_t high = _mm256_movemask_epi8(_mm256_slli_epi16(_mm256_loadu_si256(halves + 1), 7));
+    return (uint64_t)high << 32 | low;
+#else
+    uint64_t word = 0;
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, b + i, sizeof bytes);
+        word |= bytes * 0x0102040810204080 >> 56 << i;
+    }
+    return word;
+#endif
+}

@@ -1,0 +1,13 @@
+/* order.h: functions that put items in order. Grade is exact and stable. */
+#pragma once
+
+#include "value/array.h"
+
+Cell grade_up(Engine *engine, Cell b);                    /* ⍋B */
+Cell grade_down(Engine *engine, Cell b);                  /* ⍒B */
+Cell grade_up_collated(Engine *engine, Cell a, Cell b);   /* A⍋B */
+Cell grade_down_collated(Engine *engine, Cell a, Cell b); /* A⍒B */
+Cell interval_index(Engine *engine, Cell a, Cell b);      /* A⍸B */
+
+/* B[⍋B] or B[⍒B], for a vector. */
+Cell sort_vector(Engine *engine, Cell b, bool descending);

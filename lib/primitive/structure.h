@@ -1,0 +1,28 @@
+/* structure.h: functions that rearrange or nest an array without looking at its items.
+ * A NULL axis means that none was written. */
+#pragma once
+
+#include "value/array.h"
+
+Cell shape(Engine *engine, Cell b);                                    /* ⍴B */
+Cell reshape(Engine *engine, Cell a, Cell b);                          /* A⍴B */
+Cell tally(Engine *engine, Cell b);                                    /* ≢B */
+Cell depth(Engine *engine, Cell b);                                    /* ≡B */
+Cell interval(Engine *engine, Cell b);                                 /* ⍳B */
+Cell ravel(Engine *engine, const Cell *axis, Cell b);                  /* ,B */
+Cell table(Engine *engine, Cell b);                                    /* ⍪B */
+Cell catenate(Engine *engine, const Cell *axis, Cell a, Cell b);       /* A,B and laminate */
+Cell catenate_first(Engine *engine, const Cell *axis, Cell a, Cell b); /* A⍪B */
+Cell reverse(Engine *engine, const Cell *axis, Cell b);                /* ⌽B */
+Cell reverse_first(Engine *engine, const Cell *axis, Cell b);          /* ⊖B */
+Cell rotate(Engine *engine, const Cell *axis, Cell a, Cell b);         /* A⌽B */
+Cell rotate_first(Engine *engine, const Cell *axis, Cell a, Cell b);   /* A⊖B */
+Cell transpose(Engine *engine, Cell b);                                /* ⍉B */
+Cell transpose_by(Engine *engine, Cell a, Cell b);                     /* A⍉B */
+Cell first(Engine *engine, Cell b);                                    /* ↑B */
+Cell take(Engine *engine, const Cell *axis, Cell a, Cell b);           /* A↑B */
+Cell drop(Engine *engine, const Cell *axis, Cell a, Cell b);           /* A↓B */
+Cell enclose(Engine *engine, const Cell *axis, Cell b);                /* ⊂B */
+Cell partition(Engine *engine, const Cell *axis, Cell a, Cell b);      /* A⊂B */
+Cell disclose(Engine *engine, const Cell *axis, Cell b);               /* ⊃B */
+Cell enlist(Engine *engine, Cell b);                                   /* ∊B */

@@ -1,0 +1,25 @@
+/* chain.h: an expression made of scalar functions, to be run a cache-sized block at a time. */
+#pragma once
+
+#include "scalar/scalar.h"
+
+enum {
+    CHAIN_STEPS = 48,       /* In one chain, at most. */
+    CHAIN_WORTHWHILE = 4096 /* Items below which temporaries stay in the cache anyway. */
+};
+
+/* Steps run in APL's order, on a stack: a right argument is pushed before its left one. */
+typedef struct {
+    const ScalarFunction *function; /* NULL to push the leaf. */
+    bool dyadic;
+    const Cell *leaf;
+} ChainStep;
+
+typedef struct {
+    const ChainStep *steps;
+    int count;
+} Chain;
+
+/* The chain's value, in fresh storage. Speculative: it gives none for anything unusual, errors
+ * included, and the caller then takes the plain path. */
+Cell chain_evaluate(Engine *engine, const Chain *chain);

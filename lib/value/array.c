@@ -1,0 +1,231 @@
+/* array.c: allocating arrays, and bringing them into their settled form. */
+#include "value/array.h"
+
+enum { ALIGNED_FROM = 1024 }; /* A ravel of this many bytes starts on a cache line. */
+
+static ALWAYS_INLINE Cell allocate(Engine *engine, RavelType type, int rank, const size_t *axes,
+                                   size_t count, size_t capacity)
+{
+    if (UNLIKELY(capacity >> 58))
+        return fail(engine, WS_FULL, "the array has too many items to count");
+
+    size_t header = (sizeof(Value) + rank * sizeof *axes + 15) / 16 * 16;
+    size_t bytes = ravel_bytes(type, capacity ? capacity : 1);
+    size_t slack = bytes >= ALIGNED_FROM ? 48 : 0;
+    Block block = heap_allocate(&engine->heap, header + slack + bytes);
+    Value *value = block.start;
+    if (UNLIKELY(!value))
+        return fail(engine, WS_FULL, "no room for an array of %zu bytes", bytes);
+
+    size_t offset = header + (-((uintptr_t)value + header) & slack);
+    *value = (Value){1, &engine->heap, block.bytes, count, type, rank, offset};
+    for (int i = 0; i < rank; i++)
+        value->shape[i] = axes[i];
+    return (Cell){TAG_ARRAY, (uintptr_t)value};
+}
+
+Cell value_new(Engine *engine, RavelType type, int rank, const size_t *axes, size_t count,
+               size_t capacity)
+{
+    return allocate(engine, type, rank, axes, count, capacity);
+}
+
+size_t value_capacity(const Value *value)
+{
+    size_t bytes = value->block_bytes - value->ravel_offset;
+    return value->type == RPT_BOOL ? bytes / 8 * 64
+                                   : bytes >> __builtin_ctzll(type_bytes(value->type));
+}
+
+static ALWAYS_INLINE Cell allocate_valid(Engine *engine, RavelType type, int rank,
+                                         const size_t *axes, size_t count)
+{
+    Cell z = allocate(engine, type, rank, axes, count, count);
+    TRY(z);
+    if (type == RPT_CELLS)
+        memset(ravel_to_fill(&z), 0, max_size(count, 1) * sizeof(Cell));
+    else if (type == RPT_BOOL)
+        ((uint64_t *)ravel_to_fill(&z))[count ? (count - 1) / 64 : 0] = 0;
+    return z;
+}
+
+Cell array_new(Engine *engine, RavelType type, const Shape *shape)
+{
+    if (shape->rank > MAX_RANK)
+        return fail(engine, RANK_LIMIT, "rank %d is over the limit of %d", shape->rank, MAX_RANK);
+    for (int i = 0; i < shape->rank; i++)
+        if (shape->axis[i] > INT64_MAX)
+            return fail(engine, WS_FULL, "an axis is too long to count");
+    return allocate_valid(engine, type, shape->rank, shape->axis, shape_count(shape));
+}
+
+Cell array_like(Engine *engine, RavelType type, const View *model)
+{
+    return allocate_valid(engine, type, model->rank, model->shape, model->count);
+}
+
+Cell vector_new(Engine *engine, RavelType type, size_t count)
+{
+    return allocate_valid(engine, type, 1, &count, count);
+}
+
+Cell matrix_new(Engine *engine, RavelType type, size_t rows, size_t columns)
+{
+    return array_new(engine, type, &(Shape){2, {rows, columns}});
+}
+
+Cell cell_complex(Engine *engine, Complex number)
+{
+    if (cimag(number) == 0)
+        return cell_float(creal(number));
+    Cell z = allocate(engine, RPT_COMPLEX, 0, NULL, 1, 1);
+    TRY(z);
+    *(Complex *)ravel_to_fill(&z) = number;
+    z.head = TAG_COMPLEX;
+    return z;
+}
+
+/* The narrowest type for n > 0 cells. It stops at the first that rules packing out. */
+static RavelType packed_type(const Cell *cells, size_t n)
+{
+    RavelType type = cell_item_type(&cells[0]);
+
+    for (size_t i = 1; i < n && type != RPT_CELLS; i++) {
+        RavelType next = cell_item_type(&cells[i]);
+        type =
+            type_is_character(next) == type_is_character(type) ? type_wider(type, next) : RPT_CELLS;
+    }
+    if (type == RPT_FLOAT64 || type == RPT_COMPLEX)
+        for (size_t i = 0; i < n; i++)
+            if (!ravel_fits(type, &cells[i]))
+                return RPT_CELLS;
+    return type;
+}
+
+Cell array_settle(Engine *engine, Cell array)
+{
+    OWNED Cell b = array;
+    View items = cell_view(&b);
+
+    if (items.type != RPT_CELLS)
+        return view_item(engine, &items, 0);
+    RavelType type = packed_type(view_cells(&items), max_size(items.count, 1));
+    if (type == RPT_CELLS)
+        return cell_move(&b);
+    if (items.rank == 0)
+        return cell_share(view_cells(&items));
+
+    Cell z = array_like(engine, type, &items);
+    TRY(z);
+    for (size_t i = 0; i < items.count; i++)
+        ravel_store(ravel_to_fill(&z), type, i, cell_share(&view_cells(&items)[i]));
+    return z;
+}
+
+/* Fills a new array from b's items, starting at `at`. */
+static Cell filled_from(Engine *engine, Cell array, const View *b, size_t at)
+{
+    OWNED Cell z = array;
+    TRY(z);
+    Value *value = cell_value(&z);
+    TRY(ravel_copy(engine, value_ravel(value), value->type, 0, b, at, value->count));
+    return cell_move(&z);
+}
+
+Cell vector_slice(Engine *engine, const View *b, size_t at, size_t n)
+{
+    if (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH) {
+        Cell z = {TAG_SHORT | n, 0};
+        for (size_t i = 0; i < n; i++) {
+            uint64_t byte = ((const uint8_t *)b->ravel)[at + i];
+            if (i < 7)
+                z.head |= byte << 8 * (i + 1);
+            else
+                z.body |= byte << 8 * (i - 7);
+        }
+        return z;
+    }
+    if (n == 0 && b->type == RPT_CELLS)
+        return empty_like(engine, &(Shape){1, {0}}, b);
+    return array_done(engine, filled_from(engine, vector_new(engine, b->type, n), b, at));
+}
+
+Cell array_slice(Engine *engine, const View *b, size_t at, const Shape *shape)
+{
+    if (shape->rank == 1)
+        return vector_slice(engine, b, at, shape->axis[0]);
+    if (shape->rank == 0 && b->type != RPT_CELLS)
+        return view_item(engine, b, at);
+    if (shape_count(shape) == 0)
+        return empty_like(engine, shape, b);
+    return array_done(engine, filled_from(engine, array_new(engine, b->type, shape), b, at));
+}
+
+Cell vector_of_integers(Engine *engine, const int64_t *items, size_t n)
+{
+    RavelType type = RPT_BOOL;
+    for (size_t i = 0; i < n; i++)
+        type = type_wider(type, type_of_integer(items[i]));
+    View view = {RPT_INT64, 1, n, &n, items};
+    return filled_from(engine, vector_new(engine, type, n), &view, 0);
+}
+
+Cell vector_of_cells(Engine *engine, Cell *items, size_t n)
+{
+    Cell z = cell_none();
+    RavelType type = RPT_BOOL;
+
+    for (size_t i = 0; i < n; i++)
+        if (cell_failed(&items[i]))
+            z = items[i];
+    if (!cell_failed(&z)) {
+        type = n ? packed_type(items, n) : RPT_BOOL;
+        z = vector_new(engine, type, n);
+    }
+    for (size_t i = 0; i < n; i++) {
+        if (cell_failed(&z))
+            cell_release(&items[i]);
+        else
+            ravel_store(ravel_to_fill(&z), type, i, cell_move(&items[i]));
+    }
+    return z;
+}
+
+Cell array_reshaped(Engine *engine, Cell array, const Shape *shape)
+{
+    OWNED Cell b = array;
+    Value *value = cell_value(&b);
+
+    if (array_is_unique(&b) && shape->rank <= MAX_RANK && value->count &&
+        sizeof(Value) + shape->rank * sizeof(size_t) <= value->ravel_offset) {
+        value->rank = shape->rank;
+        memcpy(value->shape, shape->axis, shape->rank * sizeof(size_t));
+        return array_done(engine, cell_move(&b));
+    }
+    View items = cell_view(&b);
+    return array_slice(engine, &items, 0, shape);
+}
+
+Cell array_converted(Engine *engine, Cell array, RavelType type)
+{
+    OWNED Cell b = array;
+    TRY(b);
+    if (cell_view(&b).type != type)
+        TRY(array_make_writable(engine, &b, type));
+    return cell_move(&b);
+}
+
+Cell array_narrowed(Engine *engine, Cell array)
+{
+    if (array.head != TAG_ARRAY)
+        return array;
+    View b = cell_view(&array);
+    if (b.rank == 0 || b.type == RPT_BOOL ||
+        !(type_is_integer(b.type) || type_is_character(b.type)))
+        return array_done(engine, array);
+
+    Range range = view_range(&b);
+    RavelType type = type_is_integer(b.type) ? type_of_range(range.low, range.high)
+                                             : type_of_character(range.high);
+    return array_converted(engine, array, type);
+}

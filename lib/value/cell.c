@@ -1,0 +1,83 @@
+/* cell.c: counting references in bulk, and freeing values without recursion. */
+#include "value/cell.h"
+
+enum { BATCH = 256 };
+
+/* Lists the Values that n ≤ BATCH cells refer to. Every body is stored, but only a counted one
+ * advances the cursor, so a mix of short and long strings costs no mispredicted branch. */
+static size_t list_counted(Value **values, const Cell *cells, size_t n)
+{
+    uint64_t heads = 0;
+    size_t listed = 0;
+
+    for (size_t i = 0; i < n; i++)
+        heads |= cells[i].head;
+    if (!(heads & TAG_ARRAY))
+        return 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
+        values[listed] = cell_value(&cells[i]);
+        listed += (uint8_t)cells[i].head / TAG_ARRAY;
+    }
+    return listed;
+}
+
+void cells_share(const Cell *cells, size_t n)
+{
+    Value *values[BATCH];
+
+    for (size_t done = 0; done < n; done += BATCH) {
+        size_t listed = list_counted(values, cells + done, n - done < BATCH ? n - done : BATCH);
+        for (size_t i = 0; i < listed; i++)
+            values[i]->references++;
+    }
+}
+
+static void value_free(Value *value)
+{
+    heap_free(value->heap, (Block){value, value->block_bytes});
+}
+
+/* Drops n cells. Nested values that die join the list `dead`, linked through their spent counts. */
+static Value *drop_onto(Value *dead, const Cell *cells, size_t n)
+{
+    Value *values[BATCH];
+
+    for (size_t done = 0; done < n; done += BATCH) {
+        size_t listed = list_counted(values, cells + done, n - done < BATCH ? n - done : BATCH);
+        for (size_t i = 0; i < listed; i++) {
+            if (--values[i]->references)
+                continue;
+            if (values[i]->type == RPT_CELLS) {
+                values[i]->references = (uintptr_t)dead;
+                dead = values[i];
+            } else {
+                value_free(values[i]);
+            }
+        }
+    }
+    return dead;
+}
+
+static NOINLINE void destroy_nested(Value *dead)
+{
+    while (dead) {
+        Value *value = dead;
+        Value *rest = (Value *)value->references;
+        dead = drop_onto(rest, value_ravel(value), value->count ? value->count : 1);
+        value_free(value);
+    }
+}
+
+void cells_drop(const Cell *cells, size_t n)
+{
+    destroy_nested(drop_onto(NULL, cells, n));
+}
+
+void value_destroy(Value *value)
+{
+    if (value->type == RPT_CELLS)
+        destroy_nested(value);
+    else
+        value_free(value);
+}

@@ -1,0 +1,79 @@
+/* view.c: facts about the shape and items of a view. */
+#include "value/view.h"
+
+#include <stdio.h>
+
+const size_t short_lengths[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+size_t shape_count(const Shape *shape)
+{
+    size_t count = 1;
+    bool overflowed = false;
+
+    if (shape->rank > MAX_RANK)
+        return SIZE_MAX;
+    for (int i = 0; i < shape->rank; i++) {
+        if (shape->axis[i] == 0)
+            return 0;
+        overflowed |= __builtin_mul_overflow(count, shape->axis[i], &count);
+    }
+    return overflowed ? SIZE_MAX : count;
+}
+
+bool view_is_simple(const View *view)
+{
+    if (view->type == RPT_CELLS)
+        for (size_t i = 0; i < max_size(view->count, 1); i++)
+            if (!cell_is_simple_scalar(&view_cells(view)[i]))
+                return false;
+    return true;
+}
+
+Range view_range(const View *view)
+{
+    if (view->count == 0)
+        return (Range){0, 0};
+    if (view->type != RPT_BOOL)
+        return convert_kernels()->range[view->type](view->ravel, view->count);
+    size_t ones = convert_kernels()->count_ones(view->ravel, 0, view->count);
+    return (Range){ones == view->count, ones > 0};
+}
+
+RavelType type_joined(RavelType type, const View *b)
+{
+    if (type_is_character(type) != type_is_character(b->type))
+        return RPT_CELLS;
+    if (b->type == RPT_INT64 && (type == RPT_FLOAT64 || type == RPT_COMPLEX)) {
+        Range range = view_range(b);
+        if (range.low <= -FLOAT_SAFE_INTEGER || range.high >= FLOAT_SAFE_INTEGER)
+            return RPT_CELLS;
+    }
+    return type_wider(type, b->type);
+}
+
+RavelType common_type(const View *a, const View *b)
+{
+    if (a->type == b->type || b->count == 0)
+        return a->type;
+    if (a->count == 0)
+        return b->type;
+    return a->type > b->type ? type_joined(a->type, b) : type_joined(b->type, a);
+}
+
+ShapeText describe_shape(const View *view)
+{
+    ShapeText shape = {"⍬"};
+    size_t used = 0;
+
+    for (int i = 0; i < view->rank && used < sizeof shape.text; i++)
+        used += snprintf(shape.text + used, sizeof shape.text - used, i ? " %zu" : "%zu",
+                         view->shape[i]);
+    return shape;
+}
+
+Cell fail_shapes(Engine *engine, const View *a, const View *b)
+{
+    return fail(engine, a->rank == b->rank ? LENGTH_ERROR : RANK_ERROR,
+                "left has shape %s, right has shape %s", describe_shape(a).text,
+                describe_shape(b).text);
+}

@@ -1,0 +1,214 @@
+/* support.c: the unit tests' main program and helpers. */
+#include "support.h"
+
+#include <stdlib.h>
+
+static Engine the_engine;
+Engine *engine = &the_engine;
+
+static SRunner *runner;
+static uint64_t random_state;
+
+static void set_up(void)
+{
+    const char *seed = getenv("APL_TEST_SEED");
+    random_state = seed ? strtoull(seed, NULL, 10) : 1;
+    engine_init(engine);
+}
+
+static void tear_down(void)
+{
+    ck_assert_msg(engine->heap.used == 0, "%zu bytes were never released", engine->heap.used);
+    engine_destroy(engine);
+}
+
+static void use_portable(void)
+{
+    kernel_set = KERNELS_PORTABLE;
+}
+
+static void use_avx2(void)
+{
+    kernel_set = KERNELS_AVX2;
+}
+
+static void use_avx512(void)
+{
+    kernel_set = KERNELS_AVX512;
+}
+
+static void use_best(void)
+{
+    kernel_set_choose(NULL);
+}
+
+static TCase *cases_by_set[KERNEL_SET_COUNT];
+
+static TCase *add_case(Suite *suite, const char *name, SFun choose_kernels)
+{
+    TCase *tests = tcase_create(name);
+    tcase_add_checked_fixture(tests, choose_kernels, NULL);
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_set_timeout(tests, 600);
+    suite_add_tcase(suite, tests);
+    return tests;
+}
+
+void register_suite(const char *name, void (*add_tests)(TCase *tests))
+{
+    static const SFun choosers[] = {use_portable, use_avx2, use_avx512};
+    Suite *suite = suite_create(name);
+
+    for (int set = 0; set < KERNEL_SET_COUNT; set++)
+        cases_by_set[set] = add_case(suite, kernel_set_name(set), choosers[set]);
+    add_tests(add_case(suite, "any", use_best));
+    if (!runner)
+        runner = srunner_create(NULL);
+    srunner_add_suite(runner, suite);
+}
+
+void add_test_on_each_set(TCase *tests, const TTest *test)
+{
+    (void)tests;
+#ifdef __x86_64__
+    __builtin_cpu_init(); /* Suites are registered before main. */
+#endif
+    for (int set = 0; set < KERNEL_SET_COUNT; set++)
+        if (kernel_set_available(set))
+            tcase_add_test(cases_by_set[set], test);
+}
+
+int main(void)
+{
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+/* SplitMix64. */
+uint64_t random_word(void)
+{
+    uint64_t word = random_state += 0x9E3779B97F4A7C15;
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9;
+    word = (word ^ word >> 27) * 0x94D049BB133111EB;
+    return word ^ word >> 31;
+}
+
+size_t random_below(size_t bound)
+{
+    return random_word() % bound;
+}
+
+size_t random_length(size_t longest)
+{
+    size_t boundary = (1 + random_below(3)) << random_below(65 - __builtin_clzll(longest | 1));
+    return (boundary + random_below(3) - 1) % (longest + 1);
+}
+
+static int64_t random_integer(int bits)
+{
+    int64_t highest = INT64_MAX >> (64 - bits);
+
+    switch (random_below(8)) {
+    case 0:
+        return highest - (int64_t)random_below(2);
+    case 1:
+        return -highest - (int64_t)random_below(2);
+    case 2:
+    case 3:
+        return (int64_t)random_word() >> (64 - bits + random_below(bits));
+    default:
+        return (int64_t)random_below(9) - 4;
+    }
+}
+
+static double random_real(void)
+{
+    return (double)random_integer(random_below(2) ? 8 : 40) / (double)(1 << random_below(4));
+}
+
+Cell random_item(RavelType type)
+{
+    static const uint32_t highest_code[] = {0xFF, 0xFFFF, 0x10FFFF};
+
+    if (type == RPT_BOOL)
+        return cell_integer((int64_t)random_below(2));
+    if (type_is_integer(type))
+        return cell_integer(random_integer(8 * (int)type_bytes(type)));
+    if (type == RPT_FLOAT64)
+        return cell_float(random_real());
+    if (type == RPT_COMPLEX)
+        return cell_complex(engine, CMPLX(random_real(), random_real()));
+    if (type_is_character(type))
+        return cell_character((random_below(4) ? 'e' : highest_code[type - RPT_UNICODE8]) -
+                              random_below(5));
+    if (random_below(2))
+        return random_item(random_below(RPT_CELLS));
+
+    OWNED Cell vector =
+        random_vector(random_below(2) ? RPT_UNICODE8 : random_below(RPT_CELLS), random_below(20));
+    View items = cell_view(&vector);
+    return vector_slice(engine, &items, 0, items.count);
+}
+
+Cell random_array(RavelType type, const Shape *shape)
+{
+    Cell z = array_new(engine, type, shape);
+    ck_assert(!cell_failed(&z));
+    for (size_t i = 0; i < shape_count(shape); i++)
+        ravel_store(ravel_to_fill(&z), type, i, random_item(type));
+    return shape->rank ? z : array_done(engine, z);
+}
+
+Cell random_vector(RavelType type, size_t n)
+{
+    return random_array(type, &(Shape){1, {n}});
+}
+
+static bool same_scalar(const Cell *a, const Cell *b)
+{
+    if (cell_is_number(a) && cell_is_number(b) && !(cell_is_integer(a) && cell_is_integer(b)))
+        return cell_complex_of(a) == cell_complex_of(b);
+    return cell_identical(a, b);
+}
+
+static bool tail_is_clear(const View *view)
+{
+    return view->type != RPT_BOOL || view->count % 64 == 0 ||
+           ((const uint64_t *)view->ravel)[view->count / 64] >> view->count % 64 == 0;
+}
+
+bool same_value(const Cell *a, const Cell *b)
+{
+    if (cell_failed(a) || cell_failed(b) || cell_is_none(a) || cell_is_none(b))
+        return cell_identical(a, b);
+    if (cell_is_simple_scalar(a) || cell_is_simple_scalar(b))
+        return same_scalar(a, b);
+
+    View left = cell_view(a);
+    View right = cell_view(b);
+    if (!same_shape(&left, &right) || !tail_is_clear(&left) || !tail_is_clear(&right))
+        return false;
+    for (size_t i = 0; i < max_size(left.count, 1); i++) {
+        OWNED Cell x = left.count ? view_item(engine, &left, i) : prototype_of(engine, &left);
+        OWNED Cell y = left.count ? view_item(engine, &right, i) : prototype_of(engine, &right);
+        if (!same_value(&x, &y))
+            return false;
+    }
+    return true;
+}
+
+static const char *outcome_name(const Cell *cell)
+{
+    return cell_failed(cell) ? error_class(cell_error_of(cell))->text : "a value";
+}
+
+void assert_same_at(const char *file, int line, Cell actual, Cell expected)
+{
+    if (!same_value(&actual, &expected))
+        ck_abort_msg("%s:%d: got %s, which differs from %s", file, line, outcome_name(&actual),
+                     outcome_name(&expected));
+    cell_drop(actual);
+    cell_drop(expected);
+}
