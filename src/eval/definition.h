@@ -1,0 +1,73 @@
+/* definition.h: functions and operators that the user defines, by ∇, ⎕FX, braces or ⎕NA. */
+#pragma once
+
+#include "eval/callable.h"
+
+/* The execution properties of dyadic ⎕FX, as bits. A locked function has them all. */
+enum {
+    NOT_DISPLAYABLE = 1,
+    NOT_SUSPENDABLE = 2,
+    NOT_INTERRUPTIBLE = 4,
+    ERRORS_ARE_DOMAIN = 8,
+    LOCKED = 15,
+};
+
+/* A function written in C. `a` is none in a monadic call, and `b` too in a niladic one. */
+typedef struct {
+    Cell (*call)(Interpreter *apl, void *context, Cell a, Cell b);
+    void (*destroy)(void *context);
+    void *context;
+} Native;
+
+/* The names in a header; NULL for those it lacks. */
+typedef struct {
+    Symbol *name, *result, *left, *right, *axis, *left_operand, *right_operand;
+} Header;
+
+typedef struct {
+    Symbol *symbol;
+    size_t line; /* Of a label; 0 for any other local. */
+} Local;
+
+struct Definition {
+    Callable callable; /* It counts the references. */
+    Header header;
+    Local *locals; /* Everything that a call hides: header names, locals and labels, once each. */
+    size_t local_count;
+    Code *code;
+    Role role;
+
+    /* A vector of character vectors, the header first: the rows of ⎕CR. For a native function,
+     * the arguments of the ⎕NA that makes it again. */
+    Cell text;
+    Cell lambda; /* The text from { to }; none for any other kind. */
+    Native native;
+    unsigned properties;
+    int64_t fixed_at; /* Seconds since 1970. */
+    char *file;       /* Where line 0 was read, or NULL; from memory_new. */
+    size_t file_line;
+};
+
+/* NULL unless the binding is to a definition. */
+Definition *binding_definition(const Binding *binding);
+
+/* Makes a definition from a vector of lines and binds it to nothing yet. On DEFN ERROR, *bad_line
+ * is the line at fault, 0 for the header, and the particulars say why. */
+Cell definition_from_lines(Interpreter *apl, const Cell *lines, Definition **made,
+                           size_t *bad_line);
+
+/* The same from the text of a lambda, braces included. */
+Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Definition **made);
+
+/* Takes `native` and `text`, on failure too. */
+Cell definition_from_native(Interpreter *apl, Symbol *name, Native native, bool niladic, Cell text,
+                            Definition **made);
+
+/* Binds a definition to its name, taking the reference. DEFN ERROR if the name is a variable or a
+ * label. If the function it replaces is suspended, resuming goes on in the new one. */
+Cell definition_install(Interpreter *apl, Definition *definition);
+
+static inline void definition_release(Definition *definition)
+{
+    callable_release(definition ? &definition->callable : NULL);
+}

@@ -1,0 +1,127 @@
+/* interpreter.h: the one state struct, and what the layers above the evaluator use of it. */
+#pragma once
+
+#include "eval/symbol.h"
+#include "format/format.h"
+
+typedef struct Statement Statement;
+typedef struct Node Node;
+typedef struct Code Code;
+
+enum { MAX_CALL_DEPTH = 500000 };
+
+/* An error as it was reported. It belongs to the frame in which it happened. */
+typedef struct Fault {
+    Error error;
+    int64_t type[2];  /* ⎕ET */
+    Cell lines[3];    /* ⎕EM: the message, the statement and the carets, as vectors. */
+    Symbol *unknown;  /* The name that had no value, or NULL. */
+    bool unreadable;  /* The line could not be lexed: GNU APL shows the message alone. */
+    const Node *node; /* The call that failed, while it is suspended, and its ⎕L ⎕R ⎕X. */
+    Cell operands[3];
+} Fault;
+
+typedef enum {
+    FRAME_IMMEDIATE, /* A line of input; ⋆ in )SI. */
+    FRAME_EXECUTE,   /* ⍎ and its relatives. */
+    FRAME_FUNCTION,
+} FrameKind;
+
+typedef struct Frame {
+    struct Frame *caller;
+    Definition *definition;     /* For FRAME_FUNCTION. */
+    const Statement *statement; /* The one that is running. */
+    Fault *fault;
+    size_t shadowed; /* How many bindings were hidden before this frame's locals. */
+    FrameKind kind;
+    bool suspended;
+} Frame;
+
+/* Why UNWINDING is being passed up. */
+typedef enum {
+    UNWIND_BRANCH,  /* →n from ⍎ or from input: to the function that it resumes. */
+    UNWIND_RETRY,   /* →⍬ from input: to the call that failed. */
+    UNWIND_ESCAPE,  /* →: to the input line that began the latest suspended calls. */
+    UNWIND_ABANDON, /* After a report that does not suspend: to the latest input line. */
+    UNWIND_TRAPPED, /* An error, to ⎕EA or its like. */
+    UNWIND_SIGNAL,  /* An error that the function's caller is to report. */
+    UNWIND_ALL,     /* )SIC, )CLEAR, )LOAD, )OFF: out of every suspension. */
+} Unwind;
+
+/* What the evaluator needs of the layers above. Each returns none or an error unless it says. */
+typedef struct {
+    Writer output;
+    Cell (*show)(Interpreter *apl, const Cell *value);    /* The value of a statement, or ⎕←. */
+    Cell (*report)(Interpreter *apl, const Fault *fault); /* Untrapped; apl->frame is intact. */
+    /* Runs input with execute_line until that gives UNWINDING, and returns it. Input that has
+     * ended is UNWIND_ALL. */
+    Cell (*suspend)(Interpreter *apl);
+    Cell (*command)(Interpreter *apl, const Cell *line); /* ⍎')…': the output as a value. */
+} Hooks;
+
+enum { EXECUTE_CACHE = 64 };
+
+struct Interpreter {
+    Engine engine;  /* First, so that a Function can find its interpreter. */
+    uint64_t epoch; /* Advances when a name changes role, so that cached trees are checked. */
+    Frame *frame;   /* The innermost. */
+    size_t call_depth;
+    SymbolTable symbols;
+    Hooks hooks;
+    struct System *system; /* The state of src/system. */
+
+    bool suspends;       /* An error in a function suspends it; otherwise it is abandoned. */
+    bool keeps_mistakes; /* As in GNU APL, an error in a line of input suspends that too. */
+    bool safe;           /* --safe: no ⎕NA, no commands, no writing of files. */
+    bool plain;          /* No fusion, idioms or short cuts: what tests compare those with. */
+    size_t steps_left;   /* Calls and branches until INTERRUPT; all but endless by default. */
+
+    /* If set, called whenever another statement starts or a call returns, for )PROFILE.
+     * Change it through interpreter_watch. */
+    void (*watcher)(Interpreter *apl);
+
+    size_t traps; /* ⎕EA and its like that are waiting for an error. */
+    Unwind unwind;
+    int64_t branch_target;
+    Fault *in_flight;  /* For UNWIND_TRAPPED and UNWIND_SIGNAL. */
+    Fault *last_fault; /* The latest that outlived its frame. */
+    Code *executed[EXECUTE_CACHE];
+};
+
+static inline Interpreter *interpreter_of(Engine *engine)
+{
+    return (Interpreter *)engine;
+}
+
+/* The caller then sets the hooks. False if there is no memory. */
+bool interpreter_init(Interpreter *apl);
+void interpreter_destroy(Interpreter *apl);
+
+/* Erases every name and resets the settings. No function may be running. */
+void interpreter_clear(Interpreter *apl);
+
+void interpreter_watch(Interpreter *apl, void (*watcher)(Interpreter *apl));
+
+/* Calls `body` on a large, lazily committed stack and returns its result. */
+int interpreter_run(Interpreter *apl, int (*body)(Interpreter *apl));
+
+/* Runs one line of input, showing its values and reporting its errors through the hooks. Gives
+ * none, or UNWINDING if the suspension that read the line must end. Outside any suspension only
+ * UNWIND_ALL gets this far. */
+Cell execute_line(Interpreter *apl, const Cell *line);
+
+/* ⍎text, for a character scalar or vector: the last statement's value, or none. */
+Cell execute_text(Interpreter *apl, const Cell *text);
+
+/* Starts unwinding. */
+static inline Cell unwind(Interpreter *apl, Unwind reason)
+{
+    apl->unwind = reason;
+    return cell_error(UNWINDING);
+}
+
+/* The line that a function's frame is at. */
+size_t frame_line(const Frame *frame);
+
+/* Writes a character vector and a newline through the output hook. */
+Cell write_line(Interpreter *apl, const Cell *text);

@@ -1,0 +1,84 @@
+/* symbol.h: names and what they stand for. Dynamic scope is shallow binding: a symbol holds its
+ * innermost binding, and those it hides wait on a stack. */
+#pragma once
+
+#include "syntax/role.h"
+#include "value/array.h"
+
+typedef struct Interpreter Interpreter;
+typedef struct Callable Callable;
+typedef struct Definition Definition;
+
+/* A ⎕ name. A variable or niladic function has `get`; `axis` is NULL if none was written. */
+typedef struct {
+    const char *name;
+    Cell (*get)(Interpreter *apl);
+    Cell (*set)(Interpreter *apl, Cell value);
+    Cell (*monadic)(Interpreter *apl, const Cell *axis, Cell b);
+    Cell (*dyadic)(Interpreter *apl, const Cell *axis, Cell a, Cell b);
+    bool takes_axis;
+} SystemName;
+
+/* The numbers of ⎕NC. */
+typedef enum {
+    NAME_UNUSED,
+    NAME_LABEL,
+    NAME_VARIABLE,
+    NAME_FUNCTION,
+    NAME_OPERATOR,
+    NAME_SYSTEM,
+} NameClass;
+
+typedef struct {
+    Cell value;         /* Of a variable or label; otherwise none. */
+    Callable *callable; /* Of a function or operator; otherwise NULL. */
+    uint8_t role;       /* A Role. */
+    bool read_only;     /* Anything but a variable or an unused name. */
+} Binding;
+
+struct Symbol {
+    Binding binding;
+    const SystemName *system;
+    Symbol *next; /* In its hash bucket. */
+    char name[];  /* UTF-8; ⎕ names in upper case. */
+};
+
+typedef struct {
+    Symbol *symbol;
+    Binding binding;
+} Shadowed;
+
+typedef struct {
+    Symbol **all; /* In the order met. Symbols live as long as the interpreter. */
+    size_t count;
+    Symbol **buckets;
+    size_t bucket_count;
+    Shadowed *shadowed;
+    size_t shadowed_count, shadowed_room;
+} SymbolTable;
+
+/* NULL if there is no memory. */
+Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length);
+
+/* The symbol that characters at..at+n-1 of a view spell, blanks aside; NULL in *symbol if they are
+ * not one name. Returns none or WS FULL. */
+Cell symbol_from_text(Interpreter *apl, const View *text, size_t at, size_t n, Symbol **symbol);
+
+/* The table must outlive the interpreter. False if there is no memory. */
+bool register_system_names(Interpreter *apl, const SystemName *names, size_t count);
+
+NameClass binding_class(const Binding *binding);
+NameClass symbol_class(const Symbol *symbol);
+
+/* The binding outside every function. A hidden system variable's value is there too. */
+Binding *symbol_global(Interpreter *apl, Symbol *symbol);
+
+/* name←value, for a system variable too. Returns none or an error. */
+Cell symbol_assign(Interpreter *apl, Symbol *symbol, Cell value);
+
+/* Makes a binding, innermost or global, unused, a variable or a definition, whatever it was. */
+void binding_clear(Interpreter *apl, Binding *binding);
+void binding_set_value(Interpreter *apl, Binding *binding, Cell value);
+void binding_set_callable(Interpreter *apl, Binding *binding, Callable *callable);
+
+void symbols_destroy(Interpreter *apl);

@@ -1,0 +1,36 @@
+/* system.h: the ⎕ names and commands, and the state that they keep. */
+#pragma once
+
+#include "eval/interpreter.h"
+
+/* Each module keeps its own state behind one member. */
+typedef struct System {
+    Cell arguments;   /* ⎕ARG */
+    Cell latent;      /* ⎕LX */
+    Cell prompt_fill; /* ⎕PR */
+    double time_zone; /* ⎕TZ, in hours, once time_zone_known. */
+    bool time_zone_known;
+    int64_t started;             /* Microseconds since 1970. */
+    struct Input *input;         /* Where lines come from. */
+    struct Files *files;         /* ⎕FIO's handles; NULL until first used. */
+    struct Workspace *workspace; /* )WSID and the libraries; NULL until first used. */
+} System;
+
+/* A table of ⎕ names. */
+typedef struct {
+    const SystemName *names;
+    size_t count;
+} SystemNames;
+
+/* Makes apl->system and registers every ⎕ name. False if there is no memory. */
+bool system_install(Interpreter *apl);
+void system_destroy(Interpreter *apl);
+
+/* Gives a clear workspace. No function may be running. */
+void system_clear(Interpreter *apl);
+
+/* Microseconds since 1970. */
+int64_t clock_microseconds(void);
+
+/* Monadic ⎕CR. */
+Cell canonical_representation(Interpreter *apl, const Cell *axis, Cell b);
