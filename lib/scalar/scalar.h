@@ -54,3 +54,6 @@ Cell scalar_identity(Engine *engine, const ScalarFunction *function);
 Cell eval_V(Engine *engine, const ScalarFunction *function, Cell b);
 Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b);
 Cell eval_VV_axis(Engine *engine, const ScalarFunction *function, const Cell *axis, Cell a, Cell b);
+
+/* ⌊A÷B, without the quotients in between. */
+Cell eval_floor_quotient(Engine *engine, Cell a, Cell b);

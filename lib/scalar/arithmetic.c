@@ -1,0 +1,205 @@
+/* arithmetic.c: the definitions of + - × ÷ ⌈ ⌊ and |. */
+#include "scalar/definition.h"
+
+Cell scalar_add(Engine *engine, const Cell *a, const Cell *b)
+{
+    if (both_integers(a, b))
+        return wide_result((__int128)cell_integer_of(a) + cell_integer_of(b));
+    if (both_real(a, b))
+        return real_result(engine, cell_real_of(a) + cell_real_of(b));
+    if (!both_numbers(a, b))
+        return fail_character(engine);
+    return complex_result(engine, cell_complex_of(a) + cell_complex_of(b));
+}
+
+Cell scalar_subtract(Engine *engine, const Cell *a, const Cell *b)
+{
+    if (both_integers(a, b))
+        return wide_result((__int128)cell_integer_of(a) - cell_integer_of(b));
+    if (both_real(a, b))
+        return real_result(engine, cell_real_of(a) - cell_real_of(b));
+    if (!both_numbers(a, b))
+        return fail_character(engine);
+    return complex_result(engine, cell_complex_of(a) - cell_complex_of(b));
+}
+
+Cell scalar_multiply(Engine *engine, const Cell *a, const Cell *b)
+{
+    if (both_integers(a, b))
+        return wide_result((__int128)cell_integer_of(a) * cell_integer_of(b));
+    if (both_real(a, b))
+        return real_result(engine, cell_real_of(a) * cell_real_of(b));
+    if (!both_numbers(a, b))
+        return fail_character(engine);
+    return complex_result(engine, cell_complex_of(a) * cell_complex_of(b));
+}
+
+Cell scalar_divide(Engine *engine, const Cell *a, const Cell *b)
+{
+    if (!both_numbers(a, b))
+        return fail_character(engine);
+    if (cell_is_real(b) && cell_real_of(b) == 0)
+        return cell_complex_of(a) == 0 ? cell_integer(1)
+                                       : fail(engine, DOMAIN_ERROR, "division by zero");
+    if (both_integers(a, b) && cell_integer_of(b) == -1)
+        return scalar_negate(engine, a);
+    if (both_integers(a, b) && cell_integer_of(a) % cell_integer_of(b) == 0)
+        return cell_integer(cell_integer_of(a) / cell_integer_of(b));
+    if (both_real(a, b))
+        return real_result(engine, cell_real_of(a) / cell_real_of(b));
+    return complex_result(engine, cell_complex_of(a) / cell_complex_of(b));
+}
+
+Cell scalar_conjugate(Engine *engine, const Cell *b)
+{
+    if (cell_is_complex(b))
+        return cell_complex(engine, conj(cell_complex_of(b)));
+    return cell_is_real(b) ? *b : fail_character(engine);
+}
+
+Cell scalar_negate(Engine *engine, const Cell *b)
+{
+    Cell zero = cell_integer(0);
+    return scalar_subtract(engine, &zero, b);
+}
+
+Cell scalar_reciprocal(Engine *engine, const Cell *b)
+{
+    Cell one = cell_integer(1);
+    return scalar_divide(engine, &one, b);
+}
+
+Cell scalar_direction(Engine *engine, const Cell *b)
+{
+    if (cell_is_real(b))
+        return cell_integer((cell_real_of(b) > 0) - (cell_real_of(b) < 0));
+    if (!cell_is_complex(b))
+        return fail_character(engine);
+    Complex number = cell_complex_of(b);
+    number /= fmax(fabs(creal(number)), fabs(cimag(number)));
+    return complex_result(engine, number / cabs(number));
+}
+
+Cell scalar_magnitude(Engine *engine, const Cell *b)
+{
+    if (cell_is_integer(b))
+        return wide_result(integer_magnitude(cell_integer_of(b)));
+    if (cell_is_float(b))
+        return cell_float(fabs(cell_float_of(b)));
+    if (!cell_is_complex(b))
+        return fail_character(engine);
+    return real_result(engine, cabs(cell_complex_of(b)));
+}
+
+static inline Cell extreme(Engine *engine, const Cell *a, const Cell *b, bool greatest)
+{
+    if (both_integers(a, b))
+        return (cell_integer_of(a) > cell_integer_of(b)) == greatest ? *a : *b;
+    if (both_real(a, b))
+        return (cell_real_of(a) > cell_real_of(b)) == greatest ? *a : *b;
+    if (!both_numbers(a, b))
+        return fail_character(engine);
+
+    Complex left = cell_complex_of(a);
+    Complex right = cell_complex_of(b);
+    if (!is_near_real(left) || !is_near_real(right))
+        return fail(engine, DOMAIN_ERROR, "complex numbers have no greatest or least");
+    return cell_float((creal(left) > creal(right)) == greatest ? creal(left) : creal(right));
+}
+
+Cell scalar_maximum(Engine *engine, const Cell *a, const Cell *b)
+{
+    return extreme(engine, a, b, true);
+}
+
+Cell scalar_minimum(Engine *engine, const Cell *a, const Cell *b)
+{
+    return extreme(engine, a, b, false);
+}
+
+/* Here ⎕CT is a distance, not a ratio. */
+static double real_floor(double real, double ct)
+{
+    double above = ceil(real);
+    return above - real < ct ? above : floor(real);
+}
+
+/* McDonnell's floor: the Gaussian integer whose diagonal brick holds the number. */
+static Complex complex_floor(Complex number, double ct)
+{
+    double re = real_floor(creal(number), ct);
+    double im = real_floor(cimag(number), ct);
+    double re_part = creal(number) - re;
+    double im_part = cimag(number) - im;
+
+    if (re_part + im_part < 1 - ct)
+        return CMPLX(re, im);
+    return re_part < im_part - ct ? CMPLX(re, im + 1) : CMPLX(re + 1, im);
+}
+
+/* The floor for a sign of 1, the ceiling for ¯1. */
+static inline Cell rounded(Engine *engine, const Cell *b, double sign)
+{
+    if (cell_is_integer(b))
+        return *b;
+    if (cell_is_float(b))
+        return whole_result(sign * real_floor(sign * cell_float_of(b), engine->ct));
+    if (!cell_is_complex(b))
+        return fail_character(engine);
+    Complex z = sign * complex_floor(sign * cell_complex_of(b), engine->ct);
+    return cimag(z) == 0 ? whole_result(creal(z)) : complex_result(engine, z);
+}
+
+Cell scalar_floor(Engine *engine, const Cell *b)
+{
+    return rounded(engine, b, 1);
+}
+
+Cell scalar_ceiling(Engine *engine, const Cell *b)
+{
+    return rounded(engine, b, -1);
+}
+
+static int64_t integer_residue(int64_t a, int64_t b)
+{
+    if (a == 0 || a == -1)
+        return a ? 0 : b;
+    int64_t rest = b % a;
+    return rest != 0 && (rest ^ a) < 0 ? rest + a : rest;
+}
+
+double real_residue(double a, double b, double ct)
+{
+    if (a == 0)
+        return b;
+    double quotient = b / a;
+    double whole = floor(quotient);
+    if (!isfinite(quotient) || quotient == whole || fabs(quotient - rint(quotient)) < ct)
+        return 0;
+    double rest = b - a * whole;
+    return fabs(rest) < fabs(a) && (rest < 0) == (a < 0) ? rest : 0;
+}
+
+Complex complex_residue(Complex a, Complex b, double ct)
+{
+    if (a == 0)
+        return b;
+    Complex quotient = b / a;
+    if (cabs(quotient - complex_round(quotient)) < ct)
+        return 0;
+    return b - a * complex_floor(quotient, ct);
+}
+
+Cell scalar_residue(Engine *engine, const Cell *a, const Cell *b)
+{
+    if (both_integers(a, b))
+        return cell_integer(integer_residue(cell_integer_of(a), cell_integer_of(b)));
+    if (!both_numbers(a, b))
+        return fail_character(engine);
+    if (cell_complex_of(a) == 0)
+        return cell_share(b);
+    if (both_real(a, b))
+        return real_result(engine, real_residue(cell_real_of(a), cell_real_of(b), engine->ct));
+    return complex_result(engine,
+                          complex_residue(cell_complex_of(a), cell_complex_of(b), engine->ct));
+}

@@ -1,0 +1,32 @@
+/* hook.h: applying a scalar function to runs of packed items, with no allocation.
+ *
+ * A hook is a kernel together with the types it works in. It gives the same answers as the
+ * function's per-cell definition, and stops short at an item that it cannot hold or that is an
+ * error. The caller then widens the hook or, when none is wider, turns to the definition. */
+#pragma once
+
+#include "scalar/scalar.h"
+
+/* The items of a ravel from position `at`, or the item at `at` over and over. */
+typedef struct {
+    const void *ravel;
+    size_t at;
+    bool repeated;
+} Run;
+
+typedef struct {
+    RavelType result; /* The rest is private to lib/scalar. */
+} Hook;
+
+/* The narrowest hook for runs of a and b; a is NULL for the monadic function. False if there is
+ * none. It also serves other ravels of the same types, except that a side whose count is 1 is
+ * taken to be that constant. */
+bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *function, const View *a,
+                 const View *b);
+
+/* Moves on to a hook that holds more, whose `result` may differ. False if there is none. */
+bool hook_widen(Hook *hook);
+
+/* Stores up to n results of type hook->result in z from position `at`, and returns how many. Later
+ * items are untouched, so z may be the very items of a or b if their type is the result's. */
+size_t hook_apply(const Hook *hook, void *z, size_t at, Run a, Run b, size_t n);
