@@ -7,12 +7,11 @@ extern const SystemNames setting_names;
 extern const SystemNames status_names;
 extern const SystemNames definition_names;
 extern const SystemNames trap_names;
+extern const SystemNames conversion_names;
+extern const SystemNames fio_names;
 
 static const SystemNames *const modules[] = {
-    &setting_names,
-    &status_names,
-    &definition_names,
-    &trap_names,
+    &setting_names, &status_names, &definition_names, &trap_names, &conversion_names, &fio_names,
 };
 
 int64_t clock_microseconds(void)
