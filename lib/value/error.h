@@ -8,10 +8,10 @@
     X(INTERRUPT, "INTERRUPT", 1, 1)                                                 \
     X(SYSTEM_ERROR, "SYSTEM ERROR", 1, 2)                                           \
     X(WS_FULL, "WS FULL", 1, 3)                                                     \
-    X(RANK_LIMIT, "SYSTEM LIMIT (rank)", 1, 7)                                      \
-    X(DEPTH_LIMIT, "SYSTEM LIMIT (depth)", 1, 9)                                    \
+    X(RANK_LIMIT, "SYSTEM LIMIT (rank)", 1, 8)                                      \
+    X(DEPTH_LIMIT, "SYSTEM LIMIT (depth)", 1, 11)                                   \
     X(SYNTAX_ERROR, "SYNTAX ERROR", 2, 2)                                           \
-    X(NAME_CLASS_ERROR, "SYNTAX ERROR", 2, 3)                                       \
+    X(TARGET_ERROR, "SYNTAX ERROR", 2, 4)                                           \
     X(VALUE_ERROR, "VALUE ERROR", 3, 1)                                             \
     X(QUAD_PP_ERROR, "⎕PP ERROR", 4, 1)                                             \
     X(QUAD_IO_ERROR, "⎕IO ERROR", 4, 2)                                             \
@@ -26,15 +26,15 @@
     X(INDEX_ERROR, "INDEX ERROR", 5, 5)                                             \
     X(AXIS_ERROR, "AXIS ERROR", 5, 6)                                               \
     X(DEFN_ERROR, "DEFN ERROR", 6, 1)                                               \
-    X(NO_STRING_END, "No string end found", 6, 2)                                   \
-    X(BAD_NUMBER, "Bad number", 6, 3)                                               \
-    X(NON_APL_CHARACTER, "Non-APL character", 6, 4)                                 \
-    X(UNBALANCED_LEFT_PAREN, "Unbalanced left parenthesis", 6, 5)                   \
-    X(UNBALANCED_RIGHT_PAREN, "Unbalanced right parenthesis", 6, 6)                 \
-    X(UNBALANCED_LEFT_BRACKET, "Unbalanced left bracket", 6, 7)                     \
-    X(UNBALANCED_RIGHT_BRACKET, "Unbalanced right bracket", 6, 8)                   \
-    X(UNBALANCED_LEFT_CURLY, "Unbalanced left curly bracket", 6, 9)                 \
-    X(UNBALANCED_RIGHT_CURLY, "Unbalanced right curly bracket", 6, 10)              \
+    /* From here on, faults of a line that cannot be read. */                       \
+    X(NO_STRING_END, "No string end found", 2, 2)                                   \
+    X(BAD_NUMBER, "Bad number", 2, 2)                                               \
+    X(NON_APL_CHARACTER, "Non-APL character", 2, 2)                                 \
+    X(UNBALANCED_RIGHT_PAREN, "Unbalanced right parenthesis", 2, 2)                 \
+    X(UNBALANCED_LEFT_BRACKET, "Unbalanced left square bracket", 2, 2)              \
+    X(UNBALANCED_RIGHT_BRACKET, "Unbalanced right square bracket", 2, 2)            \
+    X(UNBALANCED_LEFT_CURLY, "Unbalanced left curly bracket", 2, 2)                 \
+    X(UNBALANCED_RIGHT_CURLY, "Unbalanced right curly bracket", 2, 2)               \
     /* Not a fault: the caller's caller wants control back, as for → and )OFF. */ \
     X(UNWINDING, "", 0, 0)
 

@@ -9,9 +9,15 @@ extern const SystemNames definition_names;
 extern const SystemNames trap_names;
 extern const SystemNames conversion_names;
 extern const SystemNames fio_names;
+extern const SystemNames io_names;
+extern const SystemNames foreign_names;
+extern const SystemNames csv_names;
+extern const SystemNames regex_names;
+extern const SystemNames transfer_names;
 
 static const SystemNames *const modules[] = {
-    &setting_names, &status_names, &definition_names, &trap_names, &conversion_names, &fio_names,
+    &setting_names, &status_names,  &definition_names, &trap_names,  &conversion_names, &fio_names,
+    &io_names,      &foreign_names, &csv_names,        &regex_names, &transfer_names,
 };
 
 int64_t clock_microseconds(void)

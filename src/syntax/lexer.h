@@ -1,0 +1,59 @@
+/* lexer.h: one line of source as tokens. */
+#pragma once
+
+#include "syntax/glyph.h"
+#include "syntax/role.h"
+
+typedef enum {
+    TOKEN_CONSTANT,
+    TOKEN_NUMBERS, /* Two or more in a row, as one vector; in a strand each is an item. */
+    TOKEN_NAME,    /* ⎕ names, ⎕, ⍞, ⍎ and → too. */
+    TOKEN_LAMBDA,  /* Everything from { to }. */
+    TOKEN_PRIMITIVE,
+    TOKEN_OPERATOR,
+    TOKEN_ASSIGN,
+    TOKEN_OPEN_PAREN,
+    TOKEN_CLOSE_PAREN,
+    TOKEN_OPEN_BRACKET,
+    TOKEN_CLOSE_BRACKET,
+    TOKEN_SEMICOLON,
+    TOKEN_COLON,
+    TOKEN_DIAMOND, /* From here on they end a statement. */
+    TOKEN_THEN,    /* →→ */
+    TOKEN_ELSE,    /* ←→ */
+    TOKEN_END,     /* ←← */
+} TokenKind;
+
+typedef struct {
+    Cell value;
+    union {
+        Symbol *symbol;
+        const Primitive *primitive; /* Also of an operator that can be a function. */
+        void *lambda;               /* The evaluator's own. */
+    };
+    uint32_t start, end; /* Columns. */
+    uint8_t kind;        /* A TokenKind. */
+    uint8_t op;          /* An Operator. */
+} Token;
+
+typedef struct {
+    Token *items;
+    size_t count;
+} Tokens;
+
+/* NULL if there is no memory. */
+typedef Symbol *Intern(Engine *engine, const char *name, size_t length);
+
+/* Adds the tokens of a character vector, also on failure. Returns none or an error. */
+Cell lex(Engine *engine, const Cell *line, Intern *intern, Tokens *tokens);
+void tokens_release(Tokens *tokens);
+
+static inline bool is_name_start(uint32_t code)
+{
+    return (code | 0x20) - 'a' < 26 || code == '_' || code == U'∆' || code == U'⍙';
+}
+
+static inline bool is_name_part(uint32_t code)
+{
+    return is_name_start(code) || code - '0' < 10 || code == U'¯';
+}

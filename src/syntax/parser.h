@@ -1,0 +1,20 @@
+/* parser.h: tokens to a tree, given the roles that names have now. */
+#pragma once
+
+#include "syntax/tree.h"
+
+typedef struct {
+    /* The role of a name or lambda token. */
+    Role (*role)(const Token *token);
+
+    /* If set, it is given each call and assignment but the last as soon as that is recognised, and
+     * returns its value or an error. Later tokens are then read with the roles that result. */
+    Cell (*step)(Engine *engine, Node *node);
+} Grammar;
+
+/* Fills an empty tree from n > 0 tokens. On failure *culprit is the token at fault. Either way the
+ * caller ends with tree_release. */
+Cell parse(Engine *engine, const Grammar *grammar, const Token *tokens, size_t n, Tree *tree,
+           const Token **culprit);
+
+void tree_release(Tree *tree);

@@ -1,0 +1,75 @@
+/* tree.h: a parsed statement. */
+#pragma once
+
+#include "syntax/lexer.h"
+
+typedef struct Interpreter Interpreter;
+typedef struct Node Node;
+
+enum { MAX_TREE_DEPTH = 10000 };
+
+typedef enum {
+    NODE_CONSTANT,
+    NODE_VARIABLE, /* Or a niladic function, named or in braces. */
+    NODE_STRAND,   /* items */
+    NODE_INDEX,    /* left[items] */
+    NODE_ELIDED,   /* An index that is left out. */
+    NODE_MONADIC,  /* function right */
+    NODE_DYADIC,   /* left function right */
+    NODE_ASSIGN,   /* left←right; right is a function for a named lambda. */
+
+    NODE_PRIMITIVE, /* From here on they are functions. */
+    NODE_FUNCTION,  /* A name or a lambda. */
+    NODE_AXIS,      /* left[axis] */
+    NODE_DERIVED,   /* left token[axis] right; `right` and `axis` may be NULL. */
+} NodeKind;
+
+typedef Cell Run(Interpreter *apl, const Node *node);
+
+struct Node {
+    /* The evaluator fills these in: how to run the node, and what saves it time. */
+    Run *run;
+    const Cell *left_leaf, *right_leaf;
+    struct Callable *callable;
+    Run *unfused;
+    bool pure;     /* Only primitives, constants and variables are under it. */
+    bool optional; /* Nothing uses its value, so it need not have one. */
+
+    Node *left, *right, *function, *axis;
+    Node *items; /* The rightmost, which runs first; `next` leads leftwards. */
+    Node *next;
+    size_t item_count;
+    Cell value;
+    Symbol *symbol;
+    const Token *token; /* Where the right caret goes. */
+    const Token *start; /* The leftmost under the node. */
+    NodeKind kind;
+    uint32_t depth;
+    bool parenthesised;
+    Node *older; /* In its tree's list of all nodes. */
+};
+
+/* The role that a name had when the tree was parsed. */
+typedef struct {
+    Symbol *symbol;
+    Role role;
+} Assumption;
+
+typedef struct Tree {
+    Node *root;
+    Node *newest;
+    Assumption *assumptions;
+    size_t assumption_count;
+    struct Tree *alternative; /* The same statement under other assumptions. */
+} Tree;
+
+static inline bool node_is_function(const Node *node)
+{
+    return node->kind >= NODE_PRIMITIVE;
+}
+
+/* The primitive that a function node is, or NULL. */
+static inline const Primitive *node_primitive(const Node *function)
+{
+    return function->kind == NODE_PRIMITIVE ? function->token->primitive : NULL;
+}
