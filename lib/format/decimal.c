@@ -1,0 +1,124 @@
+/* decimal.c: finding the digits of a float, and the float of some digits. */
+#include "format/decimal.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef unsigned __int128 Wide;
+
+const uint64_t powers_of_ten[20] = {
+    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+};
+
+#define PAIRS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+const char digit_pairs[201] = PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4") PAIRS("5")
+    PAIRS("6") PAIRS("7") PAIRS("8") PAIRS("9");
+
+/* The number digits × 10*scale. */
+static Decimal decimal_of_digits(uint64_t digits, int scale, bool negative)
+{
+    if (!digits)
+        return (Decimal){0, 1, 0, false};
+    int count = count_digits(digits);
+    int exponent = scale + count - 1;
+    for (; digits % 10000 == 0; count -= 4)
+        digits /= 10000;
+    for (; digits % 10 == 0; count--)
+        digits /= 10;
+    return (Decimal){digits, (int16_t)count, (int16_t)exponent, negative};
+}
+
+static uint64_t drop_digits(uint64_t digits, int n)
+{
+    return (digits + powers_of_ten[n] / 2) / powers_of_ten[n];
+}
+
+Decimal decimal_of_integer(int64_t integer, int precision)
+{
+    uint64_t digits = magnitude_of(integer);
+    int excess = count_digits(digits) - precision;
+    if (excess <= 0)
+        return decimal_of_digits(digits, 0, integer < 0);
+    return decimal_of_digits(drop_digits(digits, excess), excess, integer < 0);
+}
+
+/* Brings a positive float into [1, 10), and returns the power of ten taken out. Each step rounds,
+ * and the steps are the ones that give GNU APL's last digits: 0.35 to one digit is 0.4. */
+static int normalise(double *real)
+{
+    static const struct {
+        double up, down;
+        int power;
+    } steps[] = {{1e16, 1e-16, 16}, {1e4, 1e-4, 4}, {10, 0.1, 1}};
+    double x = *real;
+    int exponent = 0;
+
+    for (int i = 0; i < 3; i++) {
+        for (; x >= steps[i].up; exponent += steps[i].power)
+            x *= steps[i].down;
+        for (; x < steps[i].down; exponent -= steps[i].power)
+            x *= steps[i].up;
+    }
+    *real = x < 1 ? x * 10 : x;
+    return exponent - (x < 1);
+}
+
+/* The correctly rounded 17 digits. */
+static Decimal exact_decimal(double real)
+{
+    char text[40], *next = text;
+    uint64_t digits = 0;
+
+    snprintf(text, sizeof text, "%.*e", EXACT_DIGITS - 1, real);
+    for (; *next != 'e'; next++)
+        if (*next >= '0' && *next <= '9')
+            digits = digits * 10 + (uint64_t)(*next - '0');
+    return decimal_of_digits(digits, atoi(next + 1) - (EXACT_DIGITS - 1), real < 0);
+}
+
+Decimal decimal_of_float(double real, int precision)
+{
+    if (real == 0)
+        return decimal_of_digits(0, 0, false);
+    double rest = fabs(real);
+    int scale = normalise(&rest) + 1 - precision;
+
+    /* After two digits are taken off, what is left has at most 50 bits after the point. */
+    int first = (int)rest;
+    rest = (rest - first) * 10;
+    int second = (int)rest;
+    rest = (rest - second) * 10;
+    uint64_t fixed = ((uint64_t)(first * 100 + second * 10) << 50) + (uint64_t)(rest * 0x1p50);
+    uint64_t digits = precision < 3
+                          ? drop_digits(fixed >> 50, 3 - precision)
+                          : ((Wide)fixed * powers_of_ten[precision - 3] + (1ULL << 49)) >> 50;
+
+    if (precision == EXACT_DIGITS && float_of_digits(digits, scale) != fabs(real))
+        return exact_decimal(real);
+    return decimal_of_digits(digits, scale, real < 0);
+}
+
+double float_of_digits(uint64_t digits, int scale)
+{
+    if (digits == 0)
+        return 0;
+    if (abs(scale) > 19) {
+        char text[40];
+        snprintf(text, sizeof text, "%" PRIu64 "e%d", digits, scale);
+        return strtod(text, NULL);
+    }
+    uint64_t power = powers_of_ten[abs(scale)];
+    if (digits <= 1ULL << 53) /* Both are exact as floats, so there is one rounding. */
+        return scale < 0 ? (double)digits / (double)power : (double)digits * (double)power;
+    if (scale >= 0)
+        return (double)((Wide)digits * power);
+
+    /* A quotient of 62 to 64 bits, whose last bit says whether anything remains. */
+    int shift = 63 + __builtin_clzll(digits) - __builtin_clzll(power);
+    Wide dividend = (Wide)digits << shift;
+    uint64_t quotient = (uint64_t)(dividend / power);
+    return ldexp((double)(quotient | ((Wide)quotient * power != dividend)), -shift);
+}

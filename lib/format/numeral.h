@@ -1,0 +1,80 @@
+/* numeral.h: one number as the display shows it. Every character, ¯ included, fits one byte. */
+#pragma once
+
+#include "format/decimal.h"
+#include "value/view.h"
+
+enum { HIGH_MINUS = U'¯', NUMERAL_BYTES = 64 };
+
+/* A number of any kind, held with no allocation. */
+typedef struct {
+    bool is_integer;
+    int64_t integer;
+    double real, imaginary;
+} Number;
+
+/* The lengths of the parts of a numeral: ¯12, .5, E¯7 and J3.5. */
+typedef struct {
+    int whole, fraction, exponent, imaginary;
+} Parts;
+
+/* Which parts have an exponent: those that need one, or all. */
+typedef enum { SCALE_AS_NEEDED, SCALE_ALL } Scaling;
+
+static inline Number number_of_integer(int64_t integer)
+{
+    return (Number){true, integer, (double)integer, 0};
+}
+
+/* A whole float that may be standing for an integer is one, so that storage does not show. */
+static inline Number number_of_float(double real)
+{
+    if (__builtin_fabs(real) < (double)FLOAT_SAFE_INTEGER && real == (double)(int64_t)real)
+        return number_of_integer((int64_t)real);
+    return (Number){false, 0, real, 0};
+}
+
+static inline Number number_of_complex(Complex z)
+{
+    return cimag(z) == 0 ? number_of_float(creal(z)) : (Number){false, 0, creal(z), cimag(z)};
+}
+
+static inline Number number_of_cell(const Cell *number)
+{
+    if (cell_is_integer(number))
+        return number_of_integer(cell_integer_of(number));
+    return number_of_complex(cell_complex_of(number));
+}
+
+/* Item i, which is a number. */
+static ALWAYS_INLINE Number number_at(const View *b, size_t i)
+{
+    if (type_is_integer(b->type))
+        return number_of_integer(view_integer(b, i));
+    if (b->type == RPT_FLOAT64)
+        return number_of_float(view_real(b, i));
+    if (b->type == RPT_COMPLEX)
+        return number_of_complex(((const Complex *)b->ravel)[i]);
+    return number_of_cell(&view_cells(b)[i]);
+}
+
+static inline int parts_length(Parts parts)
+{
+    return parts.whole + parts.fraction + parts.exponent + parts.imaginary;
+}
+
+/* Returns the length. */
+static inline int write_integer(uint8_t *text, int64_t integer)
+{
+    int count = count_digits(magnitude_of(integer));
+    *text = HIGH_MINUS;
+    write_digits(text + (integer < 0), magnitude_of(integer), count);
+    return count + (integer < 0);
+}
+
+/* Whether a part is too large or too small to show without an exponent. */
+bool needs_scaling(const Number *number, int precision);
+
+/* Leaves out a part of a complex number that is lost beside the other. */
+Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, int precision,
+                    Scaling scaling);
