@@ -1,0 +1,59 @@
+/* box.h: copying evenly spaced items between ravels of one type, which is all that take, drop,
+ * catenate, rotate and transpose do. Cells are copied as plain bytes, so that their references can
+ * be counted in one pass, by moved_done, once the result is full. Nothing here can fail. */
+#pragma once
+
+#include "kernel/move.h"
+#include "value/array.h"
+
+/* One axis of a copy, and the distance in items between neighbours along it on either side. */
+typedef struct {
+    size_t length;
+    ptrdiff_t z_step, b_step;
+} Extent;
+
+typedef struct {
+    int rank;
+    Extent extent[MAX_RANK];
+} Box;
+
+/* Adds an axis inside those that the box has; start with a rank of 0. No length may be 0. */
+void box_add(Box *box, size_t length, ptrdiff_t z_step, ptrdiff_t b_step);
+
+/* The steps of an array that is not empty: how far apart its items are along each axis. */
+void steps_of(const size_t *axes, int rank, ptrdiff_t *steps);
+
+/* Each copies from b at position b_at to position z_at of a ravel of b's type. */
+void move_box(void *z, size_t z_at, const View *b, size_t b_at, const Box *box);
+void move_rows(void *z, size_t z_at, const View *b, size_t b_at, Rows rows);
+
+static inline void move_run(void *z, size_t z_at, const View *b, size_t b_at, size_t n)
+{
+    size_t size = type_bytes(b->type);
+
+    if (size)
+        memcpy((char *)z + z_at * size, view_at(b, b_at), n * size);
+    else if (n > 64)
+        convert_kernels()->copy_bits(z, z_at, b->ravel, b_at, n);
+    else if (n)
+        bits_store(z, z_at, bits_load(b->ravel, b_at, n), n);
+}
+
+/* n copies of an item that fits the type. */
+void move_fill(void *z, RavelType type, size_t z_at, const Cell *item, size_t n);
+
+/* How many rows of this width to work on at a time, so that a second pass finds them in cache. */
+static inline size_t rows_in_cache(RavelType type, size_t width)
+{
+    return 16384 / (ravel_bytes(type, width * 8) / 8) + 1;
+}
+
+/* Finishes a result that the functions above have filled. What they copied from must be alive. */
+static inline Cell moved_done(Engine *engine, Cell z)
+{
+    View items = cell_view(&z);
+
+    if (items.type == RPT_CELLS)
+        cells_share(items.ravel, items.count);
+    return array_done(engine, z);
+}
