@@ -25,3 +25,9 @@ Cell pick_assign(Engine *engine, Cell *place, const Cell *path, const Cell *b);
 /* (mask/place)←mask/source, or (mask/place)←source for a scalar source, in one pass. The mask is
  * BOOL, and it, the place and an array source are vectors of one non-zero length. */
 Cell mask_assign(Engine *engine, Cell *place, const Cell *mask, const Cell *source);
+
+/* The type that `target` needs to take in the items of b. It is not widened for nothing. */
+RavelType type_for_update(const View *target, const View *b);
+
+/* The INDEX ERROR for an index, as it was written, that an axis does not have. */
+Cell fail_index(Engine *engine, int64_t index, size_t length);

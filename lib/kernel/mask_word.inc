@@ -1,0 +1,159 @@
+/* mask_word.inc: what one word of a mask does to 64 items, on each instruction set.
+ * Each function may read and write all 64 places. `bytes` is a constant wherever they are used. */
+
+#if defined(SIMD_AVX512) || defined(SIMD_AVX2)
+#define extract_bits _pext_u64
+#define deposit_bits _pdep_u64
+#else
+static inline uint64_t extract_bits(uint64_t bits, uint64_t mask)
+{
+    uint64_t z = 0;
+    for (int i = 0; mask; mask &= mask - 1, i++)
+        z |= (uint64_t)((bits & mask & -mask) != 0) << i;
+    return z;
+}
+
+static inline uint64_t deposit_bits(uint64_t bits, uint64_t mask)
+{
+    uint64_t z = 0;
+    for (; mask; mask &= mask - 1, bits >>= 1)
+        z |= mask & -mask & -(bits & 1);
+    return z;
+}
+#endif
+
+#if defined(SIMD_AVX512)
+
+/* The mask bits for register r. A 16-byte item is two lanes of 8. */
+INLINE uint64_t lane_mask(uint64_t word, size_t r, size_t bytes)
+{
+    uint64_t bits = word >> r * (64 / bytes) & low_bits(64 / bytes);
+    return bytes == 16 ? deposit_bits(bits, 0x55) * 3 : bits;
+}
+
+#define BY_LANES(bytes, name, ...)                 \
+    (bytes == 1   ? _mm512_##name##8(__VA_ARGS__)  \
+     : bytes == 2 ? _mm512_##name##16(__VA_ARGS__) \
+     : bytes == 4 ? _mm512_##name##32(__VA_ARGS__) \
+                  : _mm512_##name##64(__VA_ARGS__))
+
+/* These merge into the source: the zeroing forms wait for their destination on Zen 4. */
+INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
+{
+    for (size_t r = 0; r < bytes; r++) {
+        uint64_t lanes = lane_mask(word, r, bytes);
+        __m512i items = _mm512_loadu_si512(b + 64 * r);
+        _mm512_storeu_si512(z, BY_LANES(bytes, mask_compress_epi, items, lanes, items));
+        z += ones_in(lanes) * (bytes < 8 ? bytes : 8);
+    }
+}
+
+INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_t bytes)
+{
+    for (size_t r = 0; r < bytes; r++) {
+        uint64_t lanes = lane_mask(word, r, bytes);
+        __m512i items = _mm512_loadu_si512(b);
+        _mm512_storeu_si512(z + 64 * r,
+                            BY_LANES(bytes, mask_expand_epi, (__m512i)fill, lanes, items));
+        b += ones_in(lanes) * (bytes < 8 ? bytes : 8);
+    }
+}
+
+INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
+{
+    return (Lanes)BY_LANES(bytes, mask_blend_epi, lane_mask(word, r, bytes), (__m512i)b,
+                           (__m512i)a);
+}
+
+/* Writes the positions of the ones as bytes. */
+static inline void find_ones(uint8_t *z, uint64_t word)
+{
+    const __m512i all =
+        _mm512_add_epi8(_mm512_set1_epi64(0x0706050403020100),
+                        (__m512i)((SimdBits){0, 1, 2, 3, 4, 5, 6, 7} * 0x0808080808080808));
+    _mm512_storeu_si512(z, _mm512_mask_compress_epi8(all, word, all));
+}
+
+#else
+
+/* For each byte of a mask, the positions of its ones, a byte each. */
+#define PLACE(m, i) ((uint64_t)((m) >> i & 1) * i << 8 * __builtin_popcount((m) & ((1 << i) - 1)))
+#define ONES_1(m) \
+    PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7)
+#define ONES_4(m) ONES_1(m), ONES_1(m + 1), ONES_1(m + 2), ONES_1(m + 3)
+#define ONES_16(m) ONES_4(m), ONES_4(m + 4), ONES_4(m + 8), ONES_4(m + 12)
+#define ONES_64(m) ONES_16(m), ONES_16(m + 16), ONES_16(m + 32), ONES_16(m + 48)
+static const uint64_t ones_of_byte[256] = {ONES_64(0), ONES_64(64), ONES_64(128), ONES_64(192)};
+
+static inline void find_ones(uint8_t *z, uint64_t word)
+{
+    for (int i = 0; i < 64; i += 8) {
+        uint8_t bits = (uint8_t)(word >> i);
+        uint64_t positions = ones_of_byte[bits] + i * UINT64_C(0x0101010101010101);
+        memcpy(z, &positions, 8);
+        z += ones_in(bits);
+    }
+}
+
+#if defined(SIMD_AVX2)
+/* Compresses 8 items, or 4 of 8 bytes, which move as pairs of halves. */
+INLINE void compress_register(char *z, size_t bits, const char *b, size_t bytes)
+{
+    __m128i order = _mm_loadl_epi64((const __m128i *)&ones_of_byte[bits]);
+
+    if (bytes == 2 || bytes == 8) {
+        order = _mm_add_epi8(order, order);
+        order = _mm_unpacklo_epi8(order, order | _mm_set1_epi8(1));
+    }
+    if (bytes == 1)
+        _mm_storel_epi64((__m128i *)z, _mm_shuffle_epi8(_mm_loadl_epi64((const void *)b), order));
+    else if (bytes == 2)
+        _mm_storeu_si128((__m128i *)z, _mm_shuffle_epi8(_mm_loadu_si128((const void *)b), order));
+    else
+        *(Lanes *)z = (Lanes)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)b),
+                                                         _mm256_cvtepu8_epi32(order));
+}
+#endif
+
+INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
+{
+#if defined(SIMD_AVX2)
+    const size_t step = bytes == 8 ? 4 : 8;
+    if (bytes <= 8) {
+        for (size_t i = 0; i < 64; i += step) {
+            size_t bits = word >> i & low_bits(step);
+            compress_register(z, bits, b + i * bytes, bytes);
+            z += ones_in(bits) * bytes;
+        }
+        return;
+    }
+#endif
+    for (; word; word &= word - 1, z += bytes)
+        memcpy(z, b + __builtin_ctzll(word) * bytes, bytes);
+}
+
+INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_t bytes)
+{
+    for (size_t i = 0; i < 64 * bytes; i += sizeof fill)
+        *(Lanes *)(z + i) = fill;
+    for (; word; word &= word - 1, b += bytes)
+        memcpy(z + __builtin_ctzll(word) * bytes, b, bytes);
+}
+
+/* Each byte of the register tests the mask bit of the item that it belongs to. */
+INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
+{
+    uint32_t bits = (uint32_t)(word >> r * (SIMD_BYTES / bytes));
+    SimdBits spread;
+    Lanes own_bit;
+
+    for (size_t i = 0; i < SIMD_BYTES / 8; i++)
+        spread[i] = (uint8_t)(bits >> i / bytes * 8) * UINT64_C(0x0101010101010101);
+#pragma GCC unroll 32
+    for (size_t i = 0; i < SIMD_BYTES; i++)
+        own_bit[i] = 1 << i / bytes % 8;
+    Lanes unset = (Lanes)(((Lanes)spread & own_bit) == 0);
+    return (a & ~unset) | (b & unset);
+}
+
+#endif
