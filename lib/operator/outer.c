@@ -1,0 +1,29 @@
+/* outer.c: A∘.f B. */
+#include "operator/lines.h"
+
+Cell outer_product(Engine *engine, const Function *f, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View x = cell_view(&a);
+    View y = cell_view(&b);
+    Shape shape = shape_of(&x);
+
+    shape_append(&shape, y.shape, y.rank);
+    size_t count = shape_count(&shape);
+    if (count == 0 && f->defined)
+        return empty_like(engine, &shape, &y);
+    if (count == 0 || count == SIZE_MAX)
+        return array_new(engine, RPT_BOOL, &shape);
+
+    BUILDER z = builder_exact(engine, RPT_BOOL, count);
+    for (size_t i = 0; i < x.count; i++)
+        for (size_t j = 0; j < y.count; j++) {
+            Cell item =
+                call_on_items(engine, f, view_item(engine, &x, i), view_item(engine, &y, j));
+            builder_add(&z, required(engine, item));
+            TRY(builder_status(&z));
+            TRY(check_interrupt(engine));
+        }
+    return builder_finish(&z, &shape);
+}

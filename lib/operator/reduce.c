@@ -1,0 +1,183 @@
+/* reduce.c: f/B and N f/B: their shapes, their empty cases, and the item-by-item definition. */
+#include "operator/lines.h"
+#include "primitive/structure.h"
+
+static bool is_catenate(const Function *f)
+{
+    return f->primitive &&
+           (f->primitive->dyadic_axis == catenate || f->primitive->dyadic_axis == catenate_first);
+}
+
+/* The rank that all n items have, with scalars counted as vectors; 0 if they differ. */
+static int common_rank(const View *b, size_t at, ptrdiff_t step, size_t n, size_t *total)
+{
+    int rank = 1;
+
+    *total = b->type == RPT_CELLS ? 0 : n;
+    for (size_t i = 0; b->type == RPT_CELLS && i < n; i++) {
+        View item = cell_view(&view_cells(b)[at + i * step]);
+        if (i && rank != item.rank + !item.rank)
+            return 0;
+        rank = item.rank + !item.rank;
+        *total += item.count;
+    }
+    return rank;
+}
+
+static Cell join_vectors(Engine *engine, const View *b, size_t at, ptrdiff_t step, size_t n,
+                         size_t total)
+{
+    if (b->type != RPT_CELLS && step == 1)
+        return vector_slice(engine, b, at, n);
+    BUILDER z = builder_exact(engine, RPT_BOOL, total);
+    for (size_t i = 0; i < n; i++, at += step) {
+        if (b->type != RPT_CELLS) {
+            builder_add_range(&z, b, at, 1);
+            continue;
+        }
+        View item = cell_view(&view_cells(b)[at]);
+        builder_add_range(&z, &item, 0, item.count);
+    }
+    return builder_finish(&z, NULL);
+}
+
+/* Catenation is associative among arrays of one rank, so no item need be copied n times. */
+static Cell join_halves(Engine *engine, const Function *f, const View *b, size_t at, ptrdiff_t step,
+                        size_t n)
+{
+    if (n == 1)
+        return view_item(engine, b, at);
+    Cell right = join_halves(engine, f, b, at + n / 2 * step, step, n - n / 2);
+    TRY(right);
+    return call_on_items(engine, f, join_halves(engine, f, b, at, step, n / 2), right);
+}
+
+Cell fold_items(Engine *engine, const Function *f, const View *b, size_t at, ptrdiff_t step,
+                size_t n)
+{
+    if (n > 1 && is_catenate(f)) {
+        size_t total;
+        int rank = common_rank(b, at, step, n, &total);
+        if (rank == 1 && total)
+            return join_vectors(engine, b, at, step, n, total);
+        if (rank > 1)
+            return join_halves(engine, f, b, at, step, n);
+    }
+    OWNED Cell z = view_item(engine, b, at + --n * step);
+    while (n--) {
+        TRY(z);
+        TRY(check_interrupt(engine));
+        Cell item = view_item(engine, b, at + n * step);
+        z = required(engine, call_on_items(engine, f, item, cell_move(&z)));
+    }
+    return cell_move(&z);
+}
+
+/* GNU APL gives these the identity 0, but only for a result of at most one item. */
+static bool has_zero_identity(const Function *f)
+{
+    static const char *const glyphs[] = {",", "⍪", "⍴", "↑", "⌽", "⊖", "⍉", "⌹"};
+
+    for (size_t i = 0; i < COUNT_OF(glyphs); i++)
+        if (is_glyph(f, glyphs[i]))
+            return true;
+    return false;
+}
+
+Cell identities(Engine *engine, const Function *f, const Shape *shape)
+{
+    const ScalarFunction *scalar = dyadic_scalar_of(f);
+    size_t count = shape_count(shape);
+
+    if (!scalar && !(has_zero_identity(f) && (shape->rank == 0 || count == 0)))
+        return fail(engine, DOMAIN_ERROR, "the operand has no identity element");
+    Cell identity = scalar ? scalar_identity(engine, scalar) : cell_integer(0);
+    TRY(identity);
+    RavelType type = cell_item_type(&identity);
+    Cell z = array_new(engine, type, shape);
+    TRY(z);
+    ravel_fill(ravel_to_fill(&z), type, 0, &identity, count);
+    return array_done(engine, z);
+}
+
+/* Folds every window of `width` items in each line. A negative width reverses the windows. */
+static Cell fold_windows(Engine *engine, const Function *f, const View *b, Lines lines,
+                         ptrdiff_t width, const Shape *shape)
+{
+    size_t n = width < 0 ? -width : width;
+    size_t windows = (lines.length - n + 1) * lines.inner;
+    ptrdiff_t step = width < 0 ? -lines.inner : lines.inner;
+    size_t start = width < 0 ? (n - 1) * lines.inner : 0;
+    BUILDER z = builder_exact(engine, RPT_BOOL, lines.outer * windows);
+
+    for (size_t i = 0; i < lines.outer; i++, start += lines.length * lines.inner)
+        for (size_t j = 0; j < windows; j++) {
+            builder_add(&z, fold_items(engine, f, b, start + j, step, n));
+            TRY(builder_status(&z));
+            TRY(check_interrupt(engine));
+        }
+    return builder_finish(&z, shape);
+}
+
+Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell right)
+{
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+    int along;
+
+    TRY(choose_axis(engine, axis, first_axis, &items, &along));
+    if (items.rank == 0)
+        return cell_move(&b);
+
+    Lines lines = lines_along(&items, along);
+    Shape shape;
+    shape.rank = 0;
+    shape_append(&shape, items.shape, along);
+    shape_append(&shape, items.shape + along + 1, items.rank - along - 1);
+    if (lines.length == 0)
+        return identities(engine, f, &shape);
+    if (items.count == 0 || lines.length == 1)
+        return array_reshaped(engine, cell_move(&b), &shape);
+    return fold_windows(engine, f, &items, lines, lines.length, &shape);
+}
+
+static Cell read_width(Engine *engine, const Cell *a, size_t length, int64_t *width)
+{
+    View given = cell_view(a);
+
+    if (given.count != 1)
+        return fail(engine, LENGTH_ERROR, "one window size is needed, not %zu", given.count);
+    OWNED Cell item = view_item(engine, &given, 0);
+    TRY(item);
+    if (!cell_to_integer(&item, width))
+        return fail(engine, DOMAIN_ERROR, "the window size is not an integer");
+    if ((*width < 0 ? -(uint64_t)*width : (uint64_t)*width) > length + 1)
+        return fail(engine, DOMAIN_ERROR, "the window is too long for an axis of %zu", length);
+    return cell_none();
+}
+
+Cell reduce_windows(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell left,
+                    Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+    int along;
+    int64_t width = 0;
+
+    TRY(choose_axis(engine, axis, first_axis, &items, &along));
+    Lines lines = lines_along(&items, along);
+    TRY(read_width(engine, &a, lines.length, &width));
+    size_t n = width < 0 ? -(uint64_t)width : (uint64_t)width;
+    if (n == 1)
+        return cell_move(&b);
+
+    Shape shape = shape_of(&items);
+    shape.rank += !shape.rank;
+    shape.axis[along] = lines.length + 1 - n;
+    if (n == 0)
+        return identities(engine, f, &shape);
+    if (shape_count(&shape) == 0)
+        return empty_like(engine, &shape, &items);
+    return fold_windows(engine, f, &items, lines, width, &shape);
+}

@@ -1,0 +1,119 @@
+/* scan.c: f\B, item by item. Only functions with no running form take quadratic time. */
+#include "operator/fold.h"
+#include "operator/lines.h"
+
+/* One line of the argument, and the places for its results. */
+typedef struct {
+    const View *b;
+    Cell *z;
+    size_t at, step, n;
+} Line;
+
+/* Each result is the one before, combined with the next item by `odd` or `even` in turn. */
+static Cell run_line(Engine *engine, ScalarId odd, ScalarId even, Line line)
+{
+    Cell result = view_item(engine, line.b, line.at);
+
+    for (size_t i = 1;; i++) {
+        TRY(result);
+        line.z[line.at] = result;
+        if (i == line.n)
+            return cell_none();
+        TRY(check_interrupt(engine));
+        line.at += line.step;
+        Cell item = view_item(engine, line.b, line.at);
+        TRY(item);
+        result = eval_VV(engine, &scalar_functions[i % 2 ? odd : even], cell_share(&result), item);
+    }
+}
+
+/* A comparison's result is a bit, so all the items before the last two act on it as one function of
+ * a bit, whose two values are kept in `outcome`. */
+static Cell compare_line(Engine *engine, const Function *f, Line line)
+{
+    bool outcome[] = {0, 1};
+    Cell first_item = view_item(engine, line.b, line.at);
+
+    TRY(first_item);
+    line.z[line.at] = first_item;
+    for (size_t i = 1, at = line.at; i < line.n; i++, at += line.step) {
+        Cell bit = fold_items(engine, f, line.b, at, line.step, 2);
+        TRY(bit);
+        line.z[at + line.step] = cell_integer(outcome[cell_integer_of(&bit)]);
+        bool before[] = {outcome[0], outcome[1]};
+        for (int k = 0; k < 2 && i + 1 < line.n; k++) {
+            bit = call_on_items(engine, f, view_item(engine, line.b, at), cell_integer(k));
+            TRY(bit);
+            outcome[k] = before[cell_integer_of(&bit)];
+        }
+    }
+    return cell_none();
+}
+
+static bool all_nonzero_reals(const View *b)
+{
+    for (size_t i = 0; i < b->count; i++)
+        if (!type_is_real(b->type) || view_real(b, i) == 0)
+            return false;
+    return true;
+}
+
+static bool is_comparison(ScalarId id)
+{
+    return (id >= SCALAR_LESS && id <= SCALAR_UNEQUAL) || id == SCALAR_NAND || id == SCALAR_NOR;
+}
+
+/* Regrouping - and ÷ changes their rounding, so short lines keep to the definition. */
+static bool has_running_form(ScalarId id, const View *b, size_t length)
+{
+    if (id == SCALAR_SUBTRACT || id == SCALAR_DIVIDE)
+        return length >= LONG_FOLD && (id == SCALAR_SUBTRACT || all_nonzero_reals(b));
+    return is_comparison(id) ? view_is_simple(b) : is_associative(id);
+}
+
+static Cell scan_running(Engine *engine, const Function *f, const View *b, Lines lines)
+{
+    ScalarId id = dyadic_scalar_of(f)->id;
+    ScalarId even = id == SCALAR_SUBTRACT ? SCALAR_ADD : id == SCALAR_DIVIDE ? SCALAR_MULTIPLY : id;
+    OWNED Cell z = array_like(engine, RPT_CELLS, b);
+
+    TRY(z);
+    for (size_t at = 0; at < b->count; at += lines.length * lines.inner)
+        for (size_t j = 0; j < lines.inner; j++) {
+            Line line = {b, ravel_to_fill(&z), at + j, lines.inner, lines.length};
+            TRY(is_comparison(id) ? compare_line(engine, f, line)
+                                  : run_line(engine, id, even, line));
+        }
+    return array_done(engine, cell_move(&z));
+}
+
+static Cell scan_prefixes(Engine *engine, const Function *f, const View *b, Lines lines)
+{
+    BUILDER z = builder_exact(engine, RPT_BOOL, b->count);
+    Shape shape = shape_of(b);
+
+    for (size_t at = 0; at < b->count; at += lines.length * lines.inner)
+        for (size_t n = 1; n <= lines.length; n++)
+            for (size_t j = 0; j < lines.inner; j++) {
+                builder_add(&z, fold_items(engine, f, b, at + j, lines.inner, n));
+                TRY(builder_status(&z));
+                TRY(check_interrupt(engine));
+            }
+    return builder_finish(&z, &shape);
+}
+
+Cell scan(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell right)
+{
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+    const ScalarFunction *scalar = dyadic_scalar_of(f);
+    int along;
+
+    TRY(choose_axis(engine, axis, first_axis, &items, &along));
+    Lines lines = lines_along(&items, along);
+    if (items.count == 0 || lines.length == 1)
+        return cell_move(&b);
+    if (scalar && has_running_form(scalar->id, &items, lines.length))
+        return scan_running(engine, f, &items, lines);
+    return scan_prefixes(engine, f, &items, lines);
+}
