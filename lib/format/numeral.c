@@ -78,9 +78,24 @@ Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, int preci
     double ratio = (double)powers_of_ten[precision];
     if (fabs(shown.real) * ratio < fabs(shown.imaginary))
         shown.real = 0;
-    else if (fabs(shown.imaginary) * ratio < fabs(shown.real))
+    else if (fabs(shown.imaginary) * ratio < fabs(shown.real) || fabs(shown.imaginary) < 1e-10)
         shown.imaginary = 0;
     return write_in_full(text, &shown, precision, scaling);
+}
+
+size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, int precision)
+{
+    uint8_t *next = text;
+
+    for (size_t i = at; i < at + n; i++) {
+        Number number = number_at(b, i);
+        if (number.is_integer)
+            next += write_integer(next, number.integer);
+        else
+            next += parts_length(write_numeral(next, &number, precision, SCALE_AS_NEEDED));
+        *next++ = ' ';
+    }
+    return (size_t)(next - text);
 }
 
 size_t number_to_text(char text[NUMBER_TEXT_BYTES], const Cell *number, int digits)

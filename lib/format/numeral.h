@@ -78,3 +78,15 @@ bool needs_scaling(const Number *number, int precision);
 /* Leaves out a part of a complex number that is lost beside the other. */
 Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, int precision,
                     Scaling scaling);
+
+/* Copies a numeral into a line, with the decimal point that ⎕FC gives. */
+static inline void copy_numeral(const Engine *engine, uint32_t *codes, const uint8_t *text,
+                                size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        codes[i] = text[i] == '.' ? engine->fc[0] : text[i];
+}
+
+/* Writes items at..at+n-1 of a numeric view, each with a blank after it, and returns the length.
+ * Each needs NUMERAL_BYTES of room. */
+size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, int precision);

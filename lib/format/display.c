@@ -1,0 +1,184 @@
+/* display.c: an array's picture as output, with long lines folded at ⎕PW. */
+#include "format/format.h"
+#include "format/layout.h"
+#include "value/text.h"
+
+enum {
+    FOLD_INDENT = 6,
+    BUFFER_BYTES = 4096,
+    BLOCK_ITEMS = 64,
+    BLOCK_CODES = BLOCK_ITEMS * NUMERAL_BYTES,
+};
+
+typedef struct {
+    Engine *engine;
+    const Writer *writer;
+    size_t width;       /* Of the page. */
+    bool has_open_line; /* Its newline is written when the next starts. */
+    size_t *pieces;     /* The lengths that the first line was cut to; the others follow it. */
+    size_t piece_count;
+    size_t used;
+    char *buffer;
+} Printer;
+
+static void flush(Printer *printer)
+{
+    if (printer->used)
+        printer->writer->write(printer->writer->context, printer->buffer, printer->used);
+    printer->used = 0;
+}
+
+/* Prints n ≤ BUFFER_BYTES characters. */
+static Cell print_codes(Printer *printer, const uint32_t *codes, size_t n)
+{
+    if (printer->used + n > BUFFER_BYTES)
+        flush(printer);
+    char *next = printer->buffer + printer->used;
+    uint32_t bits = 0;
+    for (size_t i = 0; i < n; i++) {
+        uint32_t code = is_spacing(codes[i]) ? ' ' : codes[i];
+        next[i] = (char)code;
+        bits |= code;
+    }
+    if (bits < 0x80) {
+        printer->used += n;
+        return cell_none();
+    }
+
+    uint32_t plain[BUFFER_BYTES];
+    for (size_t i = 0; i < n; i++)
+        plain[i] = is_spacing(codes[i]) ? ' ' : codes[i];
+    View view = {RPT_UNICODE32, 1, n, &n, plain};
+    size_t length;
+    SCRATCH char *bytes = text_range_to_utf8(printer->engine, &view, 0, n, &length);
+    if (!bytes)
+        return out_of_memory(printer->engine);
+    flush(printer);
+    printer->writer->write(printer->writer->context, bytes, length);
+    return cell_none();
+}
+
+/* Starts a line of output with one piece of a folded line. */
+static Cell print_piece(Printer *printer, const uint32_t *codes, size_t n, bool is_continued)
+{
+    if (printer->has_open_line)
+        TRY(print_codes(printer, U"\n      ", is_continued ? 1 + FOLD_INDENT : 1));
+    printer->has_open_line = true;
+    while (n > 0 && is_spacing(codes[n - 1]))
+        n--;
+    for (size_t done = 0; done < n; done += BUFFER_BYTES)
+        TRY(print_codes(printer, codes + done, min_size(n - done, BUFFER_BYTES)));
+    return check_interrupt(printer->engine);
+}
+
+/* How many of n characters go on a line: all, or those up to the last blank that fits. */
+static size_t piece_length(const Printer *printer, const uint32_t *codes, size_t n,
+                           bool is_continued)
+{
+    size_t room = printer->width - (is_continued ? FOLD_INDENT : 0);
+
+    if (n <= room)
+        return n;
+    for (size_t length = room; length > 1; length--)
+        if (codes[length - 1] == ' ' || codes[length - 1] == SEPARATOR)
+            return length;
+    return room;
+}
+
+static Cell choose_pieces(Printer *printer, const uint32_t *line, size_t width)
+{
+    for (size_t x = 0; x < width; x += printer->pieces[printer->piece_count++]) {
+        if (!memory_reserve(printer->engine, &printer->pieces, printer->piece_count + 1, sizeof x))
+            return out_of_memory(printer->engine);
+        printer->pieces[printer->piece_count] = piece_length(printer, line + x, width - x, x > 0);
+    }
+    return cell_none();
+}
+
+static Cell print_line(void *context, const uint32_t *line, size_t width)
+{
+    Printer *printer = context;
+
+    if (width <= printer->width)
+        return print_piece(printer, line, width, false);
+    if (!printer->pieces)
+        TRY(choose_pieces(printer, line, width));
+    for (size_t i = 0; i < printer->piece_count; line += printer->pieces[i++])
+        TRY(print_piece(printer, line, printer->pieces[i], i > 0));
+    return cell_none();
+}
+
+/* Writes at most BLOCK_CODES characters for the items from *at, and moves it past them. */
+static size_t write_block(Engine *engine, uint32_t *codes, const View *b, size_t *at)
+{
+    bool is_text = type_is_character(b->type);
+    size_t from = *at, n = min_size(b->count - from, is_text ? BLOCK_CODES : BLOCK_ITEMS);
+    uint8_t text[BLOCK_CODES];
+
+    *at += n;
+    if (is_text) {
+        ravel_copy(engine, codes, RPT_UNICODE32, 0, b, from, n);
+        return n;
+    }
+    size_t length = write_numerals(text, b, from, n, engine->pp) - (*at == b->count);
+    copy_numeral(engine, codes, text, length);
+    for (size_t i = 0; i < length; i++)
+        codes[i] = text[i] == ' ' ? SEPARATOR : codes[i];
+    return length;
+}
+
+/* A packed vector is folded as it is written, so however long it is it needs little memory. */
+static Cell print_vector(Printer *printer, const View *b)
+{
+    size_t room = min_size(printer->width, b->count * NUMERAL_BYTES) + BLOCK_CODES;
+    SCRATCH uint32_t *codes = memory_new(printer->engine, room, sizeof *codes);
+
+    if (!codes)
+        return out_of_memory(printer->engine);
+    for (size_t at = 0, held = 0; at < b->count;) {
+        const uint32_t *next = codes;
+        held += write_block(printer->engine, codes + held, b, &at);
+        while (held > (at < b->count ? printer->width : 0)) {
+            size_t length = piece_length(printer, next, held, printer->has_open_line);
+            TRY(print_piece(printer, next, length, printer->has_open_line));
+            next += length;
+            held -= length;
+        }
+        if (next > codes)
+            memmove(codes, next, held * sizeof *codes);
+    }
+    return cell_none();
+}
+
+static Cell print_laid_out(Printer *printer, const View *b)
+{
+    LAYOUT layout = {printer->engine, .style = &plain_style};
+    TRY(layout_measure(&layout, b));
+    return layout_draw(&layout, b, print_line, printer);
+}
+
+static Cell print(Engine *engine, const Cell *b, const Writer *writer, size_t width, bool ends_line)
+{
+    char buffer[BUFFER_BYTES];
+    Printer printer = {engine, writer, width, .buffer = buffer};
+    View view = cell_view(b);
+    bool is_packed_vector = view.rank <= 1 && view.type != RPT_CELLS && view.count;
+    Cell outcome =
+        is_packed_vector ? print_vector(&printer, &view) : print_laid_out(&printer, &view);
+
+    if (printer.has_open_line && ends_line)
+        print_codes(&printer, U"\n", 1);
+    flush(&printer);
+    memory_free(printer.pieces);
+    return outcome;
+}
+
+Cell display(Engine *engine, const Cell *b, const Writer *writer)
+{
+    return print(engine, b, writer, (size_t)engine->pw, true);
+}
+
+Cell display_bare(Engine *engine, const Cell *b, const Writer *writer)
+{
+    return print(engine, b, writer, SIZE_MAX, false);
+}

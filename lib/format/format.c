@@ -1,0 +1,104 @@
+/* format.c: an array's picture as a character array, for ⍕ and ⎕CR. */
+#include "format/format.h"
+
+#include "format/layout.h"
+#include "value/builder.h"
+
+enum { NUMERALS_IN_BLOCK = 128 };
+
+/* A character array that is filled a line at a time. */
+typedef struct {
+    void *ravel;
+    RavelType type;
+    size_t count;
+} Page;
+
+static Cell add_line(void *context, const uint32_t *line, size_t width)
+{
+    Page *page = context;
+    uint8_t *bytes = (uint8_t *)page->ravel + page->count;
+
+    if (page->type == RPT_UNICODE8)
+        for (size_t x = 0; x < width; x++)
+            bytes[x] = is_spacing(line[x]) ? ' ' : (uint8_t)line[x];
+    else
+        for (size_t x = 0; x < width; x++)
+            ravel_store_integer(page->ravel, page->type, page->count + x,
+                                is_spacing(line[x]) ? ' ' : line[x]);
+    page->count += width;
+    return cell_none();
+}
+
+/* The picture of a measured array, in a shape that holds it exactly. */
+static Cell picture(Layout *layout, const View *b, const Shape *shape)
+{
+    OWNED Cell z = array_new(layout->engine, layout->type, shape);
+    TRY(z);
+    Page page = {ravel_to_fill(&z), layout->type, 0};
+    if (shape_count(shape))
+        TRY(layout_draw(layout, b, add_line, &page));
+    return array_done(layout->engine, cell_move(&z));
+}
+
+/* A numeric scalar or vector has no columns to line up, so it needs no layout. */
+static Cell format_numbers(Engine *engine, const View *b)
+{
+    uint8_t text[NUMERALS_IN_BLOCK * NUMERAL_BYTES];
+    size_t room = sizeof text;
+    View block = {RPT_UNICODE8, 1, room, &room, text};
+
+    if (b->count <= NUMERALS_IN_BLOCK)
+        return text_slice(engine, &block, 0, write_numerals(text, b, 0, b->count, engine->pp) - 1);
+    BUILDER z = builder_growing(engine, RPT_UNICODE8);
+    for (size_t at = 0; at < b->count; at += NUMERALS_IN_BLOCK) {
+        size_t n = min_size(b->count - at, NUMERALS_IN_BLOCK);
+        size_t length = write_numerals(text, b, at, n, engine->pp);
+        builder_add_range(&z, &block, 0, length - (at + n == b->count));
+        TRY(builder_status(&z));
+        TRY(check_interrupt(engine));
+    }
+    return builder_finish(&z, NULL);
+}
+
+/* A simple array keeps its leading axes. A nested one gives a matrix, or one line as a vector. */
+static NOINLINE Cell format_laid_out(Engine *engine, const View *b)
+{
+    Shape shape = shape_of(b);
+    if (b->count == 0)
+        return array_new(engine, RPT_UNICODE8, &shape);
+
+    bool is_simple = view_is_simple(b);
+    LAYOUT layout = {engine, &plain_style, .joins_planes = is_simple};
+    TRY(layout_measure(&layout, b));
+    if (!is_simple || b->rank == 0)
+        shape = (Shape){layout_height(&layout) == 1 ? 1 : 2, {layout_height(&layout)}};
+    shape.axis[shape.rank - 1] = layout_width(&layout);
+    return picture(&layout, b, &shape);
+}
+
+Cell format(Engine *engine, Cell right)
+{
+    OWNED Cell b = right;
+    View view = cell_view(&b);
+
+    if (type_is_character(view.type))
+        return cell_move(&b);
+    if (type_is_numeric(view.type) && view.rank <= 1 && view.count && engine->fc[0] == '.')
+        return format_numbers(engine, &view);
+    return format_laid_out(engine, &view);
+}
+
+bool is_drawing_style(int style)
+{
+    return style_numbered(style);
+}
+
+Cell format_drawing(Engine *engine, int style, Cell right)
+{
+    OWNED Cell b = right;
+    View view = cell_view(&b);
+    LAYOUT layout = {engine, .style = style_numbered(style)};
+
+    TRY(layout_measure(&layout, &view));
+    return picture(&layout, &view, &(Shape){2, {layout_height(&layout), layout_width(&layout)}});
+}

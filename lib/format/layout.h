@@ -1,0 +1,117 @@
+/* layout.h: arranging an array as lines of equal length.
+ *
+ * Measuring finds the size of every nested item and the widths of its columns. Drawing then writes
+ * each character once, in its final place, so both take time in proportion to the result. */
+#pragma once
+
+#include "format/frame.h"
+#include "format/numeral.h"
+
+/* Blanks that only space things out, and so are dropped from the end of a line of output. */
+#define PADDING UINT32_MAX
+#define SEPARATOR (UINT32_MAX - 1) /* A long line may be folded after this one. */
+
+static inline bool is_spacing(uint32_t code)
+{
+    return code >= SEPARATOR;
+}
+
+/* What the items of one column need. An item that is not a number counts as a whole part. */
+typedef struct {
+    size_t whole;
+    uint8_t fraction, exponent, imaginary;
+    uint8_t spacing; /* The blanks it wants on either side. */
+    bool has_number, is_scaled;
+} Column;
+
+/* The measurements of one array. They are listed in the order in which they are drawn. */
+typedef struct Box {
+    struct Box *next;
+    size_t width, height; /* Inside any frame. */
+    size_t tallest_row;
+    size_t depth;
+    Cell stand_in; /* What a frame shows of an empty array. */
+    Frame frame;
+    bool is_text; /* Nothing but characters, so it has no columns. */
+    Column columns[];
+} Box;
+
+typedef struct {
+    Engine *engine;
+    const Style *style;
+    bool joins_planes; /* No blank lines between the planes of the outermost array. */
+    Box *first, *current;
+    RavelType type; /* Holds every character. */
+} Layout;
+
+void layout_release(Layout *layout);
+
+/* A layout that is released on every way out of its block. */
+#define LAYOUT __attribute__((cleanup(layout_release))) Layout
+
+/* Takes each line in turn, and returns none or an error. */
+typedef Cell LineSink(void *context, const uint32_t *line, size_t width);
+
+/* Each returns none or an error. Drawing follows measuring, on the same array. */
+Cell layout_measure(Layout *layout, const View *b);
+Cell layout_draw(Layout *layout, const View *b, LineSink *sink, void *context);
+
+/* What measuring and drawing must agree on. */
+
+static inline size_t outer_width(const Box *box)
+{
+    return box->width + 2 * frame_sides(box->frame);
+}
+
+static inline size_t outer_height(const Box *box)
+{
+    return box->height + 2 * frame_lids(box->frame);
+}
+
+/* The size of the whole picture. */
+static inline size_t layout_width(const Layout *layout)
+{
+    return outer_width(layout->first) + 2 * layout->style->has_border;
+}
+
+static inline size_t layout_height(const Layout *layout)
+{
+    return outer_height(layout->first) + 2 * layout->style->has_border;
+}
+
+static inline size_t column_width(const Column *column)
+{
+    return column->whole + column->fraction + column->exponent + column->imaginary;
+}
+
+static inline size_t gap_before(const Column *column)
+{
+    return max_size(column[-1].spacing, column->spacing);
+}
+
+/* A nested array with no frames in it has a blank on each side. */
+static inline size_t margin_of(const Layout *layout, const Box *box)
+{
+    return box->depth > 1 && !layout->style->lines;
+}
+
+/* The item as an array, or NULL if it is a simple scalar. */
+static inline const Cell *nested_item(const View *b, size_t i)
+{
+    if (b->type != RPT_CELLS || cell_is_simple_scalar(&view_cells(b)[i]))
+        return NULL;
+    return &view_cells(b)[i];
+}
+
+static inline bool is_number_at(const View *b, size_t i)
+{
+    return b->type == RPT_CELLS ? cell_is_number(&view_cells(b)[i]) : type_is_numeric(b->type);
+}
+
+static inline uint32_t character_at(const View *b, size_t i)
+{
+    return b->type == RPT_CELLS ? cell_character_of(&view_cells(b)[i]) : view_character(b, i);
+}
+
+/* The blank lines before a row: between planes, and around items of rank 2 or more. */
+size_t gap_above(const Layout *layout, const Box *box, const View *b, size_t row);
