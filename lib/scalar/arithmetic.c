@@ -160,12 +160,11 @@ Cell scalar_ceiling(Engine *engine, const Cell *b)
     return rounded(engine, b, -1);
 }
 
-static int64_t integer_residue(int64_t a, int64_t b)
+Cell scalar_floor_quotient(Engine *engine, const Cell *a, const Cell *b)
 {
-    if (a == 0 || a == -1)
-        return a ? 0 : b;
-    int64_t rest = b % a;
-    return rest != 0 && (rest ^ a) < 0 ? rest + a : rest;
+    OWNED Cell quotient = scalar_divide(engine, a, b);
+    TRY(quotient);
+    return scalar_floor(engine, &quotient);
 }
 
 double real_residue(double a, double b, double ct)

@@ -5,6 +5,7 @@
  * error. The caller then widens the hook or, when none is wider, turns to the definition. */
 #pragma once
 
+#include "kernel/map.h"
 #include "scalar/scalar.h"
 
 /* The items of a ravel from position `at`, or the item at `at` over and over. */
@@ -14,8 +15,20 @@ typedef struct {
     bool repeated;
 } Run;
 
+/* Where one argument of the kernel comes from. */
+typedef struct {
+    enum __attribute__((packed)) { FROM_A, FROM_B, FROM_CONSTANT } from;
+    uint8_t type;
+} HookInput;
+
 typedef struct {
     RavelType result; /* The rest is private to lib/scalar. */
+    HookInput left, right;
+    uint8_t level, top; /* The map in use, and the last that gives the definition's answers. */
+    uint8_t enough;     /* A type that is known to hold every result. */
+    const Map *maps;    /* A row of the kernel table. */
+    uint64_t constant;  /* A ravel of one item. */
+    MapTerms terms;
 } Hook;
 
 /* The narrowest hook for runs of a and b; a is NULL for the monadic function. False if there is
@@ -30,3 +43,20 @@ bool hook_widen(Hook *hook);
 /* Stores up to n results of type hook->result in z from position `at`, and returns how many. Later
  * items are untouched, so z may be the very items of a or b if their type is the result's. */
 size_t hook_apply(const Hook *hook, void *z, size_t at, Run a, Run b, size_t n);
+
+/* ⌊A÷B as one function. */
+extern const ScalarFunction floor_quotient_function;
+
+/* The items of b from `at`, or its only item. */
+static inline Run run_of(const View *b, size_t at)
+{
+    return (Run){b->ravel, b->count == 1 ? 0 : at, b->count == 1};
+}
+
+/* Monadic + ⌈ ⌊ ⊤∧ and ⊤∨. */
+static inline bool leaves_integers_alone(const ScalarFunction *function)
+{
+    ScalarId id = function->id;
+    return id == SCALAR_ADD || id == SCALAR_MAXIMUM || id == SCALAR_MINIMUM ||
+           id == SCALAR_BIT_AND || id == SCALAR_BIT_OR;
+}

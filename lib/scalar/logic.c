@@ -1,12 +1,8 @@
 /* logic.c: the definitions of the comparisons, ∧ ∨ ⍲ ⍱ ~ and their bitwise forms. */
+#include "kernel/tolerance.h"
 #include "scalar/definition.h"
 
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
-
-static inline bool reals_equal(double a, double b, double ct)
-{
-    return a == b || fabs(a - b) < ct * (fabs(a) > fabs(b) ? fabs(a) : fabs(b));
-}
 
 /* By real part, then by imaginary part. */
 static int order_of_complex(Complex a, Complex b, double ct)
@@ -25,7 +21,7 @@ static ALWAYS_INLINE int order(const Engine *engine, const Cell *a, const Cell *
     if (both_real(a, b)) {
         double left = cell_real_of(a);
         double right = cell_real_of(b);
-        return reals_equal(left, right, engine->ct) ? 0 : ORDER_OF(left, right);
+        return within_tolerance(left, right, engine->ct) ? 0 : ORDER_OF(left, right);
     }
     if (cell_is_character(a) && cell_is_character(b))
         return ORDER_OF(cell_character_of(a), cell_character_of(b));

@@ -18,35 +18,124 @@ static Cell empty_result(Engine *engine, const View *model)
     return empty_of_item(engine, &shape, &zeros);
 }
 
-/* Item by item. a is NULL for the monadic function. */
-static Cell pervade(Engine *engine, const ScalarFunction *function, const View *a, const View *b,
-                    const View *model)
+/* One call of a scalar function on arrays that agree and are not empty. */
+typedef struct {
+    Engine *engine;
+    const ScalarFunction *function;
+    const View *a, *b; /* a is NULL for the monadic function. */
+    const View *model; /* The one whose shape the result takes. */
+} Call;
+
+enum {
+    STINT = 1 << 20, /* Items between checks for an interrupt. */
+    DETOUR = 32,     /* Items that the definition takes over from a hook that has stopped. */
+};
+
+static ALWAYS_INLINE Cell result_item(const Call *call, size_t i)
 {
-    TRY(check_stack(engine));
-    BUILDER z = builder_exact(engine, RPT_BOOL, model->count);
-    for (size_t i = 0; i < model->count; i++) {
-        TRY(check_interrupt(engine));
-        OWNED Cell right = view_item(engine, b, b->count == 1 ? 0 : i);
-        TRY(right);
-        Cell left = a ? view_item(engine, a, a->count == 1 ? 0 : i) : cell_none();
-        TRY(left);
-        builder_add(&z, a ? eval_VV(engine, function, left, cell_move(&right))
-                          : eval_V(engine, function, cell_move(&right)));
+    OWNED Cell right = view_item(call->engine, call->b, call->b->count == 1 ? 0 : i);
+    TRY(right);
+    if (!call->a)
+        return eval_V(call->engine, call->function, cell_move(&right));
+    Cell left = view_item(call->engine, call->a, call->a->count == 1 ? 0 : i);
+    TRY(left);
+    return eval_VV(call->engine, call->function, left, cell_move(&right));
+}
+
+/* Item by item, after the results in `done`. */
+static NOINLINE Cell pervade(const Call *call, const View *done)
+{
+    TRY(check_stack(call->engine));
+    BUILDER z = builder_exact(call->engine, RPT_BOOL, call->model->count);
+    if (done->count)
+        builder_add_range(&z, done, 0, done->count);
+    for (size_t i = done->count; i < call->model->count; i++) {
+        TRY(check_interrupt(call->engine));
+        builder_add(&z, result_item(call, i));
         TRY(builder_status(&z));
     }
-    Shape shape = shape_of(model);
+    Shape shape = shape_of(call->model);
     return builder_finish(&z, &shape);
 }
 
-Cell eval_V(Engine *engine, const ScalarFunction *function, Cell right)
+static ALWAYS_INLINE size_t run_hook(const Call *call, const Hook *hook, Cell *z, size_t at)
+{
+    return hook_apply(hook, ravel_to_fill(z), at, run_of(call->a ? call->a : call->b, at),
+                      run_of(call->b, at), min_size(call->model->count - at, STINT));
+}
+
+/* Finishes a result of which the hook made only the first `count` items. Where it stops, the
+ * definition says whether to fail, to widen the hook, or just to step over a rare case. */
+static NOINLINE Cell resume(const Call *call, Hook *hook, Cell array, size_t count)
+{
+    OWNED Cell z = array;
+
+    for (size_t detour = 1; count < call->model->count; detour++) {
+        TRY(check_interrupt(call->engine));
+        View done = {hook->result, 1, count, &count, ravel_to_fill(&z)};
+        OWNED Cell item = result_item(call, count);
+        TRY(item);
+        if (ravel_fits(hook->result, &item)) {
+            ravel_store(ravel_to_fill(&z), hook->result, count++, cell_move(&item));
+            if (detour % DETOUR)
+                continue;
+        } else {
+            do {
+                if (!hook_widen(hook) || type_joined(hook->result, &done) != hook->result)
+                    return pervade(call, &done);
+            } while (!ravel_fits(hook->result, &item));
+            Cell wider = array_like(call->engine, hook->result, call->model);
+            TRY(wider);
+            ravel_copy(call->engine, ravel_to_fill(&wider), hook->result, 0, &done, 0, count);
+            cell_replace(&z, wider);
+        }
+        count += run_hook(call, hook, &z, count);
+    }
+    return array_done(call->engine, cell_move(&z));
+}
+
+static ALWAYS_INLINE bool can_hold_result(const Cell *array, const View *items, const Call *call,
+                                          const Hook *hook)
+{
+    return items->type == hook->result && array_is_unique(array) &&
+           (items == call->model || items->count > 1);
+}
+
+/* a and b are the arguments, either of which may be overwritten if it is unique. */
+static ALWAYS_INLINE Cell apply(const Call *call, const Cell *a, const Cell *b)
+{
+    Hook hook;
+
+    if (call->model->count == 0)
+        return empty_result(call->engine, call->model);
+    if (!hook_choose(&hook, call->engine, call->function, call->a, call->b))
+        return pervade(call, &(View){0});
+
+    Cell z = can_hold_result(b, call->b, call, &hook) ? cell_share(b)
+             : a && can_hold_result(a, call->a, call, &hook)
+                 ? cell_share(a)
+                 : array_like(call->engine, hook.result, call->model);
+    TRY(z);
+    size_t count = run_hook(call, &hook, &z, 0);
+    return count == call->model->count ? z : resume(call, &hook, z, count);
+}
+
+static NOINLINE Cell eval_array(Engine *engine, const ScalarFunction *function, Cell right)
 {
     OWNED Cell b = right;
-    if (cell_is_simple_scalar(&b))
+    if (cell_is_complex(&b))
         return function->monadic(engine, &b);
     View items = cell_view(&b);
-    if (items.count == 0)
-        return empty_result(engine, &items);
-    return pervade(engine, function, NULL, &items, &items);
+    if (type_is_integer(items.type) && items.count && leaves_integers_alone(function))
+        return cell_move(&b);
+    return apply(&(Call){engine, function, NULL, &items, &items}, NULL, &b);
+}
+
+Cell eval_V(Engine *engine, const ScalarFunction *function, Cell b)
+{
+    if (cell_is_real(&b) || cell_is_character(&b))
+        return function->monadic(engine, &b);
+    return eval_array(engine, function, b);
 }
 
 /* The argument whose shape the result takes, or NULL if they do not agree. Any one-item array
@@ -60,7 +149,8 @@ static const View *result_model(const View *a, const View *b)
     return same_shape(a, b) ? b : NULL;
 }
 
-Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell left, Cell right)
+static NOINLINE Cell eval_arrays(Engine *engine, const ScalarFunction *function, Cell left,
+                                 Cell right)
 {
     OWNED Cell a = left;
     OWNED Cell b = right;
@@ -72,9 +162,14 @@ Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell left, Cell rig
     const View *model = result_model(&x, &y);
     if (!model)
         return fail_shapes(engine, &x, &y);
-    if (model->count == 0)
-        return empty_result(engine, model);
-    return pervade(engine, function, &x, &y, model);
+    return apply(&(Call){engine, function, &x, &y, model}, &a, &b);
+}
+
+Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
+{
+    if (cell_is_real(&a) && cell_is_real(&b))
+        return function->dyadic(engine, &a, &b);
+    return eval_arrays(engine, function, a, b);
 }
 
 /* Repeats the items of b along every axis of the model that is not in `axes`. */
@@ -139,7 +234,5 @@ Cell eval_VV_axis(Engine *engine, const ScalarFunction *function, const Cell *ax
 
 Cell eval_floor_quotient(Engine *engine, Cell a, Cell b)
 {
-    Cell quotient = eval_VV(engine, &scalar_functions[SCALAR_DIVIDE], a, b);
-    TRY(quotient);
-    return eval_V(engine, &scalar_functions[SCALAR_MINIMUM], quotient);
+    return eval_VV(engine, &floor_quotient_function, a, b);
 }

@@ -1,6 +1,6 @@
 /* table.c: one row for each scalar function, and their identities. */
 #include "scalar/definition.h"
-#include "scalar/scalar.h"
+#include "scalar/hook.h"
 
 #define ROW(id, glyph, monadic, dyadic) [SCALAR_##id] = {SCALAR_##id, glyph, monadic, dyadic}
 
@@ -34,6 +34,8 @@ const ScalarFunction scalar_functions[SCALAR_COUNT] = {
     ROW(BIT_EQUAL, "⊤=", NULL, scalar_bit_equal),
     ROW(BIT_UNEQUAL, "⊤≠", NULL, scalar_bit_unequal),
 };
+
+const ScalarFunction floor_quotient_function = {SCALAR_COUNT, "⌊÷", NULL, scalar_floor_quotient};
 
 Cell scalar_identity(Engine *engine, const ScalarFunction *function)
 {

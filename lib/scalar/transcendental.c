@@ -32,19 +32,6 @@ Cell scalar_logarithm(Engine *engine, const Cell *a, const Cell *b)
     return complex_result(engine, clog(number) / clog(base));
 }
 
-/* False if the power does not fit. */
-static bool integer_power(int64_t base, int64_t exponent, int64_t *z)
-{
-    for (*z = 1;; exponent /= 2) {
-        if (exponent % 2 && __builtin_mul_overflow(*z, base, z))
-            return false;
-        if (exponent <= 1)
-            return true;
-        if (__builtin_mul_overflow(base, base, &base))
-            return false;
-    }
-}
-
 static Complex whole_power(Complex base, uint64_t exponent)
 {
     Complex z = 1;
@@ -73,13 +60,8 @@ Cell scalar_power(Engine *engine, const Cell *a, const Cell *b)
 {
     int64_t z;
 
-    if (both_integers(a, b)) {
-        int64_t base = cell_integer_of(a);
-        int64_t exponent = cell_integer_of(b);
-        if ((exponent >= 0 || integer_magnitude(base) == 1) &&
-            integer_power(base, exponent >= 0 ? exponent : exponent & 1, &z))
-            return cell_integer(z);
-    }
+    if (both_integers(a, b) && integer_power(cell_integer_of(a), cell_integer_of(b), &z))
+        return cell_integer(z);
     if (both_real(a, b)) {
         double base = cell_real_of(a);
         double exponent = cell_real_of(b);

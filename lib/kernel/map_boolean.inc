@@ -1,0 +1,62 @@
+/* map_boolean.inc: any function of two bits, by whole registers, and Booleans as masks. */
+
+/* All ones if an odd number of these rows of the truth table are. */
+LANES_INLINE uint64_t parity_of(const MapTerms *terms, unsigned rows)
+{
+    return -(uint64_t)(0x6996 >> (terms->variant & rows) & 1);
+}
+
+/* A truth table is a polynomial over bits. */
+OPERATION(bitwise)
+{
+    return parity_of(terms, 0x1) ^ (a & parity_of(terms, 0x5)) ^
+           (b & (parity_of(terms, 0x3) ^ (a & parity_of(terms, 0xF))));
+}
+
+static size_t bitwise_64_loop(MAP_PARAMETERS);
+
+static size_t boolean_loop(MAP_PARAMETERS)
+{
+    size_t words = n / 64;
+
+    if (n % 64) {
+        Lanes x = {((const uint64_t *)a)[repeated & A_REPEATED ? 0 : words]};
+        Lanes y = {((const uint64_t *)b)[repeated & B_REPEATED ? 0 : words]};
+        bits_store(z, words * 64, bitwise(x, y, terms, NULL)[0], n % 64);
+    }
+    if (words)
+        bitwise_64_loop(z, a, b, words, repeated, terms);
+    return n;
+}
+
+LANES_INLINE size_t mask(size_t bytes, MAP_PARAMETERS)
+{
+    const size_t step = SIMD_BYTES / bytes;
+    const uint64_t *words = a;
+    _Alignas(SIMD_BYTES) Lanes copies;
+    Source y = source_of(b, repeated & B_REPEATED, bytes, &copies);
+    char *out = z;
+
+    for (size_t i = 0; i < n / 64; i++, words += !(repeated & A_REPEATED)) {
+        uint64_t word = *words;
+        for (size_t k = 0; k < 64; k += step, out += SIMD_BYTES)
+            *(Lanes *)out = lanes_keep(word >> k, source_take(&y, SIMD_BYTES), bytes);
+    }
+#pragma GCC unroll 1
+    for (size_t k = 0; k < n % 64; k += step, out += SIMD_BYTES) {
+        size_t size = n % 64 - k < step ? (n % 64 - k) * bytes : SIMD_BYTES;
+        lanes_store_part(out, lanes_keep(*words >> k, source_take(&y, size), bytes), size);
+    }
+    (void)terms;
+    return n;
+}
+
+static size_t mask_32_loop(MAP_PARAMETERS)
+{
+    return mask(4, MAP_ARGUMENTS);
+}
+
+static size_t mask_64_loop(MAP_PARAMETERS)
+{
+    return mask(8, MAP_ARGUMENTS);
+}

@@ -1,0 +1,55 @@
+/* map_complex.inc: complex arithmetic. A number takes two lanes, with its real part first. */
+
+#define IMAGINARY_LANES lanes_repeat((const uint64_t[]){0, UINT64_MAX}, sizeof(Complex))
+
+/* Defines name_loop from an expression in the pairs of floats x and y. */
+#define COMPLEX_LOOP(name, expression)                     \
+    OPERATION(name)                                        \
+    {                                                      \
+        __attribute__((unused)) Reals x = (Reals)a;        \
+        Reals y = (Reals)b;                                \
+        return checked((expression) + 0.0, terms, faults); \
+    }                                                      \
+    MAP_LOOP(name, sizeof(Complex), sizeof(Complex))
+
+LANES_INLINE Reals conjugated(Reals b)
+{
+    return (Reals)((Lanes)b ^ (IMAGINARY_LANES & (uint64_t)INT64_MIN));
+}
+
+LANES_INLINE Reals complex_product(Reals a, Reals b)
+{
+    Reals swapped = REALS_SWAP_PAIRS(a);
+    Reals re = (Reals)LANES_CHOOSE(IMAGINARY_LANES, swapped, a);
+    Reals im = (Reals)LANES_CHOOSE(IMAGINARY_LANES, a, swapped);
+    return re * b - conjugated(im * REALS_SWAP_PAIRS(b));
+}
+
+COMPLEX_LOOP(add_complex, x + y)
+COMPLEX_LOOP(subtract_complex, x - y)
+COMPLEX_LOOP(multiply_complex, complex_product(x, y))
+COMPLEX_LOOP(conjugate, conjugated(y))
+
+LANES_INLINE bool divide_complex(Complex a, Complex b, Complex *z)
+{
+    Complex quotient = cimag(a) == 0 && cimag(b) == 0 ? creal(a) / creal(b) : a / b;
+    *z = CMPLX(creal(quotient) + 0.0, cimag(quotient) + 0.0);
+    return isfinite(creal(quotient)) && isfinite(cimag(quotient));
+}
+ITEM_LOOP(divide_complex, Complex, Complex)
+
+LANES_INLINE bool magnitude_complex(__attribute__((unused)) Complex a, Complex b, double *z)
+{
+    *z = cabs(b);
+    return isfinite(*z);
+}
+ITEM_LOOP(magnitude_complex, double, Complex)
+
+static size_t part_loop(MAP_PARAMETERS)
+{
+    const double *parts = (const double *)b + terms->variant;
+    for (size_t i = 0; i < n; i++)
+        ((double *)z)[i] = parts[repeated & B_REPEATED ? 0 : 2 * i];
+    (void)a;
+    return n;
+}
