@@ -1,0 +1,42 @@
+/* pipeline.h: a chain made ready to run, with a hook and a buffer for each of its functions.
+ *
+ * All the blocks of one pass are in the same types, as the plain path's temporaries would be. If a
+ * block does not fit them, a hook is widened and the pass starts again:
+ *
+ *     while (cell_is_none(&z) && pipeline_begin_pass(&pipeline))
+ *         z = ...pipeline_block...;
+ */
+#pragma once
+
+#include "scalar/chain.h"
+#include "scalar/hook.h"
+
+/* A leaf, a constant worked out from leaves, or a function of earlier nodes. */
+typedef struct Node {
+    const ScalarFunction *function; /* NULL if `items` is there already. */
+    const struct Node *a, *b;
+    View items; /* A function's ravel is the buffer for its latest block. */
+    Cell constant;
+    Hook hook;
+} Node;
+
+typedef struct {
+    Engine *engine;
+    View result;  /* Without a ravel. The type is that of the current pass. */
+    size_t block; /* The most items in one block: a multiple of 64. */
+    bool viable;  /* Another pass may succeed. */
+    char *buffers;
+    int count;
+    Node nodes[CHAIN_STEPS];
+} Pipeline;
+
+/* Needs no cleaning up but pipeline_release, even if the chain is not viable. */
+void pipeline_init(Pipeline *pipeline, Engine *engine, const Chain *chain);
+void pipeline_release(Pipeline *pipeline);
+#define PIPELINE __attribute__((cleanup(pipeline_release))) Pipeline
+
+/* False if the plain path must take over. */
+bool pipeline_begin_pass(Pipeline *pipeline);
+
+/* Items at..at+n-1 of the result, valid until the next call; NULL if the pass has failed. */
+const void *pipeline_block(Pipeline *pipeline, size_t at, size_t n);
