@@ -1,54 +1,301 @@
-/* move.c: copying and reversing rows. */
+/* move.c: copying and reversing rows. Rows shorter than a register go several at a time, through a
+ * byte shuffle or, for bits, through extract and deposit. Longer ones go a register at a time, the
+ * last register overlapping the one before, so that no row has a ragged tail. */
 #include "kernel/move.h"
 
 #include "kernel/bits.h"
+#include "kernel/convert.h"
 #include "kernel/simd.h"
 
-static void copy_rows(char *z, const char *b, const Rows *rows)
+#define INLINE __attribute__((always_inline)) inline
+
+typedef SIMD_VECTOR(uint8_t) Bytes;
+
+#if defined(SIMD_AVX512) || defined(SIMD_AVX2)
+
+/* The most bytes that one instruction puts in any order. */
+enum { WINDOW = SIMD_BYTES == 64 ? 64 : 16 };
+typedef uint8_t Window __attribute__((vector_size(WINDOW), aligned(1), may_alias));
+
+static inline Window shuffled(Window bytes, Window order)
 {
-    for (size_t i = 0; i < rows->count; i++, z += rows->z_step, b += rows->b_step)
-        memcpy(z, b, rows->width);
+#ifdef SIMD_AVX512
+    return (Window)_mm512_permutexvar_epi8((__m512i)order, (__m512i)bytes);
+#else
+    return (Window)_mm_shuffle_epi8((__m128i)bytes, (__m128i)order);
+#endif
 }
 
-static void copy_bit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at,
-                          const Rows *rows)
+/* Copies rows while a whole window is left on both sides, and returns how many. Within each row the
+ * order of its pieces of `size` bytes is reversed, so a size of the whole width changes nothing. */
+static size_t shuffle_rows(char *z, const char *b, const Rows *rows, size_t size)
 {
-    for (size_t i = 0; i < rows->count; i++, z_at += rows->z_step, b_at += rows->b_step)
-        for (size_t j = 0; j < rows->width; j++)
-            bit_set(z, z_at + j, bit_get(b, b_at + j));
+    size_t z_step = rows->z_step, b_step = rows->b_step, width = rows->width;
+    size_t widest = z_step > b_step ? z_step : b_step;
+    Window order = {0}, wanted = {0};
+
+    if (rows->count < 2 * WINDOW || rows->b_step <= 0 || widest > WINDOW)
+        return 0;
+    size_t batch = WINDOW / widest;
+    for (size_t row = 0; row < batch; row++) {
+        for (size_t piece = 0; piece < width; piece += size) {
+            for (size_t i = 0; i < size; i++) {
+                order[row * z_step + piece + i] = row * b_step + width - size - piece + i;
+                wanted[row * z_step + piece + i] = UINT8_MAX;
+            }
+        }
+    }
+
+    size_t done = 0;
+    size_t margin = batch + WINDOW / (z_step + b_step - widest) + 1;
+    for (Window old = *(Window *)z; done + margin < rows->count; done += batch) {
+        Window fresh = (shuffled(*(const Window *)b, order) & wanted) | (old & ~wanted);
+        /* Windows overlap: loading the next before this store avoids waiting for it. */
+        if (z_step > width)
+            old = *(Window *)(z + batch * z_step);
+        *(Window *)z = fresh;
+        z += batch * z_step;
+        b += batch * b_step;
+    }
+    return done;
+}
+
+/* Reverses one row of at least a window. */
+static INLINE void reverse_row(char *z, const char *b, size_t size, size_t bytes)
+{
+    Window order;
+    size_t i = 0;
+
+    for (size_t k = 0; k < WINDOW; k++)
+        order[k] = k ^ (WINDOW - size);
+#ifdef SIMD_AVX2
+    for (; i + 32 < bytes; i += 32) {
+        __m256i lanes = _mm256_shuffle_epi8(*(const __m256i_u *)(b + bytes - 32 - i),
+                                            _mm256_broadcastsi128_si256((__m128i)order));
+        *(__m256i_u *)(z + i) = _mm256_permute4x64_epi64(lanes, 0x4E);
+    }
+#endif
+    for (; i + WINDOW < bytes; i += WINDOW)
+        *(Window *)(z + i) = shuffled(*(const Window *)(b + bytes - WINDOW - i), order);
+    *(Window *)(z + bytes - WINDOW) = shuffled(*(const Window *)b, order);
+}
+
+/* The same as shuffle_rows, for rows of bits that lie at least two to a word. */
+static size_t deposit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, Rows rows)
+{
+    size_t widest = rows.z_step > rows.b_step ? rows.z_step : rows.b_step;
+    uint64_t from = 0, to = 0;
+    size_t done = 0;
+
+    if (rows.count < 128 || rows.b_step <= 0 || widest > 32)
+        return 0;
+    size_t batch = 64 / widest;
+    for (size_t row = 0; row < batch; row++) {
+        from |= low_bits(rows.width) << row * rows.b_step;
+        to |= low_bits(rows.width) << row * rows.z_step;
+    }
+    for (; done + 64 < rows.count; done += batch) {
+        uint64_t run = _pdep_u64(_pext_u64(bits_load(b, b_at, 64), from), to);
+        size_t shift = z_at % 64;
+        uint64_t *word = z + z_at / 64;
+        word[0] = (word[0] & ~(to << shift)) | run << shift;
+        word += shift > 0;
+        *word = (*word & ~(to >> 1 >> (63 - shift))) | run >> 1 >> (63 - shift);
+        z_at += batch * rows.z_step;
+        b_at += batch * rows.b_step;
+    }
+    return done;
+}
+
+#else
+
+enum { WINDOW = 0 };
+#define shuffle_rows(z, b, rows, size) 0
+#define deposit_rows(z, z_at, b, b_at, rows) 0
+#define reverse_row(z, b, size, bytes) (void)0
+
+#endif
+
+/* Rows of `piece` bytes, or if `twice`, of up to double that. */
+static INLINE void copy_short_rows(char *z, const char *b, Rows rows, size_t piece, bool twice)
+{
+#pragma GCC unroll 2
+    for (size_t i = 0; i < rows.count; i++, z += rows.z_step, b += rows.b_step) {
+        memcpy(z, b, piece);
+        if (twice)
+            memcpy(z + rows.width - piece, b + rows.width - piece, piece);
+    }
+}
+
+static INLINE void copy_sized_rows(char *z, const char *b, Rows rows, size_t piece)
+{
+    if (rows.width == piece)
+        copy_short_rows(z, b, rows, piece, false);
+    else
+        copy_short_rows(z, b, rows, piece, true);
+}
+
+/* At least a register, with stores that do not straddle cache lines. */
+static INLINE void copy_long_row(char *z, const char *b, size_t bytes)
+{
+    size_t last = bytes - SIMD_BYTES;
+
+    *(Bytes *)z = *(const Bytes *)b;
+    for (size_t i = SIMD_BYTES - (uintptr_t)z % SIMD_BYTES; i < last; i += SIMD_BYTES) {
+        Bytes part = *(const Bytes *)(b + i);
+        __asm__("" ::: "memory"); /* Or the loop becomes a call of memcpy. */
+        *(Bytes *)(z + i) = part;
+    }
+    *(Bytes *)(z + last) = *(const Bytes *)(b + last);
+}
+
+static void copy_rows(char *z, const char *b, const Rows *all)
+{
+    Rows rows = *all;
+    bool dense = rows.z_step <= WINDOW / 4 && rows.b_step <= WINDOW / 4;
+    size_t done = dense ? shuffle_rows(z, b, all, rows.width) : 0;
+
+    z += done * rows.z_step;
+    b += done * rows.b_step;
+    rows.count -= done;
+    if (rows.width >= SIMD_BYTES)
+        for (size_t i = 0; i < rows.count; i++, z += rows.z_step, b += rows.b_step)
+            copy_long_row(z, b, rows.width);
+    else if (rows.width >= 32)
+        copy_sized_rows(z, b, rows, 32);
+    else if (rows.width >= 16)
+        copy_sized_rows(z, b, rows, 16);
+    else if (rows.width >= 8)
+        copy_sized_rows(z, b, rows, 8);
+    else if (rows.width >= 4)
+        copy_sized_rows(z, b, rows, 4);
+    else if (rows.width >= 2)
+        copy_sized_rows(z, b, rows, 2);
+    else
+        copy_short_rows(z, b, rows, 1, false);
+}
+
+static void copy_bit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const Rows *all)
+{
+    Rows rows = *all;
+
+    for (size_t i = deposit_rows(z, z_at, b, b_at, rows); i < rows.count; i++) {
+        size_t to = z_at + i * rows.z_step, from = b_at + i * rows.b_step;
+        if (rows.width > 192) {
+            convert_kernels()->copy_bits(z, to, b, from, rows.width);
+            continue;
+        }
+        size_t left = rows.width;
+        for (; left > 64; left -= 64, to += 64, from += 64)
+            bits_store(z, to, bits_load(b, from, 64), 64);
+        bits_store(z, to, bits_load(b, from, left), left);
+    }
+}
+
+static INLINE void reverse_sized(char *restrict z, const char *b, size_t size, size_t count,
+                                 size_t width)
+{
+    size_t bytes = size * width;
+
+    for (const char *end = b + count * bytes; b < end; z += bytes, b += bytes) {
+        if (WINDOW && bytes >= (size_t)WINDOW + !WINDOW)
+            reverse_row(z, b, size, bytes);
+        else
+            for (size_t i = 0; i < bytes; i += size)
+                memcpy(z + i, b + bytes - size - i, size);
+    }
 }
 
 static void reverse(char *z, const char *b, size_t size, size_t count, size_t width)
 {
-    for (size_t at = 0; at < count * width; at += width)
-        for (size_t j = 0; j < width; j++)
-            memcpy(z + (at + j) * size, b + (at + width - 1 - j) * size, size);
+    size_t bytes = size * width;
+    size_t done = shuffle_rows(z, b, (&(Rows){count, bytes, bytes, bytes}), size);
+
+    z += done * bytes;
+    b += done * bytes;
+    if (size == 1)
+        reverse_sized(z, b, 1, count - done, width);
+    else if (size == 2)
+        reverse_sized(z, b, 2, count - done, width);
+    else if (size == 4)
+        reverse_sized(z, b, 4, count - done, width);
+    else if (size == 8)
+        reverse_sized(z, b, 8, count - done, width);
+    else
+        reverse_sized(z, b, 16, count - done, width);
+}
+
+static inline uint64_t reversed_word(uint64_t word)
+{
+    word = __builtin_bswap64(word);
+    word = (word & 0x0F0F0F0F0F0F0F0F) << 4 | (word >> 4 & 0x0F0F0F0F0F0F0F0F);
+    word = (word & 0x3333333333333333) << 2 | (word >> 2 & 0x3333333333333333);
+    return (word & 0x5555555555555555) << 1 | (word >> 1 & 0x5555555555555555);
+}
+
+/* The n bits that end before position `end`, last first. */
+static inline uint64_t bits_backward(const uint64_t *b, size_t end, size_t n)
+{
+    return reversed_word(bits_load(b, end - n, n)) >> (64 - n);
+}
+
+/* Reverses one row of more than a word. */
+static void reverse_bit_row(uint64_t *restrict z, const uint64_t *b, size_t at, size_t width)
+{
+    size_t head = 64 - at % 64;
+    size_t words = (width - head) / 64, tail = (width - head) % 64;
+    size_t shift = (at + tail) % 64;
+    const uint64_t *in = b + (at + tail) / 64;
+    uint64_t *out = z + at / 64 + 1;
+
+    bits_store(z, at, bits_backward(b, at + width, head), head);
+    for (size_t i = 0; i < words; i++) /* The head keeps in[words] inside the row. */
+        out[i] = reversed_word(in[words - 1 - i] >> shift | in[words - i] << 1 << (63 - shift));
+    if (tail)
+        bits_store(out, words * 64, bits_backward(b, at + tail, tail), tail);
+}
+
+/* Reverses the rows in a word together, a column at a time. Returns how many it did. */
+static size_t reverse_narrow_rows(uint64_t *z, const uint64_t *b, size_t count, size_t width)
+{
+    size_t batch = 64 / width, bits = batch * width, done = 0;
+    uint64_t column = low_bits(bits) / low_bits(width);
+
+    for (; done + batch <= count; done += batch) {
+        uint64_t rows = bits_load(b, done * width, bits), reversed = 0;
+        for (size_t i = 0; i < width; i++, rows >>= 1)
+            reversed = reversed << 1 | (rows & column);
+        bits_store(z, done * width, reversed, bits);
+    }
+    return done;
 }
 
 static void reverse_bits(uint64_t *z, const uint64_t *b, size_t count, size_t width)
 {
-    for (size_t at = 0; at < count * width; at += width)
-        for (size_t j = 0; j < width; j++)
-            bit_set(z, at + j, bit_get(b, at + width - 1 - j));
+    size_t done = width <= 16 && count >= 8 ? reverse_narrow_rows(z, b, count, width) : 0;
+
+    for (size_t at = done * width; at < count * width; at += width) {
+        if (width > 64)
+            reverse_bit_row(z, b, at, width);
+        else
+            bits_store(z, at, bits_backward(b, at + width, width), width);
+    }
 }
 
-#define COUNT_UP(Item)                      \
-    for (size_t i = 0; i < n; i++, first++) \
-    ((Item *)z)[i] = (Item)first
+#define COUNT_UP(Item)                                        \
+    for (Item *item = z, next = first; n > 0; n--, next += 1) \
+    *item++ = next
 
-static void count_up(void *z, RavelType type, int origin, size_t n)
+static void count_up(void *z, RavelType type, int first, size_t n)
 {
-    uint32_t first = origin;
-
     if (type == RPT_INT8)
-        COUNT_UP(int8_t);
+        COUNT_UP(uint8_t);
     else if (type == RPT_INT16)
-        COUNT_UP(int16_t);
+        COUNT_UP(uint16_t);
     else if (type == RPT_INT32)
-        COUNT_UP(int32_t);
+        COUNT_UP(uint32_t);
     else
-        for (size_t i = 0; i < n; i++)
-            ((int64_t *)z)[i] = origin + i;
+        COUNT_UP(uint64_t);
 }
 
 const MoveKernels KERNEL_TABLE(move_kernels) = {

@@ -1,21 +1,226 @@
-/* transpose.c: transposing a matrix. */
+/* transpose.c: transposing a matrix by tiles.
+ *
+ * A tile of items is 16 bytes wide and as tall as a register is long. Each 16-byte lane is loaded
+ * from a row of its own, so that only shuffles within lanes are needed, and every store is a whole
+ * register. A tile of bits is 64 by 64, one to each 8-byte lane. A matrix too narrow for tiles is
+ * copied a column at a time. */
 #include "kernel/transpose.h"
 
 #include "kernel/bits.h"
 #include "kernel/simd.h"
 
-static void items(char *z, const char *b, size_t size, const Rows *rows)
+#define INLINE __attribute__((always_inline)) inline
+
+enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8 };
+
+#if defined(SIMD_AVX512)
+#define INTERLEAVE(half, bits, a, b) _mm512_unpack##half##_epi##bits((__m512i)a, (__m512i)b)
+#elif defined(SIMD_AVX2)
+#define INTERLEAVE(half, bits, a, b) _mm256_unpack##half##_epi##bits((__m256i)a, (__m256i)b)
+#else
+#define PAIRS_64(i, n) i, i + n
+#define PAIRS_32(i, n) PAIRS_64(i, n), PAIRS_64(i + 1, n)
+#define PAIRS_16(i, n) PAIRS_32(i, n), PAIRS_32(i + 2, n)
+#define PAIRS_8(i, n) PAIRS_16(i, n), PAIRS_16(i + 4, n)
+#define START_lo(bits) 0
+#define START_hi(bits) 64 / bits
+#define INTERLEAVE(half, bits, a, b)                                                        \
+    __builtin_shufflevector((SIMD_VECTOR(uint##bits##_t))a, (SIMD_VECTOR(uint##bits##_t))b, \
+                            PAIRS_##bits(START_##half(bits), 128 / bits))
+#endif
+
+/* Takes items from the low, or the high, half of each lane of a and b in turn. */
+#define INTERLEAVED(half, size, a, b)                   \
+    (size == 1   ? (SimdBits)INTERLEAVE(half, 8, a, b)  \
+     : size == 2 ? (SimdBits)INTERLEAVE(half, 16, a, b) \
+     : size == 4 ? (SimdBits)INTERLEAVE(half, 32, a, b) \
+                 : (SimdBits)INTERLEAVE(half, 64, a, b))
+
+static INLINE SimdBits load_lanes(const char *b, ptrdiff_t step)
 {
-    for (size_t i = 0; i < rows->count; i++)
-        for (size_t j = 0; j < rows->width; j++)
-            memcpy(z + (j * rows->z_step + i) * size, b + (i * rows->b_step + j) * size, size);
+#if defined(SIMD_AVX512)
+    __m512i lanes = _mm512_broadcast_i32x4(*(const __m128i_u *)b);
+    lanes = _mm512_mask_broadcast_i32x4(lanes, 0x00F0, *(const __m128i_u *)(b + step));
+    lanes = _mm512_mask_broadcast_i32x4(lanes, 0x0F00, *(const __m128i_u *)(b + 2 * step));
+    return (SimdBits)_mm512_mask_broadcast_i32x4(lanes, 0xF000, *(const __m128i_u *)(b + 3 * step));
+#elif defined(SIMD_AVX2)
+    return (SimdBits)_mm256_loadu2_m128i((const __m128i_u *)(b + step), (const __m128i_u *)b);
+#else
+    (void)step;
+    return *(const SimdBits *)b;
+#endif
 }
 
-static void bits(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const Rows *rows)
+/* Steps are in bytes. A tile that is not `tall` is square, and uses one lane. */
+static INLINE void tile(char *z, ptrdiff_t z_step, const char *b, ptrdiff_t b_step, size_t size,
+                        bool tall)
 {
-    for (size_t i = 0; i < rows->count; i++)
-        for (size_t j = 0; j < rows->width; j++)
-            bit_set(z, z_at + j * rows->z_step + i, bit_get(b, b_at + i * rows->b_step + j));
+    const size_t side = 16 / size;
+    SimdBits rows[16], next[16];
+
+#pragma GCC unroll 16
+    for (size_t i = 0; i < side; i++)
+        rows[i] = load_lanes(b + i * b_step, tall ? side * b_step : 0);
+#pragma GCC unroll 4
+    for (int round = 0; round < __builtin_ctz(side); round++) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < side / 2; i++) {
+            next[2 * i] = INTERLEAVED(lo, size, rows[i], rows[i + side / 2]);
+            next[2 * i + 1] = INTERLEAVED(hi, size, rows[i], rows[i + side / 2]);
+        }
+#pragma GCC unroll 16
+        for (size_t i = 0; i < side; i++)
+            rows[i] = next[i];
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < side; i++) {
+        typedef uint64_t Lane __attribute__((vector_size(16), aligned(1), may_alias));
+        if (tall)
+            *(SimdBits *)(z + i * z_step) = rows[i];
+        else
+            *(Lane *)(z + i * z_step) = (Lane){rows[i][0], rows[i][1]};
+    }
+}
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Goes across a band of rows at a time. Tiles at the edges step back to overlap their neighbours.
+ * A band fills one cache line of each row of z; but from main memory longer runs are faster, unless
+ * the rows of b compete for the same sets of the cache. */
+static INLINE void tiles(char *z, const char *b, Rows rows, size_t size, bool tall)
+{
+    const size_t side = 16 / size, height = tall ? side * LANES : side;
+    ptrdiff_t z_step = rows.z_step * size, b_step = rows.b_step * size;
+    bool deep = rows.count * rows.width * size > 6 << 20 && b_step % 1024;
+    size_t band = (deep ? 1024 : 64) / size;
+
+    for (size_t top = 0; top < rows.count; top += band) {
+        size_t bottom = smaller(top + band, rows.count);
+        for (size_t left = 0; left < rows.width; left += side) {
+            size_t j = smaller(left, rows.width - side);
+            for (size_t row = top; row < bottom; row += height) {
+                size_t i = smaller(row, rows.count - height);
+                for (size_t k = left / side % 4; deep && k < height; k += 4)
+                    __builtin_prefetch(b + (i + k) * b_step + j * size + 64);
+                tile(z + j * z_step + i * size, z_step, b + i * b_step + j * size, b_step, size,
+                     tall);
+            }
+        }
+    }
+}
+
+static INLINE void sized_tiles(char *z, const char *b, Rows rows, size_t size)
+{
+    if (LANES == 1 || rows.count * size >= SIMD_BYTES)
+        tiles(z, b, rows, size, true);
+    else
+        tiles(z, b, rows, size, false);
+}
+
+/* Copies each of the few long lines of a matrix, rows or columns, as rows of one item. The unit of
+ * the positions is `size`: bytes, or 0 for bits. */
+static void by_lines(void *z, size_t z_at, const void *b, size_t b_at, size_t size, Rows rows)
+{
+    size_t unit = size ? size : 1, batch = size ? 4096 / size : 32768;
+    bool columns = rows.width < rows.count;
+    size_t lines = columns ? rows.width : rows.count, length = columns ? rows.count : rows.width;
+    size_t z_along = columns ? 1 : rows.z_step, z_across = columns ? rows.z_step : 1;
+    size_t b_along = columns ? rows.b_step : 1, b_across = columns ? 1 : rows.b_step;
+
+    for (size_t done = 0; done < length; done += batch) {
+        Rows part = {smaller(batch, length - done), unit, z_along * unit, b_along * unit};
+        for (size_t line = 0; line < lines; line++) {
+            size_t to = z_at + done * z_along + line * z_across;
+            size_t from = b_at + done * b_along + line * b_across;
+            if (size)
+                move_kernels()->copy_rows((char *)z + to * size, (const char *)b + from * size,
+                                          &part);
+            else
+                move_kernels()->copy_bit_rows(z, to, b, from, &part);
+        }
+    }
+}
+
+static void items(char *z, const char *b, size_t size, const Rows *rows)
+{
+    if (smaller(rows->count, rows->width) * size < 16)
+        by_lines(z, 0, b, 0, size, *rows);
+    else if (size == 1)
+        sized_tiles(z, b, *rows, 1);
+    else if (size == 2)
+        sized_tiles(z, b, *rows, 2);
+    else if (size == 4)
+        sized_tiles(z, b, *rows, 4);
+    else if (size == 8)
+        sized_tiles(z, b, *rows, 8);
+    else
+        sized_tiles(z, b, *rows, 16);
+}
+
+/* Swaps the two off-diagonal quarters of every square of twice this side. */
+static INLINE void swap_quarters(SimdBits *rows, size_t side)
+{
+    const uint64_t mask = UINT64_MAX / (((uint64_t)1 << side) + 1);
+
+    for (size_t square = 0; square < 64; square += 2 * side) {
+        for (size_t i = square; i < square + side; i++) {
+            SimdBits change = (rows[i] >> side ^ rows[i + side]) & mask;
+            rows[i] ^= change << side;
+            rows[i + side] ^= change;
+        }
+    }
+}
+
+/* A tile of bits: where it starts on either side, and how much of it lies inside the matrix. */
+typedef struct {
+    size_t z_at, b_at, height, width;
+} BitTile;
+
+static void bit_tiles(uint64_t *z, const uint64_t *b, Rows rows, const BitTile *tiles, size_t n)
+{
+    _Alignas(64) uint64_t words[64][WORDS] = {{0}};
+
+    for (size_t lane = 0; lane < n; lane++) {
+        BitTile part = tiles[lane];
+        for (size_t i = 0; i < part.height; i++)
+            words[i][lane] = bits_load(b, part.b_at + i * rows.b_step, part.width);
+    }
+#pragma GCC unroll 6
+    for (int power = 5; power >= 0; power--)
+        swap_quarters((SimdBits *)words, (size_t)1 << power);
+    for (size_t lane = 0; lane < n; lane++) {
+        BitTile part = tiles[lane];
+        for (size_t j = 0; j < part.width; j++)
+            bits_store(z, part.z_at + j * rows.z_step, words[j][lane], part.height);
+    }
+}
+
+static void bits(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const Rows *all)
+{
+    Rows rows = *all;
+    BitTile batch[WORDS];
+    size_t n = 0;
+
+    if (smaller(rows.count, rows.width) <= (LANES > 1 ? 6 : 2) || rows.count * rows.width < 64) {
+        by_lines(z, z_at, b, b_at, 0, rows);
+        return;
+    }
+    for (size_t top = 0; top < rows.count; top += 512) {
+        for (size_t j = 0; j < rows.width; j += 64) {
+            for (size_t i = top; i < smaller(top + 512, rows.count); i += 64) {
+                batch[n++] = (BitTile){z_at + j * rows.z_step + i, b_at + i * rows.b_step + j,
+                                       smaller(64, rows.count - i), smaller(64, rows.width - j)};
+                if (n == WORDS)
+                    bit_tiles(z, b, rows, batch, n);
+                n %= WORDS;
+            }
+        }
+    }
+    if (n)
+        bit_tiles(z, b, rows, batch, n);
 }
 
 const TransposeKernels KERNEL_TABLE(transpose_kernels) = {items, bits};
