@@ -79,23 +79,34 @@ static Decimal exact_decimal(double real)
     return decimal_of_digits(digits, atoi(next + 1) - (EXACT_DIGITS - 1), real < 0);
 }
 
-Decimal decimal_of_float(double real, int precision)
+Significand significand_of(double positive)
 {
-    if (real == 0)
-        return decimal_of_digits(0, 0, false);
-    double rest = fabs(real);
-    int scale = normalise(&rest) + 1 - precision;
+    double rest = positive;
+    int exponent = normalise(&rest);
 
-    /* After two digits are taken off, what is left has at most 50 bits after the point. */
+    /* After two digits are taken off, what is left has no more than the bits that are kept. */
     int first = (int)rest;
     rest = (rest - first) * 10;
     int second = (int)rest;
     rest = (rest - second) * 10;
-    uint64_t fixed = ((uint64_t)(first * 100 + second * 10) << 50) + (uint64_t)(rest * 0x1p50);
-    uint64_t digits = precision < 3
-                          ? drop_digits(fixed >> 50, 3 - precision)
-                          : ((Wide)fixed * powers_of_ten[precision - 3] + (1ULL << 49)) >> 50;
+    return (Significand){(uint64_t)(first * 100 + second * 10) * SIGNIFICAND_ONE +
+                             (uint64_t)(int64_t)(rest * SIGNIFICAND_ONE),
+                         exponent};
+}
 
+Decimal decimal_of_float(double real, int precision)
+{
+    if (real == 0)
+        return decimal_of_digits(0, 0, false);
+    Significand significand = significand_of(fabs(real));
+    int scale = significand.exponent + 1 - precision;
+    uint64_t digits;
+
+    if (precision < 3)
+        digits = drop_digits(significand.fixed / SIGNIFICAND_ONE, 3 - precision);
+    else
+        digits = ((Wide)significand.fixed * powers_of_ten[precision - 3] + SIGNIFICAND_ONE / 2) /
+                 SIGNIFICAND_ONE;
     if (precision == EXACT_DIGITS && float_of_digits(digits, scale) != fabs(real))
         return exact_decimal(real);
     return decimal_of_digits(digits, scale, real < 0);

@@ -37,6 +37,16 @@ static inline void write_digits(uint8_t *text, uint64_t n, int count)
         *text = (uint8_t)('0' + n % 10);
 }
 
+/* A float's first three digits before a binary point, and the power of ten of the first. */
+typedef struct {
+    uint64_t fixed;
+    int exponent;
+} Significand;
+
+#define SIGNIFICAND_ONE (UINT64_C(1) << 50)
+
+Significand significand_of(double positive);
+
 /* Rounded, halves away from zero, to at most `precision` digits. A float has 1 to 17, and with 17
  * it reads back exactly. */
 Decimal decimal_of_float(double real, int precision);

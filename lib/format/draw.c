@@ -30,7 +30,7 @@ static void draw_number(const Engine *engine, const Column *column, Number numbe
     size_t mantissa = length - (size_t)parts.exponent;
     uint32_t *point = codes + parts.whole;
     fill(point, '0', column->fraction);
-    *point = engine->fc[0];
+    *point = engine->fc[FC_POINT];
     copy_numeral(engine, codes, text, mantissa);
     copy_numeral(engine, point + column->fraction, text + mantissa, (size_t)parts.exponent);
 }

@@ -1,6 +1,7 @@
 /* format.c: an array's picture as a character array, for ⍕ and ⎕CR. */
 #include "format/format.h"
 
+#include "format/fields.h"
 #include "format/layout.h"
 #include "value/builder.h"
 
@@ -83,9 +84,25 @@ Cell format(Engine *engine, Cell right)
 
     if (type_is_character(view.type))
         return cell_move(&b);
-    if (type_is_numeric(view.type) && view.rank <= 1 && view.count && engine->fc[0] == '.')
+    if (type_is_numeric(view.type) && view.rank <= 1 && view.count && has_usual_signs(engine))
         return format_numbers(engine, &view);
     return format_laid_out(engine, &view);
+}
+
+Cell format_by(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View control = cell_view(&a), items = cell_view(&b);
+
+    if (control.rank > 1)
+        return fail(engine, RANK_ERROR, "the format must be a vector, not shape %s",
+                    describe_shape(&control).text);
+    bool by_example = is_text(&control);
+    a = by_example ? as_characters(engine, a) : as_integers(engine, a);
+    TRY(a);
+    control = cell_view(&a);
+    return (by_example ? format_by_example : format_by_specification)(engine, &control, &items);
 }
 
 bool is_drawing_style(int style)

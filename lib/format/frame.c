@@ -1,7 +1,8 @@
 /* frame.c: the lines around an array, and the marks on them. */
 #include "format/frame.h"
 
-#include "format/layout.h"
+#include "format/item.h"
+#include "format/numeral.h"
 
 enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT, HORIZONTAL, VERTICAL };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "format/frame.h"
+#include "format/item.h"
 #include "format/numeral.h"
 
 /* Blanks that only space things out, and so are dropped from the end of a line of output. */
@@ -93,24 +94,6 @@ static inline size_t gap_before(const Column *column)
 static inline size_t margin_of(const Layout *layout, const Box *box)
 {
     return box->depth > 1 && !layout->style->lines;
-}
-
-/* The item as an array, or NULL if it is a simple scalar. */
-static inline const Cell *nested_item(const View *b, size_t i)
-{
-    if (b->type != RPT_CELLS || cell_is_simple_scalar(&view_cells(b)[i]))
-        return NULL;
-    return &view_cells(b)[i];
-}
-
-static inline bool is_number_at(const View *b, size_t i)
-{
-    return b->type == RPT_CELLS ? cell_is_number(&view_cells(b)[i]) : type_is_numeric(b->type);
-}
-
-static inline uint32_t character_at(const View *b, size_t i)
-{
-    return b->type == RPT_CELLS ? cell_character_of(&view_cells(b)[i]) : view_character(b, i);
 }
 
 /* The blank lines before a row: between planes, and around items of rank 2 or more. */

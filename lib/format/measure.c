@@ -99,16 +99,6 @@ static void measure_character(Layout *layout, Column *column, uint32_t code)
     column->whole = max_size(column->whole, quoted ? 3 : 1);
 }
 
-static bool is_text(const View *b)
-{
-    if (b->type != RPT_CELLS)
-        return type_is_character(b->type);
-    for (size_t i = 0; i < max_size(b->count, 1); i++)
-        if (!cell_is_character(&view_cells(b)[i]))
-            return false;
-    return true;
-}
-
 /* Raises *height to that of the item. */
 static Cell measure_nested(Layout *layout, Box *box, Column *column, const Cell *item,
                            size_t *height)
@@ -240,7 +230,7 @@ static Cell measure(Layout *layout, const View *b, bool is_scaled)
 
 Cell layout_measure(Layout *layout, const View *b)
 {
-    bool is_narrow = !layout->style->lines && layout->engine->fc[0] <= UINT8_MAX;
+    bool is_narrow = !layout->style->lines && has_usual_signs(layout->engine);
     layout->type = is_narrow ? RPT_UNICODE8 : RPT_UNICODE32;
     return measure(layout, b, false);
 }

@@ -6,6 +6,14 @@
 
 enum { HIGH_MINUS = U'¯', NUMERAL_BYTES = 64 };
 
+/* The items of ⎕FC that have an effect. */
+enum { FC_POINT, FC_COMMA, FC_FILL, FC_OVERFLOW, FC_MINUS = 5 };
+
+static inline bool has_usual_signs(const Engine *engine)
+{
+    return engine->fc[FC_POINT] == '.' && engine->fc[FC_MINUS] == HIGH_MINUS;
+}
+
 /* A number of any kind, held with no allocation. */
 typedef struct {
     bool is_integer;
@@ -79,12 +87,14 @@ bool needs_scaling(const Number *number, int precision);
 Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, int precision,
                     Scaling scaling);
 
-/* Copies a numeral into a line, with the decimal point that ⎕FC gives. */
+/* Copies a numeral into a line, with the point and the minus that ⎕FC gives. */
 static inline void copy_numeral(const Engine *engine, uint32_t *codes, const uint8_t *text,
                                 size_t n)
 {
     for (size_t i = 0; i < n; i++)
-        codes[i] = text[i] == '.' ? engine->fc[0] : text[i];
+        codes[i] = text[i] == '.'          ? engine->fc[FC_POINT]
+                   : text[i] == HIGH_MINUS ? engine->fc[FC_MINUS]
+                                           : text[i];
 }
 
 /* Writes items at..at+n-1 of a numeric view, each with a blank after it, and returns the length.

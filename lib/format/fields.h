@@ -1,0 +1,21 @@
+/* fields.h: dyadic ⍕, which gives each column of an array a field of its own. */
+#pragma once
+
+#include "value/array.h"
+
+/* `a` is a scalar or vector, of an integer type for the first and a character type for the second.
+ */
+Cell format_by_specification(Engine *engine, const View *a, const View *b);
+Cell format_by_example(Engine *engine, const View *a, const View *b);
+
+/* An unfilled result, with a line of this width for each row of b. */
+static inline Cell lines_for(Engine *engine, RavelType type, const View *b, size_t width)
+{
+    Shape shape = shape_of(b);
+    shape.rank += shape.rank == 0;
+    shape.axis[shape.rank - 1] = width;
+    return array_new(engine, type, &shape);
+}
+
+/* DOMAIN ERROR, unless ⎕FC[4] is a character with which to fill a field that is too narrow. */
+Cell allow_overflow(Engine *engine, size_t column);

@@ -1,0 +1,308 @@
+/* specification.c: A⍕B where A gives each column a width and a precision. */
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "format/fields.h"
+#include "format/item.h"
+#include "format/numeral.h"
+
+enum { LARGEST_PRECISION = 1 << 24, FRACTION_DIGITS = 56 };
+
+/* The digits of a real number. All the others, on either side, are 0. */
+typedef struct {
+    int top; /* The power of ten that the first stands for. */
+    int count;
+    bool negative;
+    uint8_t digits[DBL_MAX_10_EXP + FRACTION_DIGITS];
+} Expansion;
+
+typedef struct {
+    size_t width;  /* 0 asks for as much as is needed. */
+    int precision; /* Digits after the point or, if negative, in all before an exponent. */
+    size_t mantissa, exponent, imaginary, text; /* The longest of each. */
+    size_t room; /* The width, and a blank before it if one is needed. */
+} Field;
+
+/* A place in the result. With no ravel it only counts. */
+typedef struct {
+    void *ravel;
+    RavelType type;
+    size_t at;
+} Pen;
+
+static void put(Pen *pen, uint32_t code)
+{
+    if (pen->ravel)
+        ravel_store_integer(pen->ravel, pen->type, pen->at, code);
+    pen->at++;
+}
+
+/* Adds the digits of a positive float, after any that are there, down to 10*lowest. */
+static void expand_float(Expansion *z, double real, bool is_fraction, int precision)
+{
+    Significand significand = significand_of(real);
+    int lowest = is_fraction ? -precision - 1 : significand.exponent + precision;
+
+    if (z->count == 0)
+        z->top = significand.exponent;
+    while (z->top - z->count > significand.exponent)
+        z->digits[z->count++] = '0';
+    write_digits(z->digits + z->count, significand.fixed / SIGNIFICAND_ONE, 3);
+    z->count += 3;
+    for (uint64_t rest = significand.fixed;
+         (rest %= SIGNIFICAND_ONE) && z->top - z->count >= lowest;) {
+        rest *= 10;
+        z->digits[z->count++] = (uint8_t)('0' + rest / SIGNIFICAND_ONE);
+    }
+}
+
+static void expand_integer(Expansion *z, uint64_t whole)
+{
+    z->count = whole ? count_digits(whole) : 0;
+    z->top = z->count - 1;
+    write_digits(z->digits, whole, z->count);
+}
+
+/* Keeps n digits, rounding halves up. */
+static void round_expansion(Expansion *z, int n)
+{
+    if (n >= z->count)
+        return;
+    bool carry = n >= 0 && z->digits[n] >= '5';
+    z->count = n > 0 ? n : 0;
+    while (carry && z->count > 0 && z->digits[z->count - 1] == '9')
+        z->count--;
+    if (carry && z->count > 0) {
+        z->digits[z->count - 1]++;
+    } else if (carry) {
+        z->digits[z->count++] = '1';
+        z->top++;
+    }
+}
+
+static void expand(Expansion *z, const Number *number, int precision)
+{
+    double size = fabs(number->real);
+
+    if (number->is_integer && (precision >= 0 || size == 0 || size > 0x1p53)) {
+        expand_integer(z, magnitude_of(number->integer));
+    } else if (precision < 0) {
+        z->count = 0;
+        expand_float(z, size, false, precision);
+    } else if (size >= 0x1p64) {
+        z->count = snprintf((char *)z->digits, sizeof z->digits, "%.0f", size);
+        z->top = z->count - 1;
+    } else {
+        expand_integer(z, (uint64_t)size);
+        if (size > floor(size))
+            expand_float(z, size - floor(size), true, precision);
+    }
+    round_expansion(z, precision < 0 ? -precision : z->top + 1 + precision);
+    z->negative = number->real < 0 && (z->count > 0 || precision > 0);
+    if (z->count == 0)
+        z->top = precision > 0 ? -1 : 0;
+}
+
+/* Writes the digits for the powers of ten from high down to low. */
+static void put_digits(Pen *pen, const Expansion *z, int high, int low)
+{
+    if (!pen->ravel) {
+        pen->at += high < low ? 0 : (size_t)(high - low + 1);
+        return;
+    }
+    for (int i = z->top - high; i <= z->top - low; i++)
+        put(pen, i >= 0 && i < z->count ? z->digits[i] : '0');
+}
+
+static void put_mantissa(Pen *pen, const Expansion *z, int precision)
+{
+    int units = precision < 0 ? z->top : 0;
+    int places = precision < 0 ? -precision - 1 : precision;
+
+    if (z->negative)
+        put(pen, HIGH_MINUS);
+    put_digits(pen, z, z->top, units);
+    if (places > 0)
+        put(pen, '.');
+    put_digits(pen, z, units - 1, units - places);
+}
+
+static void put_exponent(Pen *pen, const Expansion *z, int precision)
+{
+    uint8_t text[8] = "E";
+    for (int i = 0, n = precision < 0 ? 1 + write_integer(text + 1, z->top) : 0; i < n; i++)
+        put(pen, text[i]);
+}
+
+static void put_imaginary(Pen *pen, const Number *number, int precision)
+{
+    if (number->imaginary == 0)
+        return;
+    Number part = number_of_float(number->imaginary);
+    Expansion z;
+    expand(&z, &part, precision);
+    put(pen, 'J');
+    put_mantissa(pen, &z, precision);
+    put_exponent(pen, &z, precision);
+}
+
+/* Rounds the real part of item i into z, and gives the lengths that it will take. */
+static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t i, int precision)
+{
+    Pen mantissa = {0}, exponent = {0}, imaginary = {0};
+
+    *number = number_at(b, i);
+    Number real = number->imaginary == 0 ? *number : number_of_float(number->real);
+    expand(z, &real, precision);
+    put_mantissa(&mantissa, z, precision);
+    put_exponent(&exponent, z, precision);
+    put_imaginary(&imaginary, number, precision);
+    return (Parts){(int)mantissa.at, 0, (int)exponent.at, (int)imaginary.at};
+}
+
+/* Item i, which is not a number, as an array. */
+static View text_at(const View *b, size_t i)
+{
+    if (b->type == RPT_CELLS)
+        return cell_view(&view_cells(b)[i]);
+    return (View){b->type, 0, 1, NULL, view_at(b, i)};
+}
+
+static Cell measure_item(Engine *engine, Field *field, RavelType *type, const View *b, size_t i)
+{
+    if (is_number_at(b, i)) {
+        Expansion z;
+        Number number;
+        Parts parts = prepare_number(&z, &number, b, i, field->precision);
+        field->mantissa = max_size(field->mantissa, (size_t)parts.whole);
+        field->exponent = max_size(field->exponent, (size_t)parts.exponent);
+        field->imaginary = max_size(field->imaginary, (size_t)parts.imaginary);
+        return check_interrupt(engine);
+    }
+    View text = text_at(b, i);
+    if (text.count && !is_text(&text))
+        return fail(engine, DOMAIN_ERROR, "each item to format must be a number or text");
+    if (text.count)
+        *type = type_wider(*type, text.type == RPT_CELLS ? RPT_UNICODE32 : text.type);
+    field->text = max_size(field->text, text.count);
+    return check_interrupt(engine);
+}
+
+Cell allow_overflow(Engine *engine, size_t column)
+{
+    if (engine->fc[FC_OVERFLOW] != '0')
+        return cell_none();
+    return fail(engine, DOMAIN_ERROR, "an item does not fit the field of column %zu",
+                column + (size_t)engine->io);
+}
+
+/* Settles the widths. A field that some item fills is set off from the one before it. */
+static Cell fit_field(Engine *engine, Field *field, size_t column)
+{
+    size_t needed = max_size(field->mantissa + field->exponent, field->text);
+
+    if (field->width == 0)
+        field->width = needed + 1;
+    field->room = field->width + (column > 0 && needed >= field->width);
+    return needed > field->width ? allow_overflow(engine, column) : cell_none();
+}
+
+static void put_overflow(const Engine *engine, Pen pen, const Field *field)
+{
+    pen.at -= field->width;
+    for (size_t i = 0; i < field->width; i++)
+        put(&pen, engine->fc[FC_OVERFLOW]);
+}
+
+/* The pen is at the right end of the field, on blanks. */
+static void put_item(const Engine *engine, Pen pen, const Field *field, const View *b, size_t i)
+{
+    if (!is_number_at(b, i)) {
+        View text = text_at(b, i);
+        if (text.count > field->width) {
+            put_overflow(engine, pen, field);
+            return;
+        }
+        pen.at -= field->mantissa ? text.count : min_size(field->text, field->width);
+        for (size_t k = 0; k < text.count; k++)
+            put(&pen, character_at(&text, k));
+        return;
+    }
+    Expansion z;
+    Number number;
+    size_t length =
+        (size_t)prepare_number(&z, &number, b, i, field->precision).whole + field->exponent;
+    if (length > field->width) {
+        put_overflow(engine, pen, field);
+        return;
+    }
+    pen.at -= length;
+    put_mantissa(&pen, &z, field->precision);
+    put_exponent(&pen, &z, field->precision);
+    put_imaginary(&pen, &number, field->precision);
+}
+
+/* A is a precision, a width and a precision, or such a pair for each column. */
+static Cell read_field(Engine *engine, const View *a, size_t column, Field *field)
+{
+    size_t at = a->count > 2 ? 2 * column : 0;
+    int64_t width = a->count > 1 ? view_integer(a, at++) : 0, precision = view_integer(a, at);
+
+    if (width < 0)
+        return fail(engine, DOMAIN_ERROR, "the width of a field cannot be negative");
+    if (width > INT32_MAX || magnitude_of(precision) > LARGEST_PRECISION)
+        return fail(engine, DOMAIN_ERROR, "a width or precision is too large");
+    *field = (Field){(size_t)width, .precision = (int)precision};
+    return cell_none();
+}
+
+/* With no items to measure, there are only the widths asked for. */
+static Cell format_empty(Engine *engine, const View *a, const View *b)
+{
+    size_t width = 0;
+    Field field;
+
+    for (size_t column = 0; column < (a->count + 1) / 2; column++) {
+        TRY(read_field(engine, a, column, &field));
+        width += field.width;
+    }
+    if (a->count == 2 && __builtin_mul_overflow(width, view_columns(b), &width))
+        return out_of_memory(engine);
+    return lines_for(engine, RPT_UNICODE8, b, width);
+}
+
+Cell format_by_specification(Engine *engine, const View *a, const View *b)
+{
+    size_t columns = view_columns(b), width = 0;
+    RavelType type = type_of_character(engine->fc[FC_OVERFLOW]);
+
+    if (a->count != 1 && a->count != 2 && a->count != 2 * columns)
+        return fail(engine, LENGTH_ERROR, "%zu numbers cannot give the format of %zu columns",
+                    a->count, columns);
+    if (b->count == 0)
+        return format_empty(engine, a, b);
+    SCRATCH Field *fields = memory_new(engine, columns, sizeof *fields);
+    if (!fields)
+        return out_of_memory(engine);
+    for (size_t x = 0; x < columns; x++) {
+        TRY(read_field(engine, a, x, &fields[x]));
+        for (size_t i = x; i < b->count; i += columns)
+            TRY(measure_item(engine, &fields[x], &type, b, i));
+        TRY(fit_field(engine, &fields[x], x));
+        width += fields[x].room + fields[x].imaginary;
+    }
+
+    OWNED Cell z = lines_for(engine, type, b, width);
+    TRY(z);
+    Pen pen = {ravel_to_fill(&z), type, 0};
+    Cell blank = cell_character(' ');
+    ravel_fill(pen.ravel, type, 0, &blank, cell_view(&z).count);
+    for (size_t i = 0, x = 0; i < b->count; i++, x = x + 1 < columns ? x + 1 : 0) {
+        TRY(check_interrupt(engine));
+        pen.at += fields[x].room;
+        put_item(engine, pen, &fields[x], b, i);
+        pen.at += fields[x].imaginary;
+    }
+    return array_done(engine, cell_move(&z));
+}
