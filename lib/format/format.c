@@ -3,6 +3,7 @@
 
 #include "format/fields.h"
 #include "format/layout.h"
+#include "value/argument.h"
 #include "value/builder.h"
 
 enum { NUMERALS_IN_BLOCK = 128 };
