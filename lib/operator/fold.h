@@ -1,10 +1,67 @@
-/* fold.h: reducing a vector of packed items that arrives a block at a time. */
+/* fold.h: reducing a vector of packed items that arrives a block at a time. The answer is exactly
+ * that of reduce(). */
 #pragma once
 
+#include "kernel/bit_fold.h"
 #include "scalar/scalar.h"
 
-enum { LONG_FOLD = 64 }; /* Float sums of fewer items run strictly from the right. */
+/* The fields are private to fold.c. */
+typedef struct {
+    ScalarId id;
+    size_t total, seen;
+    bool real_items;
+    uint64_t doubt;
+    __int128 integer;
+    double real;
+    FloatSum sum;
+    BitMap map;
+} Fold;
 
+/* Starts f/ of `total` items, at least LONG_FOLD. */
+void fold_start(Fold *fold, const ScalarFunction *function, size_t total);
+
+/* Takes the next items, left to right: a multiple of 64 unless they are the last. Blocks may differ
+ * in type. False if this function cannot take them so: there are forms for + - ⌈ ⌊ on integers or
+ * on floats, and for every Boolean function on bits. */
+bool fold_add(Fold *fold, const View *block);
+
+/* After the last block; none if an item-by-item reduction has to decide. */
+Cell fold_result(const Fold *fold);
+
+/* The kernels' name for a function, or FOLD_NONE. */
+static inline FoldOp fold_op_of(ScalarId id)
+{
+    static const FoldOp ops[] = {FOLD_ADD,  FOLD_SUBTRACT, FOLD_MULTIPLY,
+                                 FOLD_NONE, FOLD_MAXIMUM,  FOLD_MINIMUM};
+    return id <= SCALAR_MINIMUM ? ops[id] : FOLD_NONE;
+}
+
+/* The truth table of a function that takes bits to bits, or TRUTH_NONE. */
+static inline int truth_of(ScalarId id)
+{
+    static const uint8_t tables[SCALAR_COUNT] = {[SCALAR_MULTIPLY] = 8,
+                                                 [SCALAR_MAXIMUM] = 14,
+                                                 [SCALAR_MINIMUM] = 8,
+                                                 [SCALAR_RESIDUE] = 2,
+                                                 [SCALAR_POWER] = 13,
+                                                 [SCALAR_BINOMIAL] = 11,
+                                                 [SCALAR_LESS] = 2,
+                                                 [SCALAR_LESS_EQUAL] = 11,
+                                                 [SCALAR_EQUAL] = 9,
+                                                 [SCALAR_GREATER] = 4,
+                                                 [SCALAR_GREATER_EQUAL] = 13,
+                                                 [SCALAR_UNEQUAL] = 6,
+                                                 [SCALAR_AND] = 8,
+                                                 [SCALAR_OR] = 14,
+                                                 [SCALAR_NAND] = 7,
+                                                 [SCALAR_NOR] = 1,
+                                                 [SCALAR_BIT_AND] = 8,
+                                                 [SCALAR_BIT_OR] = 14,
+                                                 [SCALAR_BIT_UNEQUAL] = 6};
+    return tables[id];
+}
+
+/* Apart from rounding and overflow. */
 static inline bool is_associative(ScalarId id)
 {
     return id == SCALAR_ADD || id == SCALAR_MULTIPLY || id == SCALAR_MAXIMUM ||

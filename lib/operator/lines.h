@@ -1,14 +1,10 @@
 /* lines.h: what the operators share. An array is seen as lines of items along one axis. */
 #pragma once
 
+#include "operator/fold.h"
 #include "operator/operator.h"
 #include "value/argument.h"
 #include "value/builder.h"
-
-/* Item k of line (i, j) is at position (i×length + k)×inner + j. */
-typedef struct {
-    size_t outer, length, inner;
-} Lines;
 
 static inline Lines lines_along(const View *b, int axis)
 {

@@ -1,5 +1,4 @@
 /* scan.c: f\B, item by item. Only functions with no running form take quadratic time. */
-#include "operator/fold.h"
 #include "operator/lines.h"
 
 /* One line of the argument, and the places for its results. */

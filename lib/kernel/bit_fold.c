@@ -1,0 +1,279 @@
+/* bit_fold.c: reductions and scans of bits by any Boolean function, in linear time.
+ *
+ * For = and ≠ only the parity matters. For every other function one value of the left argument is
+ * decisive: its first occurrence settles the result, up to a negation for each bit before it. */
+#include "kernel/bit_fold.h"
+
+#include "kernel/bits.h"
+#include "kernel/convert.h"
+#include "kernel/fold_lanes.h"
+
+#define ODD_BITS 0xAAAAAAAAAAAAAAAA
+#define CONVERT KERNEL_TABLE(convert_kernels)
+
+enum { WORDS = SIMD_BYTES / 8 };
+
+typedef struct {
+    bool by_parity;
+    bool decisive, verdict;
+    uint64_t negated; /* The positions that come after an odd number of negations. */
+} Rule;
+
+static inline Rule rule_of(int truth)
+{
+    if (truth == TRUTH_EQUAL || truth == TRUTH_UNEQUAL)
+        return (Rule){true, .negated = truth == TRUTH_EQUAL ? ODD_BITS : 0};
+    bool decisive = truth >> 2 == MAP_ZERO || truth >> 2 == MAP_ONE;
+    bool negates = (truth >> 2 * !decisive & 3) == MAP_NOT;
+    return (Rule){false, decisive, truth >> 2 * decisive & 1, negates ? ODD_BITS : 0};
+}
+
+static inline size_t word_part(size_t n)
+{
+    return n < 64 ? n : 64;
+}
+
+static inline size_t ones_in(const uint64_t *b, size_t at, size_t n)
+{
+    return n > 64 ? CONVERT.count_ones(b, at, n)
+                  : (size_t)__builtin_popcountll(bits_load(b, at, n));
+}
+
+/* How many of n > 0 bits come before the first that equals `bit`. */
+static inline size_t find_bit(const uint64_t *b, size_t at, size_t n, bool bit)
+{
+    uint64_t flip = (uint64_t)bit - 1;
+    uint64_t hits = (bits_load(b, at, word_part(n)) ^ flip) & low_bits(word_part(n));
+    size_t word = at / 64 + 1;
+    size_t end = bit_words(at + n);
+
+    if (hits || n <= 64)
+        return hits ? (size_t)__builtin_ctzll(hits) : n;
+    while (word + WORDS <= end && !simd_any(*(const SimdBits *)(b + word) ^ flip))
+        word += WORDS;
+    while (word < end && b[word] == flip)
+        word++;
+    size_t found = word < end ? word * 64 + __builtin_ctzll(b[word] ^ flip) - at : n;
+    return found < n ? found : n;
+}
+
+static inline BitMap map_by_rule(Rule rule, const uint64_t *b, size_t at, size_t n)
+{
+    if (rule.by_parity)
+        return (ones_in(b, at, n) ^ rule.negated >> n % 2) & 1 ? MAP_NOT : MAP_SAME;
+    size_t before = find_bit(b, at, n, rule.decisive);
+    BitMap map = before < n ? MAP_ONE * rule.verdict : MAP_SAME;
+    return map ^ MAP_ONE * (rule.negated >> before % 2 & 1);
+}
+
+static BitMap map_of_run(int truth, const uint64_t *b, size_t at, size_t n)
+{
+    return n ? map_by_rule(rule_of(truth), b, at, n) : MAP_SAME;
+}
+
+/* ∧ or ∨ of all the rows that fit a word at once: a carry out of each row's low bits shows a one.
+ * Returns the number of rows done. */
+static size_t reduce_short_rows(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+{
+    size_t i = 0;
+#ifdef NATIVE
+    size_t rows = 64 / lines.length;
+    uint64_t flip = truth == TRUTH_AND ? UINT64_MAX : 0;
+    uint64_t tops = 0;
+    uint64_t pending = 0;
+
+    for (size_t k = 1; k <= rows; k++)
+        tops |= (uint64_t)1 << (k * lines.length - 1);
+    for (; i + rows <= lines.outer; i += rows) {
+        uint64_t x = bits_load(b, i * lines.length, rows * lines.length) ^ flip;
+        uint64_t results = _pext_u64((((x & ~tops) + ~tops) | x) ^ flip, tops);
+        z[i / 64] = pending |= results << i % 64;
+        if (i % 64 + rows >= 64)
+            pending = results >> (64 - i % 64);
+    }
+    if (i % 64)
+        z[i / 64] = pending;
+#else
+    (void)truth, (void)z, (void)b, (void)lines;
+#endif
+    return i;
+}
+
+static inline uint64_t select_bits(uint64_t mask, uint64_t ones, uint64_t zeros)
+{
+    return zeros ^ (mask & (ones ^ zeros));
+}
+
+/* Goes down 64 columns at a time, keeping for each the map that the rows so far make. */
+SPECIALISED void fold_columns(int truth, uint64_t *z, const uint64_t *b, Lines lines, bool scanning)
+{
+    uint64_t table[4];
+
+    for (int k = 0; k < 4; k++)
+        table[k] = -(uint64_t)(truth >> k & 1);
+    for (size_t i = 0; i < lines.outer; i++)
+        for (size_t j = 0; j < lines.inner; j += 64) {
+            size_t n = word_part(lines.inner - j);
+            size_t at = i * lines.length * lines.inner + j;
+            uint64_t of_zero = 0, of_one = UINT64_MAX, result = 0;
+            for (size_t k = 0; k < lines.length; k++, at += lines.inner) {
+                uint64_t x = bits_load(b, at, n);
+                uint64_t differs = of_zero ^ of_one;
+                result = of_zero ^ (x & differs);
+                if (scanning)
+                    bits_store(z, at, result, n);
+                else if (!(differs & low_bits(n)))
+                    break;
+                of_one = of_zero ^ (differs & select_bits(x, table[3], table[1]));
+                of_zero ^= differs & select_bits(x, table[2], table[0]);
+            }
+            if (!scanning)
+                bits_store(z, i * lines.inner + j, result, n);
+        }
+}
+
+static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+{
+    Rule rule = rule_of(truth);
+    size_t last = lines.length - 1;
+    size_t i = 0;
+
+    if (lines.inner > 1) {
+        fold_columns(truth, z, b, lines, false);
+        return;
+    }
+    if ((truth == TRUTH_AND || truth == TRUTH_OR) && lines.length <= 64 && lines.outer >= 16)
+        i = reduce_short_rows(truth, z, b, lines);
+    for (uint64_t word = i % 64 ? z[i / 64] : 0; i < lines.outer; i++) {
+        size_t at = i * lines.length;
+        uint64_t bit = map_by_rule(rule, b, at, last) >> bit_get(b, at + last) & 1;
+        z[i / 64] = word = (i % 64 ? word : 0) | bit << i % 64;
+    }
+}
+
+static inline uint64_t running_parity(uint64_t x)
+{
+#ifdef NATIVE
+    return _mm_cvtsi128_si64(_mm_clmulepi64_si128(_mm_cvtsi64_si128(x), _mm_set1_epi8(-1), 0));
+#else
+    for (int shift = 1; shift < 64; shift *= 2)
+        x ^= x << shift;
+    return x;
+#endif
+}
+
+/* Scans n whole words. The carry, in and out, is the parity so far in every bit. */
+static uint64_t parity_of_words(uint64_t *z, const uint64_t *b, size_t n, uint64_t carry,
+                                uint64_t negated)
+{
+    size_t i = 0;
+#ifdef SIMD_AVX512
+    /* One affine map scans each byte; the bytes' own parities are then scanned as a word. */
+    const __m512i triangle = _mm512_set1_epi64(0x0103070F1F3F7FFF);
+    for (; i + WORDS <= n; i += WORDS) {
+        __m512i x = _mm512_gf2p8affine_epi64_epi8(_mm512_loadu_si512(b + i), triangle, 0);
+        uint64_t bytes = running_parity(_mm512_movepi8_mask(x));
+        *(SimdBits *)(z + i) = (SimdBits)(x ^ _mm512_movm_epi8(bytes << 1 ^ carry)) ^ negated;
+        carry ^= -(bytes >> 63);
+    }
+#elif defined(SIMD_AVX2)
+    for (; i + WORDS <= n; i += WORDS) {
+        SimdBits x = *(const SimdBits *)(b + i);
+        for (int shift = 1; shift < 64; shift *= 2)
+            x ^= x << shift;
+        uint64_t words = _mm256_movemask_pd((__m256d)x);
+        words ^= words << 1;
+        words ^= words << 2;
+        SimdBits flips = (((SimdBits){0} + (words << 1 ^ carry)) >> (SimdBits){0, 1, 2, 3}) & 1;
+        *(SimdBits *)(z + i) = x ^ -flips ^ negated;
+        carry ^= -(words >> 3 & 1);
+    }
+#endif
+    for (; i < n; i++) {
+        uint64_t x = running_parity(b[i]);
+        z[i] = x ^ carry ^ negated;
+        carry ^= -(x >> 63);
+    }
+    return carry;
+}
+
+static inline void scan_parity(Rule rule, uint64_t *z, const uint64_t *b, size_t at, size_t n)
+{
+    uint64_t carry = 0;
+
+    for (size_t i = 0, part; i < n; i += part) {
+        uint64_t negated = rule.negated >> i % 2;
+        size_t word = (at + i) / 64;
+        if ((at + i) % 64 == 0 && n - i >= 64) {
+            part = (n - i) / 64 * 64;
+            carry = parity_of_words(z + word, b + word, part / 64, carry, negated);
+            continue;
+        }
+        part = n - i > 64 ? -(at + i) % 64 : n - i;
+        uint64_t x = running_parity(bits_load(b, at + i, part));
+        bits_store(z, at + i, x ^ carry ^ negated, part);
+        carry ^= -(x >> 63);
+    }
+}
+
+static inline void scan_decided(Rule rule, uint64_t *z, const uint64_t *b, size_t at, size_t n)
+{
+    size_t before = find_bit(b, at, n, rule.decisive);
+    bool verdict = rule.verdict ^ (rule.negated >> before % 2 & 1);
+    size_t i = 0;
+
+    if (before >= 256 && !rule.negated)
+        CONVERT.fill_bits(z, at, !rule.decisive, i = before / 64 * 64);
+    for (; i < n && i <= before; i += 64) {
+        uint64_t open = before - i < 64 ? low_bits(before - i + 1) : UINT64_MAX;
+        uint64_t x = bits_load(b, at + i, word_part(n - i)) ^ rule.negated;
+        bits_store(z, at + i, select_bits(open, x, -(uint64_t)verdict), word_part(n - i));
+    }
+    if (i < n)
+        CONVERT.fill_bits(z, at + i, verdict, n - i);
+}
+
+static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+{
+    Rule rule = rule_of(truth);
+
+    if (lines.inner > 1)
+        fold_columns(truth, z, b, lines, true);
+    else if (rule.by_parity)
+        for (size_t i = 0; i < lines.outer; i++)
+            scan_parity(rule, z, b, i * lines.length, lines.length);
+    else
+        for (size_t i = 0; i < lines.outer; i++)
+            scan_decided(rule, z, b, i * lines.length, lines.length);
+}
+
+/* Counts n columns, at most 64, in bytes for as many rows as a byte can count. */
+static void count_columns(int32_t *z, const uint64_t *b, size_t at, size_t n, Lines lines)
+{
+    int32_t counts[64] = {0};
+
+    for (size_t k = 0; k < lines.length;) {
+        Lanes_INT8 partial[64 / SIMD_BYTES] = {0};
+        for (int rows = 0; rows < INT8_MAX && k < lines.length; rows++, k++) {
+            Lanes_INT8 bytes[64 / SIMD_BYTES];
+            simd_bytes_from_word((int8_t *)bytes, bits_load(b, at + k * lines.inner, n));
+            for (size_t r = 0; r < 64 / SIMD_BYTES; r++)
+                partial[r] += bytes[r];
+        }
+        for (size_t j = 0; j < 64; j++)
+            counts[j] += ((int8_t *)partial)[j];
+    }
+    memcpy(z, counts, n * sizeof *z);
+}
+
+static void count(int32_t *z, const uint64_t *b, Lines lines)
+{
+    for (size_t i = 0; lines.inner == 1 && i < lines.outer; i++)
+        z[i] = (int32_t)ones_in(b, i * lines.length, lines.length);
+    for (size_t i = 0; lines.inner > 1 && i < lines.outer; i++, z += lines.inner)
+        for (size_t j = 0; j < lines.inner; j += 64)
+            count_columns(z + j, b, i * lines.length * lines.inner + j, word_part(lines.inner - j),
+                          lines);
+}
+
+const BitFoldKernels KERNEL_TABLE(bit_fold_kernels) = {map_of_run, reduce, scan, count};

@@ -1,0 +1,147 @@
+/* fold.inc: reductions of Items into Results, by the operations of one GROUP. */
+
+SPECIALISED uint64_t GROUP(item_doubt)(FoldOp op, Item item)
+{
+    bool may_wrap = sizeof item == 8 && !IS_FLOAT && !fold_is_extreme(op);
+    return may_wrap ? (int64_t)item ^ (int64_t)item >> 63 : 0;
+}
+
+/* Adding zero turns a product's negative zero into a plain one. */
+SPECIALISED uint64_t GROUP(store)(FoldOp op, Result *z, Result result)
+{
+    *z = op == FOLD_MULTIPLY ? result + 0 : result;
+    return IS_FLOAT && !fold_is_extreme(op) ? overflow_sign((double)result) : 0;
+}
+
+SPECIALISED uint64_t GROUP(short_rows)(FoldOp op, Result *restrict z, const Item *b, size_t rows,
+                                       size_t length)
+{
+    uint64_t doubt = 0;
+
+    for (size_t i = 0; i < rows; i++, b += length) {
+        Result result = b[length - 1];
+        doubt |= GROUP(item_doubt)(op, b[length - 1]);
+        for (size_t k = length - 1; k--;) {
+            Result item = b[k];
+            result = COMBINE(op, item, result);
+            doubt |= GROUP(item_doubt)(op, b[k]);
+            if (!__builtin_constant_p(length))
+                __asm__(""); /* Vectorising so few items costs more than it saves. */
+        }
+        doubt |= GROUP(store)(op, z + i, result);
+    }
+    return doubt;
+}
+
+/* For n of at least LANES. Some items are seen twice, which does no harm. */
+SPECIALISED Item GROUP(long_extreme)(FoldOp op, const Item *b, size_t n)
+{
+    Lanes best = LANES_AT(b + n - LANES);
+    Lanes other = best;
+    size_t i = 0;
+
+    for (; i + 4 * LANES <= n; i += 4 * LANES) {
+        const Lanes *x = &LANES_AT(b + i);
+        best = OF(combine)(op, best, OF(combine)(op, x[0], x[1]));
+        other = OF(combine)(op, other, OF(combine)(op, x[2], x[3]));
+    }
+    for (; i + LANES < n; i += LANES)
+        best = OF(combine)(op, best, LANES_AT(b + i));
+    best = OF(combine)(op, best, other);
+    Item result = best[0];
+    for (size_t k = 0; k < LANES; k++)
+        result = COMBINE(op, result, best[k]);
+    return result;
+}
+
+SPECIALISED uint64_t GROUP(long_row)(FoldOp op, Result *z, const Item *b, size_t n)
+{
+    uint64_t doubt = 0;
+    Result sum = 0;
+    size_t i = 0;
+
+    if (fold_is_extreme(op))
+        return GROUP(store)(op, z, GROUP(long_extreme)(op, b, n));
+    if (IS_FLOAT)
+        return GROUP(store)(op, z, (Result)float_sum(op, (const double *)b, n));
+    if (op == FOLD_ADD && sizeof(Item) < 8)
+        sum = (Result)narrow_sum(b, sizeof(Item), n, &i);
+    for (; i < n; i++) {
+        Result item = b[i];
+        sum += op == FOLD_SUBTRACT && (uint32_t)i % 2 ? -item : item;
+        doubt |= GROUP(item_doubt)(op, b[i]);
+    }
+    *z = sum;
+    return doubt;
+}
+
+SPECIALISED uint64_t GROUP(rows_by)(FoldOp op, Result *z, const Item *b, size_t rows, size_t length)
+{
+    size_t long_from = fold_is_extreme(op) ? (LANES < 16 ? 16 : LANES) : IS_FLOAT ? LONG_FOLD : 24;
+    uint64_t doubt = 0;
+
+    if (length >= long_from && op != FOLD_MULTIPLY) {
+        for (size_t i = 0; i < rows; i++)
+            doubt |= GROUP(long_row)(op, z + i, b + i * length, length);
+        return doubt;
+    }
+    if (rows >= 16 && length == 2)
+        return GROUP(short_rows)(op, z, b, rows, 2);
+    if (rows >= 16 && length == 3 && op != FOLD_SUBTRACT)
+        return GROUP(short_rows)(op, z, b, rows, 3);
+    if (rows >= 16 && length == 4 && op != FOLD_SUBTRACT)
+        return GROUP(short_rows)(op, z, b, rows, 4);
+    return GROUP(short_rows)(op, z, b, rows, length);
+}
+
+/* Folds `count` more rows into z, from the last. */
+SPECIALISED uint64_t GROUP(absorb)(FoldOp op, Result *restrict z, const Item *b, ptrdiff_t step,
+                                   int count, size_t n)
+{
+    uint64_t doubt = 0;
+
+    for (size_t j = 0; j < n; j++) {
+        Result result = z[j];
+        for (int k = count; k--;) {
+            Result item = (b + k * step)[j];
+            result = COMBINE(op, item, result);
+            doubt |= GROUP(item_doubt)(op, (Item)item);
+        }
+        z[j] = result;
+    }
+    return doubt;
+}
+
+SPECIALISED uint64_t GROUP(columns_by)(FoldOp op, Result *restrict z, const Item *b, Windows w)
+{
+    const size_t strip = STRIP_BYTES / sizeof *z;
+    uint64_t doubt = 0;
+
+    for (size_t i = 0; i < w.outer; i++)
+        for (size_t at = 0, n; at < w.run; at += n, z += n) {
+            const Item *first = b + w.start + i * w.stride + at;
+            ptrdiff_t k = w.n - 1;
+            n = w.run - at < strip ? w.run - at : strip;
+            for (size_t j = 0; j < n; j++) {
+                z[j] = (first + k * w.step)[j];
+                doubt |= GROUP(item_doubt)(op, (Item)z[j]);
+            }
+            for (; k >= 4; k -= 4)
+                doubt |= GROUP(absorb)(op, z, first + (k - 4) * w.step, w.step, 4, n);
+            while (k--)
+                doubt |= GROUP(absorb)(op, z, first + k * w.step, w.step, 1, n);
+            for (size_t j = 0; IS_FLOAT && j < n; j++)
+                doubt |= GROUP(store)(op, z + j, z[j]);
+        }
+    return doubt;
+}
+
+static uint64_t GROUP(rows)(FoldOp op, void *z, const void *b, size_t rows, size_t length)
+{
+    return FOR_OP(GROUP(rows_by), z, b, rows, length);
+}
+
+static uint64_t GROUP(columns)(FoldOp op, void *z, const void *b, const Windows *windows)
+{
+    return FOR_OP(GROUP(columns_by), z, b, *windows);
+}

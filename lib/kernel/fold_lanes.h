@@ -1,0 +1,76 @@
+/* fold_lanes.h: the operations that the fold, scan and product kernels share, for each kind of
+ * item. Their templates are included with KIND defined, and name things through OF. */
+#pragma once
+
+#include "kernel/fold.h"
+#include "kernel/simd.h"
+
+#define SPECIALISED static inline __attribute__((always_inline))
+#define OF(name) PASTE(name, _, KIND)
+#define Item OF(Item)
+#define Lanes OF(Lanes)
+#define LANES (SIMD_BYTES / sizeof(Item))
+#define IS_FLOAT ((Item)0.5 != 0)
+
+#define COMBINE(op, a, b)                              \
+    ((op) == FOLD_ADD        ? (a) + (b)               \
+     : (op) == FOLD_SUBTRACT ? (a) - (b)               \
+     : (op) == FOLD_MULTIPLY ? (a) * (b)               \
+     : (op) == FOLD_MAXIMUM  ? ((a) > (b) ? (a) : (b)) \
+                             : ((a) < (b) ? (a) : (b)))
+
+#define BY_SELECTION(name, native, op, a, b) \
+    (((SimdBits)(a op b) & (SimdBits)a) | (~(SimdBits)(a op b) & (SimdBits)b))
+#define BY_INSTRUCTION(name, native, op, a, b) NATIVE(name)((native)a, (native)b)
+
+#if defined(SIMD_AVX512)
+#define NATIVE(name) _mm512_##name
+typedef __m512i NativeIntegers;
+typedef __m512d NativeFloats;
+#elif defined(SIMD_AVX2)
+#define NATIVE(name) _mm256_##name
+typedef __m256i NativeIntegers;
+typedef __m256d NativeFloats;
+#else
+#undef BY_INSTRUCTION
+#define BY_INSTRUCTION BY_SELECTION
+#endif
+
+#define DEFINE_KIND(kind, item, sum, extreme, suffix, native)                          \
+    typedef item Item_##kind;                                                          \
+    typedef sum Sum_##kind;                                                            \
+    typedef SIMD_VECTOR(item) Lanes_##kind;                                            \
+    SPECIALISED Lanes_##kind combine_##kind(FoldOp op, Lanes_##kind a, Lanes_##kind b) \
+    {                                                                                  \
+        if (op == FOLD_MAXIMUM)                                                        \
+            return (Lanes_##kind)extreme(max_##suffix, native, >, a, b);               \
+        if (op == FOLD_MINIMUM)                                                        \
+            return (Lanes_##kind)extreme(min_##suffix, native, <, a, b);               \
+        return op == FOLD_ADD ? a + b : op == FOLD_SUBTRACT ? a - b : a * b;           \
+    }
+
+DEFINE_KIND(INT8, int8_t, int32_t, BY_INSTRUCTION, epi8, NativeIntegers)
+DEFINE_KIND(INT16, int16_t, int32_t, BY_INSTRUCTION, epi16, NativeIntegers)
+DEFINE_KIND(INT32, int32_t, int64_t, BY_INSTRUCTION, epi32, NativeIntegers)
+#ifdef SIMD_AVX512
+DEFINE_KIND(INT64, int64_t, uint64_t, BY_INSTRUCTION, epi64, NativeIntegers)
+#else
+DEFINE_KIND(INT64, int64_t, uint64_t, BY_SELECTION, epi64, NativeIntegers)
+#endif
+DEFINE_KIND(FLOAT64, double, double, BY_INSTRUCTION, pd, NativeFloats)
+
+#define SPLAT(item) ((Item)(item) - (Lanes){0})
+#define LANES_AT(items) (*(Lanes *)(items))
+
+#define BY_KIND(name)                                                               \
+    {                                                                               \
+        NULL, name##_INT8, name##_INT16, name##_INT32, name##_INT64, name##_FLOAT64 \
+    }
+
+/* A word whose top bit is set unless the number is finite. */
+static inline uint64_t overflow_sign(double real)
+{
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return ((bits & 0x7FF0000000000000) + 0x0010000000000000) & 0x8000000000000000;
+}

@@ -1,0 +1,76 @@
+/* scan.inc: running sums, products and extremes of one kind of item. */
+
+/* The result for item k of a line, given the one before. */
+SPECIALISED Item OF(next)(FoldOp op, Item before, Item item, size_t k)
+{
+    return op == FOLD_SUBTRACT && k % 2 == 0 ? before + item : COMBINE(op, before, item);
+}
+
+#ifdef NATIVE
+/* Scans whole registers, and returns the position reached. Each is scanned within
+ * itself by doubling shifts, and only then meets the carry. */
+SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t n)
+{
+    Lanes carry = SPLAT(op == FOLD_ADD ? (Item)0 : b[0]);
+    Lanes neutral = carry;
+    size_t i = 0;
+
+    for (; i + LANES <= n; i += LANES) {
+        Lanes x = LANES_AT(b + i);
+#pragma GCC unroll 6
+        for (size_t bytes = sizeof(Item); bytes < SIMD_BYTES; bytes *= 2)
+            x = OF(combine)(op, x, (Lanes)shift_in((SimdBits)x, (SimdBits)neutral, bytes));
+        LANES_AT(z + i) = OF(combine)(op, carry, x);
+        carry = OF(combine)(op, carry, (Lanes)spread_last((SimdBits)x, sizeof(Item)));
+    }
+    return i;
+}
+#endif
+
+SPECIALISED Item OF(scan_row)(FoldOp op, Item *z, const Item *b, size_t n)
+{
+    Item result = z[0] = b[0];
+    size_t k = 1;
+
+#ifdef NATIVE
+    if (n >= LANES && (fold_is_extreme(op) || (op == FOLD_ADD && !IS_FLOAT))) {
+        k = OF(scan_registers)(op, z, b, n);
+        result = z[k - 1];
+    }
+#endif
+    for (; k < n; k++) {
+        result = OF(next)(op, result, b[k], k);
+        z[k] = op == FOLD_MULTIPLY ? result + 0 : result;
+    }
+    return result;
+}
+
+SPECIALISED bool OF(scan_by)(FoldOp op, Item *z, const Item *b, Lines lines)
+{
+    size_t n = lines.inner;
+    uint64_t doubt = 0;
+
+    for (size_t i = 0; n == 1 && i < lines.outer; i++, z += lines.length, b += lines.length)
+        doubt |= overflow_sign((double)OF(scan_row)(op, z, b, lines.length));
+    for (size_t i = 0; n > 1 && i < lines.outer; i++, z += n, b += n) {
+        memmove(z, b, n * sizeof *z);
+        for (size_t k = 1; k < lines.length; k++, z += n, b += n)
+            INDEPENDENT for (size_t j = 0; j < n; j++) z[n + j] =
+                op == FOLD_MULTIPLY ? z[j] * b[n + j] + 0 : OF(next)(op, z[j], b[n + j], k);
+        for (size_t j = 0; IS_FLOAT && j < n; j++)
+            doubt |= overflow_sign((double)z[j]);
+    }
+    return !IS_FLOAT || !doubt;
+}
+
+static bool OF(scan)(FoldOp op, void *z, const void *b, Lines lines)
+{
+    if (op == FOLD_MAXIMUM)
+        return OF(scan_by)(FOLD_MAXIMUM, z, b, lines);
+    if (op == FOLD_MINIMUM)
+        return OF(scan_by)(FOLD_MINIMUM, z, b, lines);
+    if (op == FOLD_MULTIPLY && IS_FLOAT)
+        return OF(scan_by)(FOLD_MULTIPLY, z, b, lines);
+    return op == FOLD_ADD ? OF(scan_by)(FOLD_ADD, z, b, lines)
+                          : OF(scan_by)(FOLD_SUBTRACT, z, b, lines);
+}
