@@ -5,6 +5,7 @@
 
 #include "kernel/move.h"
 #include "value/array.h"
+#include "value/short_text.h"
 
 /* One axis of a copy, and the distance in items between neighbours along it on either side. */
 typedef struct {
@@ -27,16 +28,48 @@ void steps_of(const size_t *axes, int rank, ptrdiff_t *steps);
 void move_box(void *z, size_t z_at, const View *b, size_t b_at, const Box *box);
 void move_rows(void *z, size_t z_at, const View *b, size_t b_at, Rows rows);
 
-static inline void move_run(void *z, size_t z_at, const View *b, size_t b_at, size_t n)
+/* memcpy, with no call for the few bytes that most runs have. */
+static ALWAYS_INLINE void move_bytes(char *z, const char *b, size_t n)
+{
+    if (n > 32) {
+        memcpy(z, b, n);
+    } else if (n >= 16) {
+        memcpy(z, b, 16);
+        memcpy(z + n - 16, b + n - 16, 16);
+    } else if (n >= 4) {
+        size_t middle = n / 8 * 4;
+        memcpy(z, b, 4);
+        memcpy(z + middle, b + middle, 4);
+        memcpy(z + n - 4 - middle, b + n - 4 - middle, 4);
+        memcpy(z + n - 4, b + n - 4, 4);
+    } else if (n) {
+        z[0] = b[0];
+        z[n / 2] = b[n / 2];
+        z[n - 1] = b[n - 1];
+    }
+}
+
+static ALWAYS_INLINE void move_run(void *z, size_t z_at, const View *b, size_t b_at, size_t n)
 {
     size_t size = type_bytes(b->type);
 
     if (size)
-        memcpy((char *)z + z_at * size, view_at(b, b_at), n * size);
+        move_bytes((char *)z + z_at * size, view_at(b, b_at), n * size);
     else if (n > 64)
         convert_kernels()->copy_bits(z, z_at, b->ravel, b_at, n);
     else if (n)
         bits_store(z, z_at, bits_load(b->ravel, b_at, n), n);
+}
+
+/* All of a packed b, to a packed type that is the same or wider. */
+static ALWAYS_INLINE void move_widened(void *z, RavelType type, size_t z_at, const View *b)
+{
+    if (type == b->type)
+        move_run(z, z_at, b, 0, b->count);
+    else if (b->count == 1 && type != RPT_FLOAT64 && type != RPT_COMPLEX)
+        ravel_store_integer(z, type, z_at, view_integer(b, 0));
+    else
+        ravel_copy(NULL, z, type, z_at, &(View){b->type, 1, b->count, NULL, b->ravel}, 0, b->count);
 }
 
 /* n copies of an item that fits the type. */
@@ -45,7 +78,22 @@ void move_fill(void *z, RavelType type, size_t z_at, const Cell *item, size_t n)
 /* How many rows of this width to work on at a time, so that a second pass finds them in cache. */
 static inline size_t rows_in_cache(RavelType type, size_t width)
 {
-    return 16384 / (ravel_bytes(type, width * 8) / 8) + 1;
+    return (((size_t)1 << 17) >>
+            (63 - __builtin_clzll(width * max_size(8 * type_bytes(type), 1)))) +
+           1;
+}
+
+/* vector_slice, inline for packed items. */
+static ALWAYS_INLINE Cell moved_slice(Engine *engine, const View *b, size_t at, size_t n)
+{
+    if (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH)
+        return short_text_slice(b->ravel, b->count, at, n);
+    if (b->type == RPT_CELLS)
+        return vector_slice(engine, &(View){RPT_CELLS, 1, b->count, NULL, b->ravel}, at, n);
+    Cell z = vector_new(engine, b->type, n);
+    if (!cell_failed(&z))
+        move_run(ravel_to_fill(&z), 0, b, at, n);
+    return z;
 }
 
 /* Finishes a result that the functions above have filled. What they copied from must be alive. */

@@ -5,23 +5,37 @@
 #include "value/builder.h"
 #include "value/short_text.h"
 
-/* All the items of a, then all those of b, which are not both empty. NULL makes a vector. */
-static Cell end_to_end(Engine *engine, const View *a, const View *b, const Shape *shape)
+static Cell cells_end_to_end(Engine *engine, const Cell *a, const Cell *b, const Shape *shape)
 {
-    RavelType type = common_type(a, b);
+    View front = cell_view(a);
+    View back = cell_view(b);
+    BUILDER z = builder_exact(engine, RPT_CELLS, front.count + back.count);
 
-    if (type == RPT_CELLS && !shape) {
-        BUILDER z = builder_exact(engine, type, a->count + b->count);
-        builder_add_range(&z, a, 0, a->count);
-        builder_add_range(&z, b, 0, b->count);
-        return builder_finish(&z, NULL);
+    builder_add_range(&z, &front, 0, front.count);
+    builder_add_range(&z, &back, 0, back.count);
+    return builder_finish(&z, shape);
+}
+
+/* All the items of a, then all those of b. Neither is empty. A NULL shape makes a vector. */
+static ALWAYS_INLINE Cell end_to_end(Engine *engine, const Cell *a, const Cell *b,
+                                     const Shape *shape)
+{
+    View front = cell_view(a);
+    View back = cell_view(b);
+    RavelType type = type_wider(front.type, back.type);
+
+    if (front.type != back.type && !type_is_integer(type)) {
+        View left = front, right = back; /* So that the originals can stay in registers. */
+        type = common_type(&left, &right);
     }
-    OWNED Cell z =
-        shape ? array_new(engine, type, shape) : vector_new(engine, type, a->count + b->count);
+    if (type == RPT_CELLS)
+        return cells_end_to_end(engine, a, b, shape);
+    Cell z =
+        shape ? array_new(engine, type, shape) : vector_new(engine, type, front.count + back.count);
     TRY(z);
-    TRY(ravel_copy(engine, ravel_to_fill(&z), type, 0, a, 0, a->count));
-    TRY(ravel_copy(engine, ravel_to_fill(&z), type, a->count, b, 0, b->count));
-    return array_done(engine, cell_move(&z));
+    move_widened(ravel_to_fill(&z), type, 0, &front);
+    move_widened(ravel_to_fill(&z), type, front.count, &back);
+    return z;
 }
 
 /* Each side is a scalar or a vector. */
@@ -37,7 +51,7 @@ static Cell join_vectors(Engine *engine, Cell left, Cell right)
     if (back.count == 0)
         return ravel(engine, NULL, cell_move(&a));
     if (front.rank == 0 || !array_is_unique(&a))
-        return end_to_end(engine, &front, &back, NULL);
+        return end_to_end(engine, &a, &b, NULL);
     TRY(vector_append(engine, &a, &b));
     return cell_move(&a);
 }
@@ -86,7 +100,7 @@ static Cell join(Engine *engine, Cell left, Cell right, Shape *shape, int k, siz
 
     size_t rows = view_product(&(View){.shape = shape->axis}, 0, k);
     if (rows == 1 && front.count + back.count == count)
-        return end_to_end(engine, &front, &back, shape);
+        return end_to_end(engine, &a, &b, shape);
 
     RavelType type = common_type(&front, &back);
     if (a_length)
@@ -165,10 +179,10 @@ static inline Cell catenate_along(Engine *engine, const Cell *axis, bool leading
     size_t a_length = short_text_read(&a, &front);
     size_t length = a_length + short_text_read(&b, &back);
 
+    if (length <= SHORT_LENGTH && !axis)
+        return short_text_of(front | back << 8 * a_length, length);
     if (axis || cell_view(&a).rank > 1 || cell_view(&b).rank > 1)
         return join_arrays(engine, axis, leading, a, b);
-    if (length <= SHORT_LENGTH)
-        return short_text_of(front | back << 8 * a_length, length);
     return join_vectors(engine, a, b);
 }
 

@@ -30,6 +30,13 @@ static RavelType surveyed_type(const Survey *survey)
     return survey->inexact && !type_is_integer(widest) ? RPT_CELLS : widest;
 }
 
+/* Copies all the items of b to a ravel of cells. */
+static Cell box_items(Engine *engine, void *z, size_t at, const Cell *b)
+{
+    View items = cell_view(b);
+    return ravel_copy(engine, z, RPT_CELLS, at, &items, 0, items.count);
+}
+
 /* Widens `frame` to hold the item, whose axes line up with its last ones. */
 static inline void widen_frame(Shape *frame, const View *item)
 {
@@ -98,10 +105,10 @@ static Cell place_items(Engine *engine, Cell result, const View *b, const Shape 
         View item = cell_view(&view_cells(b)[i]);
         if (item.count != size && (item.rank > 1 || all.type == RPT_CELLS))
             TRY(place_item(engine, ravel, all.type, i * size, frame, &view_cells(b)[i]));
-        else if (item.type == all.type && all.type != RPT_CELLS)
-            move_run(ravel, i * size, &item, 0, item.count);
+        else if (all.type != RPT_CELLS)
+            move_widened(ravel, all.type, i * size, &item);
         else
-            TRY(ravel_copy(engine, ravel, all.type, i * size, &item, 0, item.count));
+            TRY(box_items(engine, ravel, i * size, &view_cells(b)[i]));
     }
     return array_done(engine, cell_move(&z));
 }
@@ -204,10 +211,10 @@ static Cell copy_leaves(Engine *engine, const View *z, size_t at, const View *b)
             at = cell_integer_of(&after);
             continue;
         }
-        if (item.type == z->type)
-            move_run(ravel, at, &item, 0, item.count);
+        if (z->type == RPT_CELLS)
+            TRY(box_items(engine, ravel, at, cell));
         else
-            TRY(ravel_copy(engine, ravel, z->type, at, &item, 0, item.count));
+            move_widened(ravel, z->type, at, &item);
         at += item.count;
     }
     return cell_integer((int64_t)at);

@@ -1,4 +1,5 @@
 /* enclose.c: ⊂, which makes items out of an array, its subarrays, or runs along one axis. */
+#include "primitive/box.h"
 #include "primitive/structure.h"
 
 /* An empty array whose prototype is an array of the inner shape, full of b's fill. */
@@ -11,11 +12,6 @@ static Cell empty_of_arrays(Engine *engine, const Shape *outer, const Shape *inn
     OWNED Cell item = reshape(engine, lengths, cell_move(&none));
     TRY(item);
     return empty_of_item(engine, outer, &item);
-}
-
-static inline Cell slice(Engine *engine, const View *b, size_t at, size_t n)
-{
-    return b->type == RPT_UNICODE8 ? text_slice(engine, b, at, n) : vector_slice(engine, b, at, n);
 }
 
 /* Encloses the subarrays on the last `rank` axes. */
@@ -35,8 +31,8 @@ static Cell enclose_trailing(Engine *engine, int rank, const View *b)
     Cell *items = ravel_to_fill(&z);
     for (size_t i = 0; i < count; i++) {
         TRY(check_interrupt(engine));
-        Cell item =
-            rank == 1 ? slice(engine, b, i * size, size) : array_slice(engine, b, i * size, &inner);
+        Cell item = rank == 1 ? moved_slice(engine, b, i * size, size)
+                              : array_slice(engine, b, i * size, &inner);
         TRY(item);
         items[i] = item;
     }
@@ -159,7 +155,7 @@ static Cell cut_rows(Engine *engine, const Runs *runs, const View *b)
     for (size_t row = 0, i = 0; i < count; row += width) {
         TRY(check_interrupt(engine));
         for (const size_t *edge = runs->edge; edge < end; edge += 2) {
-            Cell item = slice(engine, &source, row + edge[0], edge[1] - edge[0]);
+            Cell item = moved_slice(engine, &source, row + edge[0], edge[1] - edge[0]);
             TRY(item);
             items[i++] = item;
         }

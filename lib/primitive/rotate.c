@@ -45,6 +45,12 @@ static Cell reverse_along(Engine *engine, const Cell *axis, int k, Cell right)
 
 Cell reverse(Engine *engine, const Cell *axis, Cell b)
 {
+    if (cell_is_short_text(&b) && !axis) {
+        ShortBytes bytes = short_text_bytes(&b);
+        size_t n = short_text_length(&b);
+        bytes = (ShortBytes)__builtin_bswap64(bytes) << 64 | __builtin_bswap64(bytes >> 64);
+        return short_text_of(bytes >> 8 >> 8 * (SHORT_LENGTH - n), n);
+    }
     return reverse_along(engine, axis, cell_view(&b).rank - 1, b);
 }
 

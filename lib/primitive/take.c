@@ -29,29 +29,29 @@ Cell first(Engine *engine, Cell right)
 }
 
 /* Fills z from a span of b's ravel, padded on one side. */
-static Cell padded(Engine *engine, Cell result, const View *b, Span span)
+static Cell padded(Engine *engine, Cell result, const Cell *b, Span span)
 {
     OWNED Cell z = result;
+    View items = cell_view(b);
     TRY(z);
-    OWNED Cell fill = prototype_of(engine, b);
+    OWNED Cell fill = prototype_of(engine, &items);
     TRY(fill);
     void *ravel = ravel_to_fill(&z);
 
-    move_fill(ravel, b->type, span.to ? 0 : span.kept, &fill, span.length - span.kept);
-    move_run(ravel, span.to, b, span.from, span.kept);
+    move_fill(ravel, items.type, span.to ? 0 : span.kept, &fill, span.length - span.kept);
+    move_run(ravel, span.to, &items, span.from, span.kept);
     return moved_done(engine, cell_move(&z));
 }
 
 /* b is a scalar or a vector. */
-static ALWAYS_INLINE Cell cut_vector(Engine *engine, Cell right, Span span)
+static Cell cut_vector(Engine *engine, bool dropping, int64_t amount, Cell right)
 {
     OWNED Cell b = right;
     View items = cell_view(&b);
+    Span span = span_of(dropping, amount, items.count);
 
-    if (cell_is_short_text(&b) && span.length == span.kept)
-        return short_text_of(short_text_bytes(&b) >> 8 * span.from, span.kept);
     if (span.length > span.kept)
-        return padded(engine, vector_new(engine, items.type, span.length), &items, span);
+        return padded(engine, vector_new(engine, items.type, span.length), &b, span);
     if (span.kept == items.count && items.rank)
         return cell_move(&b);
     if (array_is_unique(&b) && items.type != RPT_CELLS && span.from == 0 &&
@@ -59,9 +59,7 @@ static ALWAYS_INLINE Cell cut_vector(Engine *engine, Cell right, Span span)
         vector_truncate(&b, span.kept);
         return cell_move(&b);
     }
-    if (items.type == RPT_UNICODE8)
-        return text_slice(engine, &items, span.from, span.kept);
-    return vector_slice(engine, &items, span.from, span.kept);
+    return moved_slice(engine, &items, span.from, span.kept);
 }
 
 /* The fills for padding a nested array along some axes: each subarray on those axes has its own.
@@ -126,8 +124,7 @@ static Cell cut_window(Engine *engine, const Cell *axis, const Cell *b, const Sp
     TRY(z);
     if (overhangs && whole_rows && !own_fills) {
         size_t row = count / shape.axis[0];
-        return padded(engine, cell_move(&z), &items,
-                      (Span){count, items.count, 0, spans[0].to * row});
+        return padded(engine, cell_move(&z), b, (Span){count, items.count, 0, spans[0].to * row});
     }
     OWNED Cell fills = own_fills   ? subarray_fills(engine, axis, b)
                        : overhangs ? prototype_of(engine, &items)
@@ -154,6 +151,8 @@ static Cell cut_array(Engine *engine, const Cell *axis, bool dropping, Cell left
     int count;
 
     TRY(read_integers(engine, &a, amounts, MAX_RANK, &count));
+    if (!axis && count == 1 && cell_view(&b).rank <= 1)
+        return cut_vector(engine, dropping, amounts[0], cell_move(&b));
     if (!axis && cell_view(&b).rank == 0) {
         Shape ones = {count};
         for (int k = 0; k < count; k++)
@@ -178,15 +177,14 @@ static Cell cut_array(Engine *engine, const Cell *axis, bool dropping, Cell left
 
 static ALWAYS_INLINE Cell cut(Engine *engine, const Cell *axis, bool dropping, Cell a, Cell b)
 {
-    View amounts = cell_view(&a);
-    View items = cell_view(&b);
-
-    if (axis || items.rank > 1 || amounts.rank > 1 || amounts.count != 1 ||
-        !type_is_integer(amounts.type))
+    if (axis || !cell_is_integer(&a) || cell_view(&b).rank > 1)
         return cut_array(engine, axis, dropping, a, b);
-    int64_t amount = cell_is_integer(&a) ? cell_integer_of(&a) : view_integer(&amounts, 0);
-    cell_drop(a);
-    return cut_vector(engine, b, span_of(dropping, amount, items.count));
+    if (cell_is_short_text(&b)) {
+        Span span = span_of(dropping, cell_integer_of(&a), short_text_length(&b));
+        if (span.length == span.kept)
+            return short_text_of(short_text_bytes(&b) >> 8 * span.from, span.kept);
+    }
+    return cut_vector(engine, dropping, cell_integer_of(&a), b);
 }
 
 Cell take(Engine *engine, const Cell *axis, Cell a, Cell b)

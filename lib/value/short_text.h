@@ -25,12 +25,32 @@ static inline ShortBytes short_text_bytes(const Cell *text)
 /* The text of the low n bytes, for n up to SHORT_LENGTH. */
 static inline Cell short_text_of(ShortBytes bytes, size_t n)
 {
-    bytes = (bytes & (((ShortBytes)1 << 8 * n) - 1)) << 8 | TAG_SHORT | n;
-    return (Cell){(uint64_t)bytes, (uint64_t)(bytes >> 64)};
+    static const uint8_t ramp[32] = {[0 ... 15] = UINT8_MAX};
+    uint64_t mask[2];
+
+    memcpy(mask, ramp + SHORT_LENGTH - n, sizeof mask);
+    return (Cell){((uint64_t)bytes << 8 & mask[0]) | TAG_SHORT | n,
+                  (uint64_t)(bytes >> 56) & mask[1]};
 }
 
-/* A short text or one 8-bit character as bytes, and their number; SIZE_MAX / 2 for anything else.
- */
+/* The text of n ≤ SHORT_LENGTH bytes from position `at` of `count`. */
+static ALWAYS_INLINE Cell short_text_slice(const uint8_t *text, size_t count, size_t at, size_t n)
+{
+    ShortBytes bytes = 0;
+
+    if (LIKELY(at + sizeof bytes <= count)) {
+        memcpy(&bytes, text + at, sizeof bytes);
+    } else if (count >= sizeof bytes && n) {
+        memcpy(&bytes, text + count - sizeof bytes, sizeof bytes);
+        bytes >>= 8 * (at + sizeof bytes - count);
+    } else {
+        for (size_t i = n; i-- > 0;)
+            bytes = bytes << 8 | text[at + i];
+    }
+    return short_text_of(bytes, n);
+}
+
+/* A short text or one 8-bit character as bytes, and their number; for anything else, too many. */
 static inline size_t short_text_read(const Cell *cell, ShortBytes *bytes)
 {
     if (cell_is_short_text(cell)) {
@@ -38,5 +58,5 @@ static inline size_t short_text_read(const Cell *cell, ShortBytes *bytes)
         return short_text_length(cell);
     }
     *bytes = cell->body;
-    return cell_is_character(cell) && cell->body <= UINT8_MAX ? 1 : SIZE_MAX / 2;
+    return cell_is_character(cell) && cell->body <= UINT8_MAX ? 1 : SHORT_LENGTH + 1;
 }
