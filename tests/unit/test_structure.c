@@ -383,6 +383,56 @@ START_TEST(short_text_is_cut_and_joined_without_memory)
 }
 END_TEST
 
+/* One of several functions that allocate more than once, applied to a matrix. */
+static Cell apply_one(int which, const Cell *b)
+{
+    Cell axis = cell_integer(1);
+    View items = cell_view(b);
+    int64_t keys[] = {1, 2, 0, 1};
+
+    switch (which) {
+    case 0:
+        return catenate(engine, NULL, cell_character('a'), cell_share(b));
+    case 1:
+        return take(engine, &axis, cell_integer(-6), cell_share(b));
+    case 2:
+        return enclose(engine, &axis, cell_share(b));
+    case 3:
+        return disclose(engine, NULL, cell_share(b));
+    case 4:
+        return enlist(engine, cell_share(b));
+    case 5:
+        return reshape(engine, cell_integer(300), cell_share(b));
+    case 6:
+        return catenate_first(engine, NULL, cell_share(b), cell_character('a'));
+    default: {
+        Cell a = integers(keys, (int)items.shape[0]);
+        TRY(a);
+        return (which == 7 ? partition : rotate)(engine, &axis, a, cell_share(b));
+    }
+    }
+}
+
+START_TEST(any_allocation_may_fail)
+{
+    for (int round = 0; round < 9 * 40; round++) {
+        OWNED Cell b = random_array(round % 2 ? RPT_CELLS : any_type(), &(Shape){2, {4, 4}});
+        OWNED Cell expected = apply_one(round % 9, &b);
+
+        for (size_t failing = 1;; failing++) {
+            engine->heap.fail_countdown = failing;
+            OWNED Cell z = apply_one(round % 9, &b);
+            bool reached = engine->heap.fail_countdown == 0;
+            engine->heap.fail_countdown = 0;
+            ck_assert(cell_failed(&z) ? reached && cell_error_of(&z) == WS_FULL
+                                      : same_value(&z, &expected));
+            if (!reached)
+                break;
+        }
+    }
+}
+END_TEST
+
 SUITE(structure)
 {
     add_test_on_each_set(tests, reverse_and_rotate_along_any_axis);
@@ -394,5 +444,6 @@ SUITE(structure)
     add_test_on_each_set(tests, partition_cuts_where_the_key_rises);
     add_test_on_each_set(tests, disclose_pads_and_enlist_flattens);
     tcase_add_test(tests, disclose_undoes_enclose_along_an_axis);
+    tcase_add_test(tests, any_allocation_may_fail);
     tcase_add_test(tests, short_text_is_cut_and_joined_without_memory);
 }
