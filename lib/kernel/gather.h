@@ -19,6 +19,11 @@ typedef struct {
     bool (*gather_bits)(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at,
                         const Indices *indices, size_t bits);
 
+    /* Gathers by the same valid indices from each of `tables` adjacent tables, if they are small
+     * enough to shuffle in a register. Returns how many it did. */
+    size_t (*gather_columns)(void *z, const void *b, size_t tables, const Indices *indices,
+                             size_t bytes);
+
     /* Row indices[i] of z becomes row i of b, or row 0 if `single`. All must be in range. */
     void (*scatter)(void *z, const void *b, bool single, const Indices *indices, size_t bytes);
     void (*scatter_bits)(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, bool single,

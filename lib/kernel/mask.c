@@ -6,9 +6,8 @@
 
 #include "kernel/bits.h"
 #include "kernel/convert.h"
-#include "kernel/simd.h"
-
-#define INLINE static inline __attribute__((always_inline))
+#include "kernel/gather.h"
+#include "kernel/mask_word.h"
 
 /* Calls a function with the width, its last argument, as a constant. */
 #define WITH_WIDTH(bytes, function, ...)     \
@@ -17,33 +16,6 @@
      : bytes == 4 ? function(__VA_ARGS__, 4) \
      : bytes == 8 ? function(__VA_ARGS__, 8) \
                   : function(__VA_ARGS__, 16))
-
-typedef SIMD_VECTOR(uint8_t) Lanes;
-
-static inline size_t ones_in(uint64_t word)
-{
-    return __builtin_popcountll(word);
-}
-
-/* A register full of copies of one item. */
-INLINE Lanes broadcast(const void *item, size_t bytes)
-{
-    uint64_t halves[2] = {0, 0};
-    SimdBits z;
-
-    memcpy(halves, item, bytes);
-    if (bytes == 1)
-        return (Lanes){0} + (uint8_t)halves[0];
-    if (bytes == 2)
-        return (Lanes)((SIMD_VECTOR(uint16_t)){0} + (uint16_t)halves[0]);
-    if (bytes == 4)
-        return (Lanes)((SIMD_VECTOR(uint32_t)){0} + (uint32_t)halves[0]);
-    for (size_t i = 0; i < SIMD_BYTES / 8; i++)
-        z[i] = halves[bytes == 16 ? i % 2 : 0];
-    return (Lanes)z;
-}
-
-#include "kernel/mask_word.inc"
 
 /* Writes runs of bits one after another, with no branch. */
 typedef struct {
@@ -78,47 +50,52 @@ static void compress_bits(uint64_t *z, const uint64_t *mask, const uint64_t *b, 
     flush_bits(&writer);
 }
 
-INLINE void compress_items(char *z, const uint64_t *mask, const char *b, size_t n, size_t ones,
-                           size_t bytes)
+/* Stores item i of b, or if there is no b, i itself. */
+LANES_INLINE void choose_item(char *z, const char *b, size_t i, size_t bytes)
 {
-    const char *end = z + ones * bytes;
-
-    if (ones * 8 * SIMD_BYTES > n * bytes)
-        for (; (size_t)(end - z) >= 64 * bytes; b += 64 * bytes) {
-            uint64_t word = *mask++;
-            compress_word(z, word, b, bytes);
-            z += ones_in(word) * bytes;
-        }
-    for (; z < end; b += 64 * bytes)
-        for (uint64_t word = *mask++; word; word &= word - 1, z += bytes)
-            memcpy(z, b + __builtin_ctzll(word) * bytes, bytes);
+    memcpy(z, b ? b + i * bytes : (const char *)&i, b || bytes < 8 ? bytes : 8);
 }
 
-static void compress(void *z, const uint64_t *mask, const void *b, size_t n, size_t ones,
-                     size_t bytes)
+/* Compress, or where if b is NULL. The first bit of the mask is for item `at`. */
+LANES_INLINE void choose_items(char *z, const uint64_t *mask, const char *b, size_t at, size_t n,
+                               size_t ones, size_t bytes)
+{
+    const char *end = z + ones * bytes;
+    bool dense = HAS_SHUFFLES && ones * SIMD_BYTES * 2 > n * (b ? bytes : 1);
+    size_t usual = ones < 64 ? 0 : (ones * 64 / n + 8) * bytes;
+
+    for (; ones > n / 512 && (size_t)(end - z) >= 66 * bytes; at += 64) {
+        uint64_t word = *mask++;
+        char *next = z + ones_in(word) * bytes;
+        if (dense && b)
+            compress_word(z, word, b + at * bytes, bytes);
+        else if (dense)
+            where_word(z, word, at, usual, bytes);
+        else
+            do /* Three at a time, wanted or not, so that the number of turns is predictable. */
+                for (int i = 0; i < 3; i++, word &= word - 1, z += bytes)
+                    choose_item(z, b, at + __builtin_ctzll(word | (uint64_t)1 << 63), bytes);
+            while (word);
+        z = next;
+    }
+    for (; z < end; at += 64)
+        for (uint64_t word = *mask++; word; word &= word - 1, z += bytes)
+            choose_item(z, b, at + __builtin_ctzll(word), bytes);
+}
+
+__attribute__((nonnull)) static void compress(void *z, const uint64_t *mask, const void *b,
+                                              size_t n, size_t ones, size_t bytes)
 {
     if (bytes == 0)
         compress_bits(z, mask, b, ones);
     else
-        WITH_WIDTH(bytes, compress_items, z, mask, b, n, ones);
-}
-
-INLINE void where_items(char *z, const uint64_t *mask, int64_t origin, size_t n, size_t ones,
-                        size_t bytes)
-{
-    const char *end = z + ones * bytes;
-    (void)n;
-    for (; z < end; origin += 64)
-        for (uint64_t word = *mask++; word; word &= word - 1, z += bytes) {
-            int64_t position = origin + __builtin_ctzll(word);
-            memcpy(z, &position, bytes < 8 ? bytes : 8);
-        }
+        WITH_WIDTH(bytes, choose_items, z, mask, b, 0, n, ones);
 }
 
 static void where(void *z, const uint64_t *mask, int64_t origin, size_t n, size_t ones,
                   size_t bytes)
 {
-    WITH_WIDTH(bytes, where_items, z, mask, origin, n, ones);
+    WITH_WIDTH(bytes, choose_items, z, mask, NULL, origin, n, ones);
 }
 
 static void expand_bits(uint64_t *z, const uint64_t *mask, const uint64_t *b, size_t n)
@@ -130,11 +107,11 @@ static void expand_bits(uint64_t *z, const uint64_t *mask, const uint64_t *b, si
     }
 }
 
-INLINE void expand_items(char *z, const uint64_t *mask, const char *b, size_t n, size_t ones,
-                         uint8_t fill, size_t bytes)
+LANES_INLINE void expand_items(char *z, const uint64_t *mask, const char *b, size_t n, size_t ones,
+                               uint8_t fill, size_t bytes)
 {
     const uint64_t item[2] = {fill, 0};
-    const Lanes fills = broadcast(item, bytes);
+    const Lanes fills = lanes_repeat(item, bytes);
 
     for (; ones >= 64; n -= 64, z += 64 * bytes) {
         uint64_t word = *mask++;
@@ -164,10 +141,10 @@ static void blend_bits(uint64_t *z, const uint64_t *mask, const uint64_t *a, boo
         z[i] = ((single ? -(*a & 1) : a[i]) & mask[i]) | (b[i] & ~mask[i]);
 }
 
-INLINE void blend_items(char *z, const uint64_t *mask, const char *a, bool single, const char *b,
-                        size_t n, size_t bytes)
+LANES_INLINE void blend_items(char *z, const uint64_t *mask, const char *a, bool single,
+                              const char *b, size_t n, size_t bytes)
 {
-    const Lanes copies = broadcast(a, bytes);
+    const Lanes copies = lanes_repeat(a, bytes);
     const char *from = single ? (const char *)&copies : a;
     const size_t step = single ? 0 : SIMD_BYTES;
 
@@ -201,34 +178,80 @@ static inline size_t count_at(const Counts *counts, size_t i)
                                     : ((const size_t *)counts->each)[i];
 }
 
+/* For one count below 64: deposits a bit at the start of each run, and multiplies to fill it. */
+static void repeat_bits_evenly(BitWriter *writer, const Counts *counts, const uint64_t *b)
+{
+    size_t step = 64 / counts->most;
+    uint64_t run = low_bits(counts->most);
+    uint64_t starts = low_bits(step * counts->most) / run;
+
+    for (size_t i = 0; i < counts->n; i += step) {
+        size_t n = counts->n - i < step ? counts->n - i : step;
+        write_bits(writer, deposit_bits(bits_load(b, i, n), starts) * run, n * counts->most);
+    }
+}
+
 static void repeat_bits(uint64_t *z, Counts counts, const uint64_t *b)
 {
     BitWriter writer = {z, 0, 0};
 
+    if (!counts.each && counts.most < 64)
+        repeat_bits_evenly(&writer, &counts, b);
     for (size_t i = 0; writer.at < counts.total; i++) {
         uint64_t copies = -(uint64_t)bit_get(b, i);
         size_t count = count_at(&counts, i);
-        for (; count >= 64 && writer.at + 64 < counts.total; count -= 64)
+        for (; count >= 64; count -= 64)
             write_bits(&writer, copies, 64);
-        write_bits(&writer, count == 64 ? copies : copies & (((uint64_t)1 << count) - 1), count);
+        if (writer.at < counts.total)
+            write_bits(&writer, copies & (((uint64_t)1 << count) - 1), count);
     }
     flush_bits(&writer);
 }
 
-INLINE void repeat_items(char *z, Counts counts, const char *b, size_t bytes)
+/* Stores `span` bytes of copies for every item, which is enough for any count. Returns how many
+ * items it did before the end of z came near. */
+LANES_INLINE size_t repeat_short(char **z, const char *end, const uint8_t *counts, const char *b,
+                                 size_t span, size_t bytes)
+{
+    size_t i = 0;
+
+    while ((size_t)(end - *z) > 4 * span)
+        for (int k = 0; k < 4; k++, i++) {
+            Lanes copies = lanes_repeat(b + i * bytes, bytes);
+            size_t count = counts[i];
+            memcpy(*z, &copies, span);
+            *z += count * bytes;
+        }
+    return i;
+}
+
+LANES_INLINE void repeat_items(char *z, Counts counts, const char *b, size_t bytes)
 {
     const char *end = z + counts.total * bytes;
+    size_t longest = counts.most * bytes;
+    size_t i = 0;
 
-    for (size_t i = 0; z < end; i++) {
+    if (!counts.each && counts.n >= 32 && counts.most <= SIMD_BYTES) {
+        static const int8_t zeros[SIMD_BYTES];
+        Indices copies = {zeros, RPT_INT8, counts.most, 0, 1};
+        i = gather_kernels()->gather_columns(z, b, counts.n, &copies, bytes);
+        z += i * longest;
+    } else if (counts.each && counts.type == RPT_INT8 && longest <= SIMD_BYTES) {
+        i = longest <= 16 ? repeat_short(&z, end, counts.each, b, 16, bytes)
+            : longest <= 32
+                ? repeat_short(&z, end, counts.each, b, SIMD_BYTES < 32 ? 16 : 32, bytes)
+                : repeat_short(&z, end, counts.each, b, SIMD_BYTES, bytes);
+    }
+    /* Two registers for every item make the number of turns predictable for more counts. */
+    for (; z < end; i++) {
         char *next = z + count_at(&counts, i) * bytes;
-        if (end - next >= SIMD_BYTES) {
-            Lanes copies = broadcast(b + i * bytes, bytes);
+        Lanes copies = lanes_repeat(b + i * bytes, bytes);
+        if (end - next >= 2 * SIMD_BYTES)
             do
-                *(Lanes *)z = copies;
-            while ((z += SIMD_BYTES) < next);
-        }
+                ((Lanes *)z)[0] = ((Lanes *)z)[1] = copies;
+            while ((z += 2 * SIMD_BYTES) < next);
         for (; z < next; z += bytes)
-            memcpy(z, b + i * bytes, bytes);
+            memcpy(z, &copies, bytes);
         z = next;
     }
 }

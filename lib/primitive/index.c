@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "kernel/gather.h"
+#include "primitive/box.h"
 #include "primitive/selection.h"
 #include "value/argument.h"
 
@@ -146,8 +147,17 @@ static void transfer_collected(Transfer *t)
 static void collect_rows(Transfer *t, size_t base, Indices outer, const Indices *inner)
 {
     size_t n = inner->count;
+    size_t bytes = t->row * type_bytes(t->type);
+    size_t done = 0;
 
-    for (size_t done = 0, part; done < outer.count; done += part) {
+    if (!outer.items && outer.count > SHORT_INDEX && !t->assigning && bytes) {
+        transfer_collected(t);
+        done = gather_kernels()->gather_columns((char *)t->other + t->done * type_bytes(t->type),
+                                                (char *)t->array + base * inner->length * bytes,
+                                                outer.count, inner, bytes);
+        t->done += done * n * t->row;
+    }
+    for (size_t part; done < outer.count; done += part) {
         if (t->collected + n > BATCH)
             transfer_collected(t);
         part = outer.count - done;
@@ -180,14 +190,6 @@ static Cell transfer_from(Engine *engine, Transfer *t, int k, size_t cell)
     return cell_none();
 }
 
-static Cell gathered(Engine *engine, Cell array)
-{
-    View z = cell_view(&array);
-    if (z.type == RPT_CELLS)
-        cells_share(z.ravel, z.count);
-    return array_done(engine, array);
-}
-
 /* Releases a result whose items own nothing yet. */
 static Cell abandon(Cell array, Cell error)
 {
@@ -214,7 +216,7 @@ static Cell index_vector(Engine *engine, const View *b, const Cell *indices)
     bool valid = b->type == RPT_BOOL
                      ? kernels->gather_bits(ravel_to_fill(&z), 0, b->ravel, 0, &rows, 1)
                      : kernels->gather(ravel_to_fill(&z), b->ravel, &rows, type_bytes(b->type));
-    return valid ? gathered(engine, z) : abandon(z, check_indices(engine, &rows));
+    return valid ? moved_done(engine, z) : abandon(z, check_indices(engine, &rows));
 }
 
 /* Moves a selection that is not empty and has at least one index. An assignment cannot fail. */
@@ -256,7 +258,7 @@ Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
     Cell z = array_new(engine, items.type, &selection.shape);
     TRY(z);
     Cell moved = transfer(engine, &selection, &items, ravel_to_fill(&z), false, false);
-    return cell_failed(&moved) ? abandon(z, moved) : gathered(engine, z);
+    return cell_failed(&moved) ? abandon(z, moved) : moved_done(engine, z);
 }
 
 Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)

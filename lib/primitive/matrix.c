@@ -2,15 +2,13 @@
  *
  * B and A stand side by side in one matrix. Reflections make B triangular, and substitution then
  * leaves the least-squares solution where A was. A complex system is solved as a real one of twice
- * the size, in which x+iy becomes the block 2 2⍴x,(-y),y,x. */
+ * the size, in which x+iy becomes the block 2 2⍴x,(-y),y,x. B is singular if a pivot is within
+ * ⎕CT of nothing, measured against the first. */
 #include <math.h>
 
 #include "kernel/numeric.h"
 #include "primitive/numeric.h"
 #include "scalar/definition.h"
-
-/* B is singular when a pivot is no larger than this part of the first. */
-#define LEAST_PIVOT 1e-14
 
 typedef struct {
     size_t rows, unknowns, width; /* The last width - unknowns columns are A's. */
@@ -89,7 +87,7 @@ static Cell triangulate(Engine *engine, System *system)
     for (size_t k = 0; k < system->unknowns; k++) {
         TRY(check_interrupt(engine));
         double length = choose_pivot(system, k);
-        if (length <= LEAST_PIVOT * fabs(system->items[0]))
+        if (length <= engine->ct * fabs(system->items[0]))
             return fail(engine, DOMAIN_ERROR, "the matrix is singular");
         double *v = system->v + k;
         double *corner = row_of(system, k) + k;

@@ -9,3 +9,4 @@ Cell roll(Engine *engine, Cell b);                             /* ?B */
 Cell deal(Engine *engine, Cell a, Cell b);                     /* A?B */
 Cell matrix_inverse(Engine *engine, Cell b);                   /* ⌹B */
 Cell matrix_divide(Engine *engine, Cell a, Cell b);            /* A⌹B */
+Cell domino(Engine *engine, const Cell *axis, Cell b);         /* ⌹B and ⌹[1]B */

@@ -3,6 +3,7 @@
  * The kernels work on vectors. For other ranks a mask is stretched over the whole ravel, or the
  * counts are turned into indices. Negative counts are a replicate followed by an expand. */
 #include "kernel/mask.h"
+#include "primitive/box.h"
 #include "primitive/selection.h"
 #include "primitive/structure.h"
 #include "value/argument.h"
@@ -10,15 +11,6 @@
 static size_t ones_of(const View *mask)
 {
     return convert_kernels()->count_ones(mask->ravel, 0, mask->count);
-}
-
-/* Finishes a result whose items were copied as plain bytes. */
-static Cell copied(Engine *engine, Cell array)
-{
-    View z = cell_view(&array);
-    if (z.type == RPT_CELLS)
-        cells_share(z.ravel, z.count);
-    return array_done(engine, array);
 }
 
 /* An array like b with another length for one axis. It is finished if it is empty. */
@@ -93,7 +85,7 @@ static Cell compress(Engine *engine, const Cell *mask, const Cell *b, int axis)
     TRY(whole);
     mask_kernels()->compress(ravel_to_fill(&z), cell_view(&whole).ravel, items.ravel, items.count,
                              cell_view(&z).count, type_bytes(items.type));
-    return copied(engine, cell_move(&z));
+    return moved_done(engine, cell_move(&z));
 }
 
 /* Gives each gap of an expanded nested array the type of the first item in its line of b. */
@@ -151,7 +143,7 @@ static Cell repeat(Engine *engine, const Counts *counts, const Cell *b, int axis
     }
     if (all.n == items.count) {
         mask_kernels()->repeat(ravel_to_fill(&z), &all, items.ravel, type_bytes(items.type));
-        return copied(engine, cell_move(&z));
+        return moved_done(engine, cell_move(&z));
     }
     cell_release(&z);
     OWNED Cell positions = interval(engine, cell_integer((int64_t)counts->n));

@@ -1,10 +1,21 @@
-/* mask_word.inc: what one word of a mask does to 64 items, on each instruction set.
+/* mask_word.h: what one word of a mask does to 64 items, on each instruction set.
  * Each function may read and write all 64 places. `bytes` is a constant wherever they are used. */
+#pragma once
 
-#if defined(SIMD_AVX512) || defined(SIMD_AVX2)
+#include "kernel/bits.h"
+#include "kernel/map_lanes.h"
+
+#define ones_in(word) ((size_t)__builtin_popcountll(word))
+
+#ifdef INTRINSIC
+#define HAS_SHUFFLES true
 #define extract_bits _pext_u64
 #define deposit_bits _pdep_u64
 #else
+#define HAS_SHUFFLES false
+#define compress_word(...) (void)0
+#define where_word(z, word, at, usual, bytes) (void)usual
+
 static inline uint64_t extract_bits(uint64_t bits, uint64_t mask)
 {
     uint64_t z = 0;
@@ -25,7 +36,7 @@ static inline uint64_t deposit_bits(uint64_t bits, uint64_t mask)
 #if defined(SIMD_AVX512)
 
 /* The mask bits for register r. A 16-byte item is two lanes of 8. */
-INLINE uint64_t lane_mask(uint64_t word, size_t r, size_t bytes)
+LANES_INLINE uint64_t lane_mask(uint64_t word, size_t r, size_t bytes)
 {
     uint64_t bits = word >> r * (64 / bytes) & low_bits(64 / bytes);
     return bytes == 16 ? deposit_bits(bits, 0x55) * 3 : bits;
@@ -38,7 +49,7 @@ INLINE uint64_t lane_mask(uint64_t word, size_t r, size_t bytes)
                   : _mm512_##name##64(__VA_ARGS__))
 
 /* These merge into the source: the zeroing forms wait for their destination on Zen 4. */
-INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
+LANES_INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
 {
     for (size_t r = 0; r < bytes; r++) {
         uint64_t lanes = lane_mask(word, r, bytes);
@@ -48,7 +59,7 @@ INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
     }
 }
 
-INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_t bytes)
+LANES_INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_t bytes)
 {
     for (size_t r = 0; r < bytes; r++) {
         uint64_t lanes = lane_mask(word, r, bytes);
@@ -59,22 +70,30 @@ INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_
     }
 }
 
-INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
+LANES_INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
 {
     return (Lanes)BY_LANES(bytes, mask_blend_epi, lane_mask(word, r, bytes), (__m512i)b,
                            (__m512i)a);
 }
 
-/* Writes the positions of the ones as bytes. */
-static inline void find_ones(uint8_t *z, uint64_t word)
+/* Stores at least `usual` bytes, so that the number of turns seldom varies. */
+LANES_INLINE void where_word(char *z, uint64_t word, int64_t at, size_t usual, size_t bytes)
 {
-    const __m512i all =
-        _mm512_add_epi8(_mm512_set1_epi64(0x0706050403020100),
-                        (__m512i)((SimdBits){0, 1, 2, 3, 4, 5, 6, 7} * 0x0808080808080808));
-    _mm512_storeu_si512(z, _mm512_mask_compress_epi8(all, word, all));
+    const Lanes eighths = {0, 1, 2, 3, 4, 5, 6, 7};
+    const __m512i all = (__m512i)(eighths * 0x0808080808080808 + 0x0706050403020100);
+    const uint64_t low_bytes = UINT64_MAX / low_bits(bytes);
+    __m512i found = _mm512_mask_compress_epi8(all, word, all);
+    __m512i next = _mm512_maskz_expand_epi8(low_bytes, all);
+    __m512i base = (__m512i)lanes_repeat(&at, bytes < 8 ? bytes : 8);
+
+    for (size_t r = 0; r < bytes && (64 * r < usual || 64 * r < ones_in(word) * bytes); r++) {
+        __m512i wide = _mm512_maskz_permutexvar_epi8(low_bytes, next, found);
+        _mm512_storeu_si512(z + 64 * r, BY_LANES(bytes, add_epi, wide, base));
+        next = _mm512_add_epi8(next, _mm512_set1_epi8((char)(64 / bytes)));
+    }
 }
 
-#else
+#elif defined(SIMD_AVX2)
 
 /* For each byte of a mask, the positions of its ones, a byte each. */
 #define PLACE(m, i) ((uint64_t)((m) >> i & 1) * i << 8 * __builtin_popcount((m) & ((1 << i) - 1)))
@@ -85,19 +104,8 @@ static inline void find_ones(uint8_t *z, uint64_t word)
 #define ONES_64(m) ONES_16(m), ONES_16(m + 16), ONES_16(m + 32), ONES_16(m + 48)
 static const uint64_t ones_of_byte[256] = {ONES_64(0), ONES_64(64), ONES_64(128), ONES_64(192)};
 
-static inline void find_ones(uint8_t *z, uint64_t word)
-{
-    for (int i = 0; i < 64; i += 8) {
-        uint8_t bits = (uint8_t)(word >> i);
-        uint64_t positions = ones_of_byte[bits] + i * UINT64_C(0x0101010101010101);
-        memcpy(z, &positions, 8);
-        z += ones_in(bits);
-    }
-}
-
-#if defined(SIMD_AVX2)
 /* Compresses 8 items, or 4 of 8 bytes, which move as pairs of halves. */
-INLINE void compress_register(char *z, size_t bits, const char *b, size_t bytes)
+LANES_INLINE void compress_register(char *z, size_t bits, const char *b, size_t bytes)
 {
     __m128i order = _mm_loadl_epi64((const __m128i *)&ones_of_byte[bits]);
 
@@ -113,26 +121,46 @@ INLINE void compress_register(char *z, size_t bits, const char *b, size_t bytes)
         *(Lanes *)z = (Lanes)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)b),
                                                          _mm256_cvtepu8_epi32(order));
 }
-#endif
 
-INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
+LANES_INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
 {
-#if defined(SIMD_AVX2)
     const size_t step = bytes == 8 ? 4 : 8;
-    if (bytes <= 8) {
-        for (size_t i = 0; i < 64; i += step) {
-            size_t bits = word >> i & low_bits(step);
-            compress_register(z, bits, b + i * bytes, bytes);
-            z += ones_in(bits) * bytes;
-        }
-        return;
+
+    for (size_t i = 0; bytes <= 8 && i < 64; i += step) {
+        size_t bits = word >> i & low_bits(step);
+        compress_register(z, bits, b + i * bytes, bytes);
+        z += ones_in(bits) * bytes;
     }
-#endif
-    for (; word; word &= word - 1, z += bytes)
+    for (; bytes == 16 && word; word &= word - 1, z += bytes)
         memcpy(z, b + __builtin_ctzll(word) * bytes, bytes);
 }
 
-INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_t bytes)
+LANES_INLINE void where_word(char *z, uint64_t word, int64_t at, size_t usual, size_t bytes)
+{
+    __m256i base = _mm256_set1_epi32((int32_t)at);
+
+    (void)usual;
+    for (int i = 0; bytes <= 4 && i < 64; i += 8) {
+        uint8_t bits = (uint8_t)(word >> i);
+        __m128i found = _mm_loadl_epi64((const __m128i *)&ones_of_byte[bits]);
+        if (bytes == 4)
+            *(Lanes *)z = (Lanes)_mm256_add_epi32(_mm256_cvtepu8_epi32(found), base);
+        else if (bytes == 2)
+            _mm_storeu_si128((__m128i *)z,
+                             _mm_add_epi16(_mm_cvtepu8_epi16(found), _mm_set1_epi16(at + i)));
+        else
+            _mm_storel_epi64((__m128i *)z, _mm_add_epi8(found, _mm_set1_epi8(at + i)));
+        base = _mm256_add_epi32(base, _mm256_set1_epi32(8));
+        z += ones_in(bits) * bytes;
+    }
+    for (; bytes > 4 && word; word &= word - 1, z += bytes)
+        *(int64_t *)z = at + __builtin_ctzll(word);
+}
+
+#endif
+#ifndef SIMD_AVX512
+
+LANES_INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_t bytes)
 {
     for (size_t i = 0; i < 64 * bytes; i += sizeof fill)
         *(Lanes *)(z + i) = fill;
@@ -140,20 +168,21 @@ INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_
         memcpy(z + __builtin_ctzll(word) * bytes, b, bytes);
 }
 
-/* Each byte of the register tests the mask bit of the item that it belongs to. */
-INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
+/* A narrow item's bytes each test its bit, in a copy of the byte of the mask that holds it. */
+LANES_INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
 {
     uint32_t bits = (uint32_t)(word >> r * (SIMD_BYTES / bytes));
-    SimdBits spread;
-    Lanes own_bit;
+    Lanes spread;
+    SIMD_VECTOR(uint8_t) own_bit;
 
+    if (bytes >= 4)
+        return b ^ lanes_keep(bits, a ^ b, bytes);
     for (size_t i = 0; i < SIMD_BYTES / 8; i++)
         spread[i] = (uint8_t)(bits >> i / bytes * 8) * UINT64_C(0x0101010101010101);
 #pragma GCC unroll 32
     for (size_t i = 0; i < SIMD_BYTES; i++)
         own_bit[i] = 1 << i / bytes % 8;
-    Lanes unset = (Lanes)(((Lanes)spread & own_bit) == 0);
-    return (a & ~unset) | (b & unset);
+    return LANES_CHOOSE(((SIMD_VECTOR(uint8_t))spread & own_bit) == 0, b, a);
 }
 
 #endif
