@@ -1,0 +1,23 @@
+⍝ Primes, by their definition and by the sieve of Eratosthenes.
+
+⍝ The numbers that have exactly two divisors. The table of remainders has N×N items.
+DEFINED←{(2=+⌿0=(⍳⍵)∘.|⍳⍵)/⍳⍵}
+
+∇Z←SIEVE N;MAYBE;P
+  MAYBE←0,(N-1)⍴1
+  P←1
+NEXT:P←P+(P↓MAYBE)⍳1
+  →(N<P×P)/DONE
+  MAYBE[P×(P-1)↓⍳⌊N÷P]←0
+  →NEXT
+DONE:Z←MAYBE/⍳N
+∇
+
+DEFINED 50
+'The two agree:',(DEFINED 500)≡SIEVE 500
+
+PRIMES←SIEVE 100000
+GAPS←¯2-/PRIMES
+'Primes below 100000:',≢PRIMES
+'Twin pairs:',+/GAPS=2
+'Widest gap:',PRIMES[0 1+GAPS⍳⌈/GAPS]
