@@ -1,0 +1,136 @@
+/* report.c: the three lines of APL2's report, then the particulars, a near name and the calls. */
+#include "session/report.h"
+
+#include <ctype.h>
+
+#include "eval/definition.h"
+#include "value/text.h"
+
+enum { LONGEST_NAME = 64, MOST_CALLS = 10 };
+
+/* The edits that turn one name into another. Swapping neighbours is one, and case is free. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t m = strlen(a);
+    size_t n = strlen(b);
+    uint8_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+
+    if (m > LONGEST_NAME || n > LONGEST_NAME)
+        return SIZE_MAX;
+    for (size_t i = 0; i <= m; i++)
+        for (size_t j = 0; j <= n; j++) {
+            size_t best = i + j;
+            if (i && j)
+                best = min_size(min_size(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                cost[i - 1][j - 1] +
+                                    (toupper((uint8_t)a[i - 1]) != toupper((uint8_t)b[j - 1])));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = min_size(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (uint8_t)best;
+        }
+    return cost[m][n];
+}
+
+/* The name in use that is nearest, if one in three characters at most differs; else NULL. */
+static const char *near_name(const Interpreter *apl, const Symbol *unknown)
+{
+    size_t least = min_size(utf8_width(unknown->name) / 3, 2) + 1;
+    const char *nearest = NULL;
+
+    for (size_t i = 0; i < apl->symbols.count; i++) {
+        const Symbol *symbol = apl->symbols.all[i];
+        bool in_use = symbol != unknown && (symbol->system || symbol_class(symbol) != NAME_UNUSED);
+        size_t distance = in_use ? edit_distance(unknown->name, symbol->name) : SIZE_MAX;
+        if (distance < least) {
+            least = distance;
+            nearest = symbol->name;
+        }
+    }
+    return nearest;
+}
+
+static void print_call(Interpreter *apl, const Frame *frame)
+{
+    const Definition *definition = frame->definition;
+
+    print(apl, "  in %s[%zu]", function_name(definition), frame_line(frame));
+    if (definition->file)
+        print(apl, " at %s:%zu", definition->file, definition->file_line + frame_line(frame));
+    print(apl, "\n");
+}
+
+/* The calls since the latest line of input, innermost first, then where that line was read. */
+static void print_calls(Interpreter *apl)
+{
+    size_t calls = 0;
+
+    for (const Frame *frame = apl->frame; frame && frame->kind != FRAME_IMMEDIATE;
+         frame = frame->caller)
+        if (frame->kind == FRAME_FUNCTION && calls++ < MOST_CALLS)
+            print_call(apl, frame);
+    if (calls > MOST_CALLS)
+        print(apl, "  and %zu more calls\n", calls - MOST_CALLS);
+    for (const Source *source = input_of(apl)->source; source && source->line;
+         source = source->below)
+        if (source->name[0])
+            print(apl, "  at %s:%zu\n", source->name, source->line);
+}
+
+/* The + that points to )MORE is left out where the particulars follow. */
+static Cell print_title(Session *session, const Cell *title)
+{
+    Interpreter *apl = &session->apl;
+    View text = cell_view(title);
+    size_t n = text.count - (session->detailed && glyph_at(&text, text.count - 1) == '+');
+    OWNED Cell shown = vector_slice(&apl->engine, &text, 0, n);
+
+    TRY(shown);
+    print(apl, "%s", session->colour ? ERROR_COLOUR : "");
+    Cell outcome = write_line(apl, &shown);
+    print(apl, "%s", session->colour ? PLAIN_COLOUR : "");
+    return outcome;
+}
+
+static Cell print_report(Session *session, const Fault *fault)
+{
+    Interpreter *apl = &session->apl;
+    const char *particulars = apl->engine.particulars;
+
+    if (session->input.always_more && !session->detailed && *particulars)
+        print(apl, "%s\n", particulars);
+    TRY(print_title(session, &fault->lines[0]));
+    for (int i = 1; i < 3 && !fault->unreadable; i++)
+        TRY(write_line(apl, &fault->lines[i]));
+    if (!session->detailed)
+        return cell_none();
+
+    const char *near = fault->unknown ? near_name(apl, fault->unknown) : NULL;
+    if (near)
+        print(apl, "%s; did you mean %s?\n", particulars, near);
+    else if (*particulars)
+        print(apl, "%s\n", particulars);
+    print_calls(apl);
+    return cell_none();
+}
+
+static void write_stream(void *stream, const char *bytes, size_t n)
+{
+    fwrite(bytes, 1, n, stream);
+}
+
+Cell report_fault(Interpreter *apl, const Fault *fault)
+{
+    Session *session = session_of(apl);
+    Writer screen = apl->hooks.output;
+
+    if (session->strict && session->detailed) {
+        output_flush(apl);
+        apl->hooks.output = (Writer){write_stream, session->errors};
+    }
+    Cell outcome = print_report(session, fault);
+    apl->hooks.output = screen;
+    if (session->strict)
+        return input_end(apl, STATUS_ERROR);
+    TRY(output_status(apl));
+    return outcome;
+}
