@@ -13,10 +13,10 @@ Cell primitive_monadic(Engine *engine, const Primitive *primitive, const Cell *a
 {
     bool scalar = primitive->scalar && primitive->scalar->monadic;
 
-    if (primitive->monadic_axis)
-        return primitive->monadic_axis(engine, axis, b);
     if (primitive->monadic && !axis)
         return primitive->monadic(engine, b);
+    if (primitive->monadic_axis)
+        return primitive->monadic_axis(engine, axis, b);
     if (scalar && !axis)
         return eval_V(engine, primitive->scalar, b);
     cell_drop(b);

@@ -8,8 +8,8 @@ typedef Cell Dyadic(Engine *engine, Cell a, Cell b);
 typedef Cell MonadicAxis(Engine *engine, const Cell *axis, Cell b);
 typedef Cell DyadicAxis(Engine *engine, const Cell *axis, Cell a, Cell b);
 
-/* The meanings of one glyph. For each valence at most one of its two entries is set; if neither
- * is, the scalar function's meaning applies. */
+/* The meanings of one glyph. An entry that takes an axis also serves without one, unless the other
+ * is set. If neither is, the scalar function's meaning applies. */
 typedef struct {
     const char *glyph;
     const ScalarFunction *scalar;

@@ -130,6 +130,21 @@ Cell read_integer(Engine *engine, const Cell *array, int64_t *integer)
     return count ? cell_none() : fail(engine, LENGTH_ERROR, "one integer is needed, not none");
 }
 
+Cell read_number(Engine *engine, const Cell *array, double *real)
+{
+    View b = cell_view(array);
+
+    if (b.rank > 1 || b.count != 1)
+        return fail(engine, b.rank > 1 ? RANK_ERROR : LENGTH_ERROR,
+                    "one number is needed, not shape %s", describe_shape(&b).text);
+    OWNED Cell item = view_item(engine, &b, 0);
+    TRY(item);
+    if (!cell_is_real(&item))
+        return fail(engine, DOMAIN_ERROR, "a real number is needed");
+    *real = cell_real_of(&item);
+    return cell_none();
+}
+
 Cell read_axes(Engine *engine, const Cell *axis, int rank, Axes *axes)
 {
     int64_t given[MAX_RANK];

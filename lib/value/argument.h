@@ -21,6 +21,7 @@ Cell as_characters(Engine *engine, Cell array);
 
 /* A scalar or one-item vector. */
 Cell read_integer(Engine *engine, const Cell *array, int64_t *integer);
+Cell read_number(Engine *engine, const Cell *array, double *real);
 
 /* A scalar or vector of at most `room` items, else LENGTH ERROR. */
 Cell read_integers(Engine *engine, const Cell *array, int64_t *integers, int room, int *count);

@@ -112,7 +112,20 @@ static inline Cell array_set(Engine *engine, Cell *place, size_t i, Cell item)
     return cell_none();
 }
 
-/* Adds the items of `tail` to the end of a non-empty vector, in amortised constant time each. */
+/* Whether joining is adding to the end of the ravel: items to a non-empty vector or, along the
+ * first axis, one major cell. */
+static inline bool array_can_append(const Cell *array, const Cell *tail, bool first_axis)
+{
+    View a = cell_view(array);
+    View b = cell_view(tail);
+
+    if (a.rank == 1)
+        return a.count && b.rank <= 1;
+    return first_axis && a.count && a.rank == b.rank + 1 &&
+           memcmp(a.shape + 1, b.shape, b.rank * sizeof *b.shape) == 0;
+}
+
+/* Does so, in amortised constant time for each item. */
 Cell vector_append(Engine *engine, Cell *place, const Cell *tail);
 
 /* For lib/value: an array with room for `capacity` items, whose items are all unset. */

@@ -11,16 +11,11 @@ const ErrorClass *error_class(Error error)
     return &classes[error];
 }
 
+const Engine clear_settings = {1, 1e-13, 10, 80, {'.', ',', U'⋆', '0', '_', U'¯'}, 16807};
+
 void engine_reset_settings(Engine *engine)
 {
-    static const uint32_t controls[FORMAT_CONTROLS] = {'.', ',', U'⋆', '0', '_', U'¯'};
-
-    engine->io = 1;
-    engine->ct = 1e-13;
-    engine->pp = 10;
-    engine->pw = 80;
-    engine->rl = 16807;
-    memcpy(engine->fc, controls, sizeof controls);
+    memcpy(engine, &clear_settings, offsetof(Engine, interrupted));
 }
 
 void engine_init(Engine *engine)

@@ -9,6 +9,10 @@
 
 enum { FORMAT_CONTROLS = 6, PARTICULARS_BYTES = 400 };
 
+/* The bounds of ⎕PP, ⎕PW and ⎕CT. */
+enum { MAX_PRECISION = 17, MIN_WIDTH = 30, MAX_WIDTH = 10000 };
+#define MAX_TOLERANCE 1e-9
+
 struct Engine {
     int io;                       /* ⎕IO */
     double ct;                    /* ⎕CT */
@@ -23,6 +27,9 @@ struct Engine {
     iconv_t decoder, encoder;            /* Opened on first use. */
     char particulars[PARTICULARS_BYTES]; /* Of the latest error, in UTF-8, for )MORE. */
 };
+
+/* Holds the settings of a clear workspace, and nothing else. */
+extern const Engine clear_settings;
 
 /* Gives the engine a clear workspace's settings, no memory limit, and 4 MiB of the caller's stack.
  */

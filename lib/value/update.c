@@ -81,7 +81,8 @@ Cell vector_append(Engine *engine, Cell *place, const Cell *tail)
             return copied;
         }
     }
-    value->count = value->shape[0] = count;
+    value->count = count;
+    value->shape[0] += value->rank == 1 ? b.count : 1;
     if (type == RPT_BOOL)
         bits_clear_tail(value_ravel(value), count);
     return cell_none();

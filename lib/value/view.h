@@ -160,8 +160,9 @@ RavelType type_joined(RavelType type, const View *b);
 /* The narrowest type that holds the items of both unchanged. An empty side has no say. */
 RavelType common_type(const View *a, const View *b);
 
-/* Integers below this size keep their meaning as floats: ⎕CT does not yet merge neighbours. */
-#define FLOAT_SAFE_INTEGER INT64_C(10000000000000)
+/* Integers below this size keep their meaning as floats: ⎕CT does not merge neighbours, and a whole
+ * float is displayed in full. */
+#define FLOAT_SAFE_INTEGER INT64_C(10000000000)
 
 /* For particulars: "2 3", or "⍬" for a scalar, as in `describe_shape(&view).text`. */
 typedef struct {

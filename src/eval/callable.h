@@ -2,7 +2,7 @@
 #pragma once
 
 #include "eval/interpreter.h"
-#include "operator/function.h"
+#include "syntax/glyph.h"
 
 typedef enum {
     CALLABLE_PRIMITIVE,
@@ -17,6 +17,34 @@ struct Callable {
     size_t references;
     CallableKind kind;
 };
+
+/* A function, or else an array; none if there is no such operand. */
+typedef struct {
+    Callable *callable;
+    Cell value;
+} Operand;
+
+/* Every kind but a definition. */
+typedef struct {
+    Callable callable;
+    Operator op;
+    Callable *definition; /* Of a defined operator. */
+    Operand left, right;
+    Cell axis;
+} Compound;
+
+/* These give NULL if there is no memory. callable_derived takes the parts, also then. */
+Callable *callable_of_primitive(Engine *engine, const Primitive *primitive);
+Callable *callable_of_system_name(Engine *engine, const SystemName *name);
+Callable *callable_derived(Engine *engine, Compound *parts);
+void compound_release(Compound *parts);
+
+/* `a` is none in a monadic call. */
+static inline Cell callable_call(Engine *engine, const Callable *callable, Cell a, Cell b)
+{
+    return cell_is_none(&a) ? call_monadic(engine, &callable->function, b)
+                            : call_dyadic(engine, &callable->function, a, b);
+}
 
 static inline Callable *callable_share(Callable *callable)
 {

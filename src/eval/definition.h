@@ -2,6 +2,7 @@
 #pragma once
 
 #include "eval/callable.h"
+#include "syntax/lexer.h"
 
 /* The execution properties of dyadic ⎕FX, as bits. A locked function has them all. */
 enum {
@@ -34,6 +35,8 @@ struct Definition {
     Header header;
     Local *locals; /* Everything that a call hides: header names, locals and labels, once each. */
     size_t local_count;
+    size_t plain_count;    /* The locals before the system variables, which come last. */
+    Definition *successor; /* What replaced it while it was suspended. */
     Code *code;
     Role role;
 
@@ -56,7 +59,14 @@ Definition *binding_definition(const Binding *binding);
 Cell definition_from_lines(Interpreter *apl, const Cell *lines, Definition **made,
                            size_t *bad_line);
 
-/* The same from the text of a lambda, braces included. */
+/* The same from a header and its further locals, already read. It takes the lines. */
+Cell definition_from_header(Interpreter *apl, const Header *header, const Token *locals, size_t n,
+                            Cell lines, Definition **made, size_t *bad_line);
+
+/* Whether the n tokens are a list of locals: a semicolon before each name. */
+bool is_list_of_locals(const Token *tokens, size_t n);
+
+/* A definition from the text of a lambda, braces included. */
 Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Definition **made);
 
 /* Takes `native` and `text`, on failure too. */
@@ -66,6 +76,11 @@ Cell definition_from_native(Interpreter *apl, Symbol *name, Native native, bool 
 /* Binds a definition to its name, taking the reference. DEFN ERROR if the name is a variable or a
  * label. If the function it replaces is suspended, resuming goes on in the new one. */
 Cell definition_install(Interpreter *apl, Definition *definition);
+
+/* Whether a call of it has begun and not ended. */
+bool definition_is_active(const Interpreter *apl, const Definition *definition);
+
+void definition_destroy(Definition *definition);
 
 static inline void definition_release(Definition *definition)
 {

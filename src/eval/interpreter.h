@@ -32,9 +32,10 @@ typedef struct Frame {
     Definition *definition;     /* For FRAME_FUNCTION. */
     const Statement *statement; /* The one that is running. */
     Fault *fault;
-    size_t shadowed; /* How many bindings were hidden before this frame's locals. */
+    Binding *hidden; /* What each of the definition's locals hides. */
     FrameKind kind;
     bool suspended;
+    bool moved; /* To a newer definition, so that `hidden` is from memory_new. */
 } Frame;
 
 /* Why UNWINDING is being passed up. */
@@ -80,11 +81,15 @@ struct Interpreter {
      * Change it through interpreter_watch. */
     void (*watcher)(Interpreter *apl);
 
-    size_t traps; /* ⎕EA and its like that are waiting for an error. */
+    bool committed;    /* What ⍎ or its like has just given was assigned, so is not shown. */
+    bool speculating;  /* Errors are handed back unreported. */
+    size_t trap_depth; /* One more than the call depth of the innermost ⎕EA or its like, or 0. */
     Unwind unwind;
     int64_t branch_target;
-    Fault *in_flight;  /* For UNWIND_TRAPPED and UNWIND_SIGNAL. */
-    Fault *last_fault; /* The latest that outlived its frame. */
+    size_t signal_depth;      /* The call depth at which UNWIND_SIGNAL ends. */
+    Fault in_flight;          /* For UNWIND_TRAPPED and UNWIND_SIGNAL. */
+    Fault last_fault;         /* The latest that outlived its frame. */
+    const Statement *resumed; /* Where → last resumed, which is not to stop again. */
     Code *executed[EXECUTE_CACHE];
 };
 
@@ -113,6 +118,12 @@ Cell execute_line(Interpreter *apl, const Cell *line);
 /* ⍎text, for a character scalar or vector: the last statement's value, or none. */
 Cell execute_text(Interpreter *apl, const Cell *text);
 
+/* The same with errors trapped: one gives UNWIND_TRAPPED, and is in apl->in_flight. */
+Cell execute_trapped(Interpreter *apl, const Cell *text);
+
+/* ⍎ */
+extern const SystemName execute_name;
+
 /* Starts unwinding. */
 static inline Cell unwind(Interpreter *apl, Unwind reason)
 {
@@ -122,6 +133,12 @@ static inline Cell unwind(Interpreter *apl, Unwind reason)
 
 /* The line that a function's frame is at. */
 size_t frame_line(const Frame *frame);
+
+/* NAME[line] for a function's frame, then the suffix. */
+Cell frame_position(Interpreter *apl, const Frame *frame, const char *suffix);
+
+/* The statement that a frame is at, as an error report spells it. */
+Cell frame_statement(Interpreter *apl, const Frame *frame);
 
 /* Writes a character vector and a newline through the output hook. */
 Cell write_line(Interpreter *apl, const Cell *text);

@@ -1,5 +1,5 @@
 /* symbol.h: names and what they stand for. Dynamic scope is shallow binding: a symbol holds its
- * innermost binding, and those it hides wait on a stack. */
+ * innermost binding, and those it hides wait in the frames of the calls. */
 #pragma once
 
 #include "syntax/role.h"
@@ -17,6 +17,8 @@ typedef struct {
     Cell (*monadic)(Interpreter *apl, const Cell *axis, Cell b);
     Cell (*dyadic)(Interpreter *apl, const Cell *axis, Cell a, Cell b);
     bool takes_axis;
+    void (*localise)(
+        Interpreter *apl); /* Of a setting: gives it the value that a local starts with. */
 } SystemName;
 
 /* The numbers of ⎕NC. */
@@ -40,25 +42,20 @@ struct Symbol {
     Binding binding;
     const SystemName *system;
     Symbol *next; /* In its hash bucket. */
+    bool seen;    /* A mark for one pass over some names, which then clears it. */
     char name[];  /* UTF-8; ⎕ names in upper case. */
 };
-
-typedef struct {
-    Symbol *symbol;
-    Binding binding;
-} Shadowed;
 
 typedef struct {
     Symbol **all; /* In the order met. Symbols live as long as the interpreter. */
     size_t count;
     Symbol **buckets;
     size_t bucket_count;
-    Shadowed *shadowed;
-    size_t shadowed_count, shadowed_room;
 } SymbolTable;
 
 /* NULL if there is no memory. */
 Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length);
+Symbol *symbol_for_lexer(Engine *engine, const char *name, size_t length);
 
 /* The symbol that characters at..at+n-1 of a view spell, blanks aside; NULL in *symbol if they are
  * not one name. Returns none or WS FULL. */
@@ -77,6 +74,7 @@ Binding *symbol_global(Interpreter *apl, Symbol *symbol);
 Cell symbol_assign(Interpreter *apl, Symbol *symbol, Cell value);
 
 /* Makes a binding, innermost or global, unused, a variable or a definition, whatever it was. */
+void binding_replace(Interpreter *apl, Binding *binding, Binding replacement);
 void binding_clear(Interpreter *apl, Binding *binding);
 void binding_set_value(Interpreter *apl, Binding *binding, Cell value);
 void binding_set_callable(Interpreter *apl, Binding *binding, Callable *callable);

@@ -48,6 +48,9 @@ typedef Symbol *Intern(Engine *engine, const char *name, size_t length);
 Cell lex(Engine *engine, const Cell *line, Intern *intern, Tokens *tokens);
 void tokens_release(Tokens *tokens);
 
+/* Tokens that are released on every way out of their block. */
+#define LEXED __attribute__((cleanup(tokens_release))) Tokens
+
 static inline bool is_name_start(uint32_t code)
 {
     return (code | 0x20) - 'a' < 26 || code == '_' || code == U'∆' || code == U'⍙';

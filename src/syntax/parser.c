@@ -331,7 +331,6 @@ static const Rule rules[] = {
     {{OPEN_PAREN, VALUE | FUNCTION | MONADIC | DYADIC, CLOSE_PAREN}, 0, parentheses},
     {{SEPARATOR, VALUE, OPEN_INDICES}, 0, add_index},
     {{SEPARATOR, OPEN_INDICES}, 0, add_index},
-    {{EDGE, VALUE, ARROW, FUNCTION}, 1, assignment},
 };
 
 static Cell reduce_all(Parser *parser)
@@ -414,6 +413,8 @@ static Cell shift(Parser *parser, const Token *token)
     if (entry.class & (CLOSE_PAREN | OPEN_INDICES))
         parser->in_target += targeted;
     parser->stack[parser->height++] = entry;
+    if (entry.node && entry.node->kind == NODE_VARIABLE && !targeted)
+        TRY(step(parser, top(parser, 0)));
 
     TRY(reduce_all(parser));
     if (token->kind == TOKEN_OPEN_PAREN || token->kind == TOKEN_OPEN_BRACKET)

@@ -7,8 +7,9 @@ typedef struct {
     /* The role of a name or lambda token. */
     Role (*role)(const Token *token);
 
-    /* If set, it is given each call and assignment but the last as soon as that is recognised, and
-     * returns its value or an error. Later tokens are then read with the roles that result. */
+    /* If set, it is given each name, call and assignment but the last call as soon as that is
+     * recognised, and returns its value or an error. Later tokens are then read with the roles that
+     * result. */
     Cell (*step)(Engine *engine, Node *node);
 } Grammar;
 

@@ -16,7 +16,7 @@ typedef enum {
     NODE_ELIDED,   /* An index that is left out. */
     NODE_MONADIC,  /* function right */
     NODE_DYADIC,   /* left function right */
-    NODE_ASSIGN,   /* left←right; right is a function for a named lambda. */
+    NODE_ASSIGN,   /* left←right */
 
     NODE_PRIMITIVE, /* From here on they are functions. */
     NODE_FUNCTION,  /* A name or a lambda. */
@@ -26,16 +26,21 @@ typedef enum {
 
 typedef Cell Run(Interpreter *apl, const Node *node);
 
+/* The parser sets the children and all from `items` on. The rest is the evaluator's: how to run the
+ * node, and what saves it time. */
 struct Node {
-    /* The evaluator fills these in: how to run the node, and what saves it time. */
     Run *run;
+    const Cell *leaf; /* Where its value stands, if it is a constant or a variable. */
     const Cell *left_leaf, *right_leaf;
-    struct Callable *callable;
-    Run *unfused;
-    bool pure;     /* Only primitives, constants and variables are under it. */
-    bool optional; /* Nothing uses its value, so it need not have one. */
-
     Node *left, *right, *function, *axis;
+    const Primitive *primitive; /* Of a call with no axis. */
+    struct Callable *callable;  /* Of a function that is the same every time. */
+    Node *fused;                /* The top of the chain of scalar functions that it is in. */
+    Run *unfused;
+    bool pure;      /* Only primitives, constants and variables are under it. */
+    bool optional;  /* It need not have a value. */
+    bool discarded; /* Its value is neither used nor shown. */
+
     Node *items; /* The rightmost, which runs first; `next` leads leftwards. */
     Node *next;
     size_t item_count;

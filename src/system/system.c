@@ -3,10 +3,13 @@
 
 #include <time.h>
 
+#include "system/fio.h"
+
 extern const SystemNames setting_names;
 extern const SystemNames status_names;
 extern const SystemNames definition_names;
 extern const SystemNames trap_names;
+extern const SystemNames character_names;
 extern const SystemNames conversion_names;
 extern const SystemNames fio_names;
 extern const SystemNames io_names;
@@ -16,8 +19,9 @@ extern const SystemNames regex_names;
 extern const SystemNames transfer_names;
 
 static const SystemNames *const modules[] = {
-    &setting_names, &status_names,  &definition_names, &trap_names,  &conversion_names, &fio_names,
-    &io_names,      &foreign_names, &csv_names,        &regex_names, &transfer_names,
+    &setting_names,   &status_names,     &definition_names, &trap_names,
+    &character_names, &conversion_names, &fio_names,        &io_names,
+    &foreign_names,   &csv_names,        &regex_names,      &transfer_names,
 };
 
 int64_t clock_microseconds(void)
@@ -25,6 +29,13 @@ int64_t clock_microseconds(void)
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+Cell ignore_assignment(Interpreter *apl, Cell value)
+{
+    (void)apl;
+    cell_drop(value);
+    return cell_none();
 }
 
 static void reset_variables(System *system)
@@ -58,6 +69,7 @@ void system_destroy(Interpreter *apl)
 {
     if (!apl->system)
         return;
+    files_destroy(apl);
     reset_variables(apl->system);
     cell_release(&apl->system->arguments);
     memory_free(apl->system);

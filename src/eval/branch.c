@@ -1,0 +1,124 @@
+/* branch.c: reads the target of →, and runs →(condition)/label and its relatives without arrays. */
+#include "eval/branch.h"
+
+#include "eval/node.h"
+#include "primitive/structure.h"
+#include "value/argument.h"
+
+static Cell branch_to(Interpreter *apl, int64_t line)
+{
+    if (apl->call_depth == 0 && !apl->trap_depth)
+        return fail(&apl->engine, SYNTAX_ERROR, "no function is suspended");
+    apl->branch_target = line;
+    return unwind(apl, UNWIND_BRANCH);
+}
+
+Cell branch(Interpreter *apl, Cell target)
+{
+    OWNED Cell b = target;
+    View lines = cell_view(&b);
+    const Frame *frame = apl->frame;
+    int64_t line;
+
+    if (lines.rank > 1)
+        return fail(&apl->engine, RANK_ERROR, "the target of → has rank %d", lines.rank);
+    if (lines.count == 0)
+        return frame->kind == FRAME_IMMEDIATE && frame->caller && frame->caller->suspended
+                   ? unwind(apl, UNWIND_RETRY)
+                   : cell_none();
+    OWNED Cell first_line = view_item(&apl->engine, &lines, 0);
+    TRY(first_line);
+    if (!cell_to_integer(&first_line, &line))
+        return fail(&apl->engine, DOMAIN_ERROR, "the target of → is not a line number");
+    return branch_to(apl, line);
+}
+
+Cell escape(Interpreter *apl)
+{
+    const Frame *owner = owning_frame(apl);
+    return unwind(apl, owner && owner->kind == FRAME_IMMEDIATE ? UNWIND_ESCAPE : UNWIND_ABANDON);
+}
+
+static Cell monadic_branch(Interpreter *apl, const Cell *axis, Cell b)
+{
+    (void)axis;
+    return branch(apl, b);
+}
+
+/* A→B goes A lines on from this one if B is 1. */
+static Cell relative_branch(Interpreter *apl, const Cell *axis, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    int64_t distance;
+    int64_t condition = 0;
+
+    (void)axis;
+    TRY(read_integer(&apl->engine, &a, &distance));
+    if (cell_view(&b).count)
+        TRY(read_integer(&apl->engine, &b, &condition));
+    if (condition)
+        return branch_to(apl, (int64_t)((uint64_t)distance + frame_line(owning_frame(apl))));
+    apl->committed = true;
+    return vector_new(&apl->engine, RPT_BOOL, 0);
+}
+
+const SystemName branch_name = {"→", .monadic = monadic_branch, .dyadic = relative_branch};
+
+static ALWAYS_INLINE Cell run_conditional(Interpreter *apl, const Node *node, int64_t when)
+{
+    Cell label = *node->right_leaf;
+
+    if (UNLIKELY(!cell_is_integer(&label)))
+        return finish_with_right(apl, node, evaluate(apl, node->right));
+    Cell condition = node->left->run(apl, node->left);
+    if (LIKELY(cell_is_integer(&condition))) {
+        if (cell_integer_of(&condition) == !when)
+            return cell_none();
+        if (cell_integer_of(&condition) == when)
+            return label;
+    }
+    return finish_with_both(apl, node, condition, label);
+}
+
+/* condition/label, and the same with ⍴ or ↑. */
+static Cell run_branch_if(Interpreter *apl, const Node *node)
+{
+    return run_conditional(apl, node, 1);
+}
+
+/* condition↓label */
+static Cell run_branch_unless(Interpreter *apl, const Node *node)
+{
+    return run_conditional(apl, node, 0);
+}
+
+/* label×⍳condition */
+static Cell run_branch_times(Interpreter *apl, const Node *node)
+{
+    Cell condition = evaluate(apl, node->right->right);
+    TRY(condition);
+
+    if (cell_is_integer(&condition) && cell_is_integer(node->left_leaf) &&
+        (uint64_t)cell_integer_of(&condition) <= 1)
+        return cell_integer_of(&condition)
+                   ? cell_integer(cell_integer_of(node->left_leaf) * apl->engine.io)
+                   : cell_none();
+    return finish_with_right(apl, node,
+                             raised(apl, node->right, interval(&apl->engine, condition)));
+}
+
+void prepare_branch(Node *root)
+{
+    Run *run = NULL;
+
+    if (is_call_of(root, NODE_DYADIC, "×") && is_call_of(root->right, NODE_MONADIC, "⍳"))
+        run = run_branch_times;
+    else if (is_call_of(root, NODE_DYADIC, "↓"))
+        run = run_branch_unless;
+    else if (is_call_of(root, NODE_DYADIC, "/") || is_call_of(root, NODE_DYADIC, "⍴") ||
+             is_call_of(root, NODE_DYADIC, "↑"))
+        run = run_branch_if;
+    if (run)
+        *(root->fused ? &root->unfused : &root->run) = run;
+}

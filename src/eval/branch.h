@@ -1,0 +1,18 @@
+/* branch.h: the arrow → in all its uses. */
+#pragma once
+
+#include "eval/code.h"
+
+/* → as a function, for A→B and for an arrow in the middle of a statement. */
+extern const SystemName branch_name;
+
+/* Lets the root of what follows a → give none for the branch that is not taken, if it has such a
+ * form. */
+void prepare_branch(Node *root);
+
+/* Takes what follows →. Gives none if that is empty, and otherwise an error, or UNWINDING on its
+ * way to the function that goes on. */
+Cell branch(Interpreter *apl, Cell target);
+
+/* → alone. */
+Cell escape(Interpreter *apl);

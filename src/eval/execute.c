@@ -1,0 +1,133 @@
+/* execute.c: runs a line of input, or the argument of ⍎, whose code is kept for the next time. */
+#include "eval/call.h"
+#include "eval/code.h"
+#include "eval/fault.h"
+#include "value/argument.h"
+
+enum { LONGEST_KEPT = 1000 };
+
+/* Gives the value of a statement that yields one. */
+static Cell run_code(Interpreter *apl, Frame *frame, const Code *code)
+{
+    for (Statement *statement = code_line(code, 1); statement;) {
+        Cell value = statement_run(apl, frame, statement);
+        if (statement->yields) {
+            apl->committed = statement_is_shy(apl, statement);
+            return value;
+        }
+        TRY(statement_conclude(apl, &statement, value));
+    }
+    return cell_none();
+}
+
+static bool is_same_text(const View *a, const View *b)
+{
+    return a->count == b->count && a->type == b->type &&
+           memcmp(a->ravel, b->ravel, ravel_bytes(a->type, a->count)) == 0;
+}
+
+/* Sets *code to a new reference. */
+static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
+{
+    View text = cell_view(line);
+    uint32_t hash = 0;
+    size_t bad_line;
+
+    for (size_t i = 0; i < min_size(text.count, LONGEST_KEPT); i++)
+        hash = (hash ^ view_character(&text, i)) * 0x01000193;
+    Code **kept = &apl->executed[(hash ^ hash >> 16) % EXECUTE_CACHE];
+    View known = *kept ? cell_view(&(*kept)->lines->text) : text;
+
+    if (*kept && is_same_text(&text, &known)) {
+        *code = *kept;
+        (*code)->references++;
+        return cell_none();
+    }
+    TRY(code_new(apl, line, 1, false, code, &bad_line));
+    for (Statement *statement = (*code)->statements;
+         statement < (*code)->statements + (*code)->statement_count; statement++)
+        statement->yields = !statement->next && statement->kind == STATEMENT_EXPRESSION;
+    if (text.count <= LONGEST_KEPT) {
+        code_release(*kept);
+        *kept = *code;
+        (*code)->references++;
+    }
+    return cell_none();
+}
+
+static Cell run_in_frame(Interpreter *apl, FrameKind kind, const Cell *line)
+{
+    Statement unread = {.text = line};
+    Frame frame = {apl->frame, .statement = &unread, .kind = kind};
+    Code *code = NULL;
+    size_t bad_line;
+
+    apl->frame = &frame;
+    Cell outcome = check_stack(&apl->engine);
+    if (!cell_failed(&outcome))
+        outcome = kind == FRAME_EXECUTE ? code_to_execute(apl, line, &code)
+                                        : code_new(apl, line, 1, false, &code, &bad_line);
+    outcome = code ? run_code(apl, &frame, code) : raise_in_statement(apl, NULL, outcome);
+    frame_pop(apl, &frame);
+    code_release(code);
+    return outcome;
+}
+
+Cell execute_line(Interpreter *apl, const Cell *line)
+{
+    size_t trap_depth = apl->trap_depth;
+
+    apl->trap_depth = 0;
+    Cell outcome = run_in_frame(apl, FRAME_IMMEDIATE, line);
+    apl->trap_depth = trap_depth;
+    if (!cell_failed(&outcome) || apl->unwind == UNWIND_ALL)
+        return outcome;
+    if (apl->unwind == UNWIND_ABANDON || !apl->frame || !apl->frame->suspended)
+        return cell_none();
+    return apl->unwind == UNWIND_ESCAPE ? unwind(apl, UNWIND_ABANDON) : outcome;
+}
+
+static bool is_command(const View *text)
+{
+    size_t i = 0;
+
+    while (i < text->count && view_character(text, i) == ' ')
+        i++;
+    return i + 1 < text->count &&
+           (view_character(text, i) == ')' || view_character(text, i) == ']') &&
+           is_name_start(view_character(text, i + 1));
+}
+
+Cell execute_text(Interpreter *apl, const Cell *text)
+{
+    if (cell_view(text).rank > 1)
+        return fail(&apl->engine, RANK_ERROR, "the text to execute has rank %d",
+                    cell_view(text).rank);
+    OWNED Cell line = as_characters(&apl->engine, cell_share(text));
+    TRY(line);
+    if (must_interrupt(apl))
+        return fail_interrupted(apl);
+    View characters = cell_view(&line);
+    return is_command(&characters) ? apl->hooks.command(apl, &line)
+                                   : run_in_frame(apl, FRAME_EXECUTE, &line);
+}
+
+Cell execute_trapped(Interpreter *apl, const Cell *text)
+{
+    size_t trap_depth = apl->trap_depth;
+
+    apl->trap_depth = apl->call_depth + 1;
+    Cell outcome = raised_in_statement(apl, execute_text(apl, text));
+    apl->trap_depth = trap_depth;
+    return outcome;
+}
+
+static Cell execute(Interpreter *apl, const Cell *axis, Cell right)
+{
+    OWNED Cell b = right;
+
+    (void)axis;
+    return execute_text(apl, &b);
+}
+
+const SystemName execute_name = {"⍎", .monadic = execute};

@@ -1,0 +1,264 @@
+/* expression.c: names, strands, indexing and calls, each from right to left. */
+#include "eval/definition.h"
+#include "eval/node.h"
+#include "primitive/selection.h"
+
+Cell speculate(Interpreter *apl, const Node *node)
+{
+    bool was_speculating = apl->speculating;
+
+    apl->speculating = true;
+    Cell value = evaluate(apl, node);
+    apl->speculating = was_speculating;
+    return value;
+}
+
+Cell run_constant(Interpreter *apl, const Node *node)
+{
+    (void)apl;
+    return cell_share(node->leaf);
+}
+
+/* What a call gave, unless that is no value where one is needed. */
+static ALWAYS_INLINE Cell result_of(Interpreter *apl, const Node *call, Cell outcome)
+{
+    if (UNLIKELY(cell_is_none(&outcome)) && !call->optional)
+        outcome = fail(&apl->engine, VALUE_ERROR, "the function gave no result");
+    return raised(apl, call, outcome);
+}
+
+static Cell fail_role(Interpreter *apl, const Symbol *symbol)
+{
+    if (symbol_class(symbol) == NAME_UNUSED)
+        return fail(&apl->engine, VALUE_ERROR, "%s has no value", symbol->name);
+    return fail(&apl->engine, SYNTAX_ERROR, "%s changed its class within the statement",
+                symbol->name);
+}
+
+Cell run_variable(Interpreter *apl, const Node *node)
+{
+    const Symbol *symbol = node->symbol;
+
+    if (!cell_is_none(node->leaf))
+        return cell_share(node->leaf);
+    if (apl->speculating && !(symbol && symbol->system && symbol->system->localise))
+        return cell_error(VALUE_ERROR);
+    if (symbol && symbol->system)
+        return raised(apl, node, symbol->system->get(apl));
+    if (symbol && (!symbol->binding.callable || symbol->binding.role != ROLE_VALUE))
+        return raise_at(apl, node, fail_role(apl, symbol));
+
+    const Callable *niladic = symbol ? symbol->binding.callable : node->token->lambda;
+    return result_of(apl, node, call_monadic(&apl->engine, &niladic->function, cell_none()));
+}
+
+Cell run_strand(Interpreter *apl, const Node *node)
+{
+    OWNED Cell z = vector_new(&apl->engine, RPT_CELLS, node->item_count);
+    size_t i = node->item_count;
+
+    if (cell_failed(&z))
+        return raise_at(apl, node, z);
+    for (const Node *item = node->items; item; item = item->next) {
+        Cell value = evaluate(apl, item);
+        TRY(value);
+        ravel_store(ravel_to_fill(&z), RPT_CELLS, --i, value);
+    }
+    return raised(apl, node, array_done(&apl->engine, cell_move(&z)));
+}
+
+Cell evaluate_indices(Interpreter *apl, const Node *brackets, Indices *indices)
+{
+    indices->count = 0;
+    if (brackets->item_count > MAX_RANK)
+        return raise_in_statement(
+            apl, brackets->token,
+            fail(&apl->engine, RANK_ERROR, "there are %zu indices", brackets->item_count));
+
+    size_t i = brackets->item_count;
+    for (const Node *item = brackets->items; item; item = item->next) {
+        Cell index = item->kind == NODE_ELIDED ? cell_none() : evaluate(apl, item);
+        if (cell_failed(&index)) {
+            cells_drop(indices->items + i, brackets->item_count - i);
+            return index;
+        }
+        indices->items[--i] = index;
+    }
+    indices->count = (int)brackets->item_count;
+    return cell_none();
+}
+
+Cell run_index(Interpreter *apl, const Node *node)
+{
+    INDICES indices;
+    TRY(evaluate_indices(apl, node, &indices));
+    OWNED Cell b = evaluate(apl, node->left);
+    TRY(b);
+
+    View array = cell_view(&b);
+    size_t position = apl->plain || array.type == RPT_CELLS
+                          ? SIZE_MAX
+                          : scalar_position(&apl->engine, &array, indices.items, indices.count);
+    if (position != SIZE_MAX)
+        return raised(apl, node, view_item(&apl->engine, &array, position));
+    return raised(apl, node, index_array(&apl->engine, &b, indices.items, indices.count));
+}
+
+static Cell evaluate_operand(Interpreter *apl, const Node *node, Operand *operand)
+{
+    operand->value = cell_none();
+    if (node && node_is_function(node))
+        return evaluate_function(apl, node, &operand->callable);
+    if (node)
+        operand->value = evaluate(apl, node);
+    return cell_failed(&operand->value) ? operand->value : cell_none();
+}
+
+/* The function or operator that a name or lambda stands for, which the parser took to have this
+ * role. */
+static Cell look_up(Interpreter *apl, const Node *node, Role role, Callable **callable)
+{
+    if (node->symbol && node->symbol->binding.role != role)
+        return raise_in_statement(apl, node->token, fail_role(apl, node->symbol));
+    *callable = callable_share(node->symbol ? node->symbol->binding.callable : node->token->lambda);
+    return cell_none();
+}
+
+static Cell evaluate_parts(Interpreter *apl, const Node *node, Compound *parts)
+{
+    TRY(evaluate_operand(apl, node->right, &parts->right));
+    parts->axis = node->axis ? evaluate(apl, node->axis) : cell_none();
+    TRY(parts->axis);
+    if (node->kind == NODE_DERIVED && parts->op == OPERATOR_DEFINED)
+        TRY(look_up(apl, node, node->right ? ROLE_DYADIC_OPERATOR : ROLE_MONADIC_OPERATOR,
+                    &parts->definition));
+    return evaluate_operand(apl, node->left, &parts->left);
+}
+
+Cell evaluate_function(Interpreter *apl, const Node *node, Callable **callable)
+{
+    if (node->callable) {
+        *callable = callable_share(node->callable);
+    } else if (node->kind == NODE_FUNCTION) {
+        return look_up(apl, node, ROLE_FUNCTION, callable);
+    } else if (node->kind == NODE_PRIMITIVE) {
+        *callable = callable_of_primitive(&apl->engine, node->token->primitive);
+    } else {
+        Compound parts = {.callable.kind =
+                              node->kind == NODE_AXIS ? CALLABLE_AXIS : CALLABLE_DERIVED,
+                          .op = node->token->op};
+        Cell outcome = evaluate_parts(apl, node, &parts);
+        if (cell_failed(&outcome)) {
+            compound_release(&parts);
+            return outcome;
+        }
+        *callable = callable_derived(&apl->engine, &parts);
+    }
+    return *callable ? cell_none()
+                     : raise_in_statement(apl, node->token, out_of_memory(&apl->engine));
+}
+
+static Cell call_with_right(Interpreter *apl, const Node *node, Cell right)
+{
+    OWNED Cell b = right;
+    CALLABLE *callable = NULL;
+
+    TRY(evaluate_function(apl, node->function, &callable));
+    Cell a = node->left ? evaluate(apl, node->left) : cell_none();
+    TRY(a);
+    return result_of(apl, node, callable_call(&apl->engine, callable, a, cell_move(&b)));
+}
+
+Cell run_call(Interpreter *apl, const Node *node)
+{
+    Cell b = evaluate(apl, node->right);
+    TRY(b);
+    return call_with_right(apl, node, b);
+}
+
+/* The next two hold no reference: the tree has one, or the call makes its own at once. */
+
+static Cell run_fixed_monadic(Interpreter *apl, const Node *node)
+{
+    Cell b = evaluate(apl, node->right);
+    TRY(b);
+    return result_of(apl, node, call_monadic(&apl->engine, &node->function->callable->function, b));
+}
+
+static Cell run_named_monadic(Interpreter *apl, const Node *node)
+{
+    const Binding *binding = &node->function->symbol->binding;
+    Cell b = evaluate(apl, node->right);
+
+    TRY(b);
+    if (UNLIKELY(binding->role != ROLE_FUNCTION))
+        return call_with_right(apl, node, b);
+    return result_of(apl, node, call_monadic(&apl->engine, &binding->callable->function, b));
+}
+
+static Cell run_named_dyadic(Interpreter *apl, const Node *node)
+{
+    const Binding *binding = &node->function->symbol->binding;
+    OWNED Cell b = evaluate(apl, node->right);
+
+    TRY(b);
+    if (UNLIKELY(binding->role != ROLE_FUNCTION))
+        return call_with_right(apl, node, cell_move(&b));
+    CALLABLE *callable = callable_share(binding->callable);
+    Cell a = evaluate(apl, node->left);
+    TRY(a);
+    return result_of(apl, node, call_dyadic(&apl->engine, &callable->function, a, cell_move(&b)));
+}
+
+static Cell run_primitive_monadic(Interpreter *apl, const Node *node)
+{
+    const Primitive *primitive = node->primitive;
+    Cell b = evaluate(apl, node->right);
+
+    TRY(b);
+    if (primitive->monadic)
+        return raised(apl, node, primitive->monadic(&apl->engine, b));
+    return raised(apl, node, primitive_monadic(&apl->engine, primitive, NULL, b));
+}
+
+static ALWAYS_INLINE Cell apply_primitive(Interpreter *apl, const Node *call, Cell a, Cell b)
+{
+    const Primitive *primitive = call->primitive;
+
+    if (cell_failed(&a)) {
+        cell_drop(b);
+        return a;
+    }
+    if (primitive->dyadic_axis)
+        return raised(apl, call, primitive->dyadic_axis(&apl->engine, NULL, a, b));
+    if (primitive->dyadic)
+        return raised(apl, call, primitive->dyadic(&apl->engine, a, b));
+    return raised(apl, call, primitive_dyadic(&apl->engine, primitive, NULL, a, b));
+}
+
+Cell finish_with_both(Interpreter *apl, const Node *call, Cell a, Cell b)
+{
+    return apply_primitive(apl, call, a, b);
+}
+
+Cell finish_with_right(Interpreter *apl, const Node *call, Cell b)
+{
+    TRY(b);
+    return apply_primitive(apl, call, evaluate(apl, call->left), b);
+}
+
+static Cell run_primitive_dyadic(Interpreter *apl, const Node *node)
+{
+    Cell b = evaluate(apl, node->right);
+    TRY(b);
+    return apply_primitive(apl, node, evaluate(apl, node->left), b);
+}
+
+Run *choose_call(const Node *call)
+{
+    if (call->primitive)
+        return call->left ? run_primitive_dyadic : run_primitive_monadic;
+    if (call->function->kind == NODE_FUNCTION && call->function->symbol)
+        return call->left ? run_named_dyadic : run_named_monadic;
+    return call->function->callable && !call->left ? run_fixed_monadic : run_call;
+}

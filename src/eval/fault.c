@@ -1,0 +1,238 @@
+/* fault.c: traps, signals, reports and suspends on errors, and retries the call that failed. */
+#include "eval/fault.h"
+
+#include "eval/definition.h"
+#include "eval/node.h"
+#include "value/text.h"
+
+void fault_clear(Fault *fault)
+{
+    cells_drop(fault->lines, COUNT_OF(fault->lines));
+    cells_drop(fault->operands, COUNT_OF(fault->operands));
+    *fault = (Fault){0};
+}
+
+static Fault fault_move(Fault *place)
+{
+    Fault fault = *place;
+
+    *place = (Fault){0};
+    return fault;
+}
+
+static void fault_store(Fault *place, Fault *fault)
+{
+    fault_clear(place);
+    *place = fault_move(fault);
+    place->node = NULL;
+}
+
+/* Takes the message, which is left out if there was no memory for it. */
+static Fault fault_new(Engine *engine, Error error, int64_t major, int64_t minor, Cell message)
+{
+    return (Fault){error,
+                   {major, minor},
+                   {cell_failed(&message) ? text_from_string(engine, "") : message},
+                   .operands = {cell_none(), cell_none(), cell_none()}};
+}
+
+static Fault fault_of_class(Engine *engine, Error error)
+{
+    const ErrorClass *class = error_class(error);
+    return fault_new(engine, error, class->major, class->minor,
+                     text_from_string(engine, class->text));
+}
+
+static Cell send_to_depth(Interpreter *apl, Fault *fault, size_t depth)
+{
+    fault_store(&apl->in_flight, fault);
+    apl->signal_depth = depth;
+    return unwind(apl, UNWIND_SIGNAL);
+}
+
+Cell signal_fault(Interpreter *apl, Error error, const int64_t type[2], Cell message,
+                  bool in_caller)
+{
+    Fault fault = fault_new(&apl->engine, error, type[0], type[1], message);
+    bool leaves = in_caller && owning_frame(apl)->kind == FRAME_FUNCTION &&
+                  apl->trap_depth <= apl->call_depth;
+
+    return send_to_depth(apl, &fault, apl->call_depth - leaves);
+}
+
+/* The execution properties of the functions between here and the nearest trap or line of input.
+ * *depth becomes that of the caller of the outermost one that may not be suspended. */
+static unsigned inherited_properties(const Interpreter *apl, size_t *depth)
+{
+    unsigned properties = 0;
+    size_t level = apl->call_depth;
+
+    for (const Frame *frame = apl->frame;
+         frame && frame->kind != FRAME_IMMEDIATE && level >= apl->trap_depth;
+         frame = frame->caller) {
+        if (frame->kind != FRAME_FUNCTION)
+            continue;
+        level--;
+        properties |= frame->definition->properties;
+        if (frame->definition->properties & NOT_SUSPENDABLE)
+            *depth = level;
+    }
+    return properties;
+}
+
+Cell suspend_frame(Interpreter *apl)
+{
+    apl->frame->suspended = true;
+    Cell outcome = apl->hooks.suspend(apl);
+    apl->frame->suspended = false;
+    return cell_failed(&outcome) && cell_error_of(&outcome) == UNWINDING
+               ? outcome
+               : unwind(apl, UNWIND_ABANDON);
+}
+
+static Cell report(Interpreter *apl, Fault *fault)
+{
+    Frame *frame = apl->frame;
+    const Frame *owner = owning_frame(apl);
+    bool suspends = fault->error != DEPTH_LIMIT && !fault->unreadable &&
+                    (owner && owner->kind == FRAME_FUNCTION ? apl->suspends : apl->keeps_mistakes);
+    Fault *earlier = frame->fault;
+
+    frame->fault = fault;
+    Cell outcome = apl->hooks.report(apl, fault);
+    if (!cell_failed(&outcome) || cell_error_of(&outcome) != UNWINDING)
+        outcome = suspends ? suspend_frame(apl) : unwind(apl, UNWIND_ABANDON);
+    frame->fault = earlier;
+    if (!suspends)
+        fault_store(&apl->last_fault, fault);
+    return outcome;
+}
+
+static Cell dispatch(Interpreter *apl, Fault *fault, const Token *left, const Token *right)
+{
+    size_t depth = apl->call_depth;
+    unsigned properties = inherited_properties(apl, &depth);
+
+    if (fault->error == INTERRUPT)
+        apl->engine.interrupted = 0;
+    if (properties & ERRORS_ARE_DOMAIN && fault->type[0] > 1) {
+        fault_clear(fault);
+        *fault = fault_of_class(&apl->engine, DOMAIN_ERROR);
+    }
+    if (depth < apl->call_depth)
+        return send_to_depth(apl, fault, depth);
+    fault_locate(apl, fault, left, right);
+    if (!apl->trap_depth || fault->error == INTERRUPT)
+        return report(apl, fault);
+    fault_store(&apl->in_flight, fault);
+    return unwind(apl, UNWIND_TRAPPED);
+}
+
+/* False if the error is only passing through. */
+static bool take_fault(Interpreter *apl, Cell error, Fault *fault)
+{
+    if (apl->speculating)
+        return false;
+    if (cell_error_of(&error) != UNWINDING)
+        *fault = fault_of_class(&apl->engine, cell_error_of(&error));
+    else if (apl->unwind == UNWIND_SIGNAL && apl->call_depth <= apl->signal_depth)
+        *fault = fault_move(&apl->in_flight);
+    else
+        return false;
+    return true;
+}
+
+static const Node *operand_node(const Node *call, int which)
+{
+    if (!call || (call->kind != NODE_MONADIC && call->kind != NODE_DYADIC))
+        return NULL;
+    return which == 0 ? call->left : which == 1 ? call->right : call->function->axis;
+}
+
+/* A primitive consumes its arguments, so they are worked out again when that has no effects. */
+Cell fault_operand(Interpreter *apl, Fault *fault, int which)
+{
+    const Node *node = operand_node(fault->node, which);
+
+    if (node && !cell_is_none(&fault->operands[which]))
+        return cell_share(&fault->operands[which]);
+    Cell value = node && node->pure ? speculate(apl, node) : cell_error(VALUE_ERROR);
+    return cell_failed(&value)
+               ? fail(&apl->engine, VALUE_ERROR, "no suspended call has kept that argument")
+               : value;
+}
+
+/* Runs the node again, with the values that ⎕L, ⎕R and ⎕X were given. */
+static Cell retry(Interpreter *apl, const Node *node, Fault *fault)
+{
+    if (!operand_node(node, 1))
+        return node->run(apl, node);
+
+    Node call = *node;
+    Node function = *node->function;
+    Node given[3];
+    Node **slots[] = {&call.left, &call.right, &function.axis};
+    for (int i = 0; i < 3; i++) {
+        if (!*slots[i] || cell_is_none(&fault->operands[i]))
+            continue;
+        given[i] = (Node){.run = run_constant,
+                          .leaf = &fault->operands[i],
+                          .start = (*slots[i])->start,
+                          .pure = true};
+        *slots[i] = &given[i];
+    }
+    function.callable = NULL;
+    call.function = &function;
+    call.run = run_call;
+    return run_call(apl, &call);
+}
+
+Cell raise_at(Interpreter *apl, const Node *node, Cell error)
+{
+    Fault fault;
+
+    if (!take_fault(apl, error, &fault))
+        return error;
+    fault.node = node;
+    if (fault.error == VALUE_ERROR && node->kind == NODE_VARIABLE && node->symbol &&
+        symbol_class(node->symbol) == NAME_UNUSED)
+        fault.unknown = node->symbol;
+    Cell outcome = dispatch(apl, &fault, node->start, node->token);
+    if (apl->unwind == UNWIND_RETRY)
+        outcome = retry(apl, node, &fault);
+    fault_clear(&fault);
+    return outcome;
+}
+
+Cell raise_in_statement(Interpreter *apl, const Token *token, Cell error)
+{
+    Fault fault;
+
+    if (!take_fault(apl, error, &fault))
+        return error;
+    fault.unreadable = fault.error >= NO_STRING_END;
+    dispatch(apl, &fault, token, token);
+    fault_clear(&fault);
+    if (apl->unwind != UNWIND_RETRY)
+        return cell_error(UNWINDING);
+    apl->branch_target = (int64_t)frame_line(apl->frame);
+    return unwind(apl, apl->frame->kind == FRAME_FUNCTION ? UNWIND_BRANCH : UNWIND_ABANDON);
+}
+
+Fault *latest_fault(Interpreter *apl)
+{
+    for (const Frame *frame = apl->frame; frame; frame = frame->caller)
+        if (frame->fault)
+            return frame->fault;
+    return &apl->last_fault;
+}
+
+Cell keep_trapped_fault(Interpreter *apl)
+{
+    Frame *frame = apl->frame;
+
+    if (!frame->fault && !(frame->fault = memory_zeroed(&apl->engine, 1, sizeof(Fault))))
+        return out_of_memory(&apl->engine);
+    fault_store(frame->fault, &apl->in_flight);
+    return cell_none();
+}

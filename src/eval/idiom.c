@@ -1,0 +1,139 @@
+/* idiom.c: phrases that are quicker as a whole. Each turns to the plain way for anything unusual.
+ */
+#include "eval/node.h"
+#include "primitive/order.h"
+#include "primitive/selection.h"
+#include "primitive/structure.h"
+#include "value/argument.h"
+
+/* vector[i] */
+static Cell run_vector_index(Interpreter *apl, const Node *node)
+{
+    OWNED Cell index = evaluate(apl, node->items);
+    TRY(index);
+
+    if (LIKELY(!cell_is_none(node->left_leaf))) {
+        View array = cell_view(node->left_leaf);
+        size_t position = scalar_position(&apl->engine, &array, &index, 1);
+        if (LIKELY(position != SIZE_MAX && array.type != RPT_CELLS && array.type != RPT_COMPLEX))
+            return view_item(&apl->engine, &array, position);
+    }
+    OWNED Cell b = evaluate(apl, node->left);
+    TRY(b);
+    return raised(apl, node, index_array(&apl->engine, &b, &index, 1));
+}
+
+/* i⊃vector */
+static Cell run_pick(Interpreter *apl, const Node *node)
+{
+    OWNED Cell b = evaluate(apl, node->right);
+    TRY(b);
+    Cell a = evaluate(apl, node->left);
+    View array = cell_view(&b);
+    size_t position = scalar_position(&apl->engine, &array, &a, 1);
+
+    if (position != SIZE_MAX)
+        return raised(apl, node, view_item(&apl->engine, &array, position));
+    return finish_with_both(apl, node, a, cell_move(&b));
+}
+
+/* ≢variable */
+static Cell run_tally(Interpreter *apl, const Node *node)
+{
+    if (UNLIKELY(cell_is_none(node->right_leaf)))
+        return choose_call(node)(apl, node);
+    View array = cell_view(node->right_leaf);
+    return cell_integer(array.rank ? (int64_t)array.shape[0] : 1);
+}
+
+/* X[⍋X] and X[⍒X] */
+static Cell run_sort(Interpreter *apl, const Node *node)
+{
+    if (!cell_is_none(node->left_leaf) && cell_view(node->left_leaf).rank == 1) {
+        bool descending = node->items->primitive->monadic == grade_down;
+        Cell z = sort_vector(&apl->engine, cell_share(node->left_leaf), descending);
+        if (!cell_failed(&z))
+            return z;
+    }
+    return run_index(apl, node);
+}
+
+/* mask/⍳n, where the mask is pure, so that it may run before the ⍳. */
+static Cell run_where(Interpreter *apl, const Node *node)
+{
+    const Node *iota = node->right;
+    OWNED Cell n = evaluate(apl, iota->right);
+    TRY(n);
+    OWNED Cell mask = speculate(apl, node->left);
+
+    if (!cell_failed(&mask)) {
+        View bits = cell_view(&mask);
+        View length = cell_view(&n);
+        if (bits.type == RPT_BOOL && bits.rank == 1 && length.rank <= 1 && length.count == 1 &&
+            type_is_integer(length.type) && view_integer(&length, 0) == (int64_t)bits.count)
+            return raised(apl, node, where(&apl->engine, cell_move(&mask)));
+    }
+    OWNED Cell b = raised(apl, iota, interval(&apl->engine, cell_move(&n)));
+    TRY(b);
+    if (cell_failed(&mask))
+        return finish_with_right(apl, node, cell_move(&b));
+    return finish_with_both(apl, node, cell_move(&mask), cell_move(&b));
+}
+
+/* ⌊A÷B. Within these bounds neither rounding nor ⎕CT can carry a quotient over a whole number. */
+static Cell run_floor_quotient(Interpreter *apl, const Node *node)
+{
+    const Node *quotient = node->right;
+    OWNED Cell b = evaluate(apl, quotient->right);
+    TRY(b);
+    Cell a = evaluate(apl, quotient->left);
+    TRY(a);
+
+    if (cell_is_integer(&a) && cell_is_integer(&b) &&
+        (uint64_t)cell_integer_of(&a) < UINT64_C(1) << 50 &&
+        (uint64_t)cell_integer_of(&b) - 1 < 1 << 20) {
+        uint64_t dividend = (uint64_t)cell_integer_of(&a);
+        uint64_t divisor = (uint64_t)cell_integer_of(&b);
+        return cell_integer((int64_t)(divisor & (divisor - 1)
+                                          ? dividend / divisor
+                                          : dividend >> __builtin_ctzll(divisor)));
+    }
+    Cell z = eval_floor_quotient(&apl->engine, a, cell_move(&b));
+    if (!cell_failed(&z))
+        return z;
+    z = raise_at(apl, quotient, z);
+    TRY(z);
+    return raised(apl, node, eval_V(&apl->engine, node->primitive->scalar, z));
+}
+
+static Run *choose_index_idiom(const Node *node)
+{
+    const Node *index = node->items;
+
+    if (node->item_count != 1 || index->kind == NODE_ELIDED || node->left->kind > NODE_VARIABLE)
+        return NULL;
+    bool graded = is_call_of(index, NODE_MONADIC, "⍋") || is_call_of(index, NODE_MONADIC, "⍒");
+    return graded && is_same_variable(index->right, node->left) ? run_sort : run_vector_index;
+}
+
+bool is_floor_quotient(const Node *node)
+{
+    return is_call_of(node, NODE_MONADIC, "⌊") && is_call_of(node->right, NODE_DYADIC, "÷");
+}
+
+bool is_where(const Node *node)
+{
+    return is_call_of(node, NODE_DYADIC, "/") && is_call_of(node->right, NODE_MONADIC, "⍳") &&
+           node->left->pure;
+}
+
+Run *choose_idiom(const Node *node)
+{
+    if (node->kind == NODE_INDEX)
+        return choose_index_idiom(node);
+    if (is_call_of(node, NODE_DYADIC, "⊃"))
+        return run_pick;
+    if (is_call_of(node, NODE_MONADIC, "≢") && node->right->kind == NODE_VARIABLE)
+        return run_tally;
+    return is_where(node) ? run_where : is_floor_quotient(node) ? run_floor_quotient : NULL;
+}

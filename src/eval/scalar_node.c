@@ -1,0 +1,158 @@
+/* scalar_node.c: the common scalar functions on one real number, done in registers. Whatever these
+ * decline goes to eval_V or eval_VV, whose answers they share. */
+#include <math.h>
+
+#include "eval/node.h"
+
+/* False if the answer needs the full definition. */
+static ALWAYS_INLINE bool on_integers(ScalarId id, int64_t a, int64_t b, int64_t *z)
+{
+    switch (id) {
+    case SCALAR_ADD:
+        return !__builtin_add_overflow(a, b, z);
+    case SCALAR_SUBTRACT:
+        return !__builtin_sub_overflow(a, b, z);
+    case SCALAR_MULTIPLY:
+        return !__builtin_mul_overflow(a, b, z);
+    case SCALAR_MAXIMUM:
+        return *z = a > b ? a : b, true;
+    case SCALAR_MINIMUM:
+        return *z = a < b ? a : b, true;
+    case SCALAR_RESIDUE:
+        return a > 0 && (a & (a - 1) ? b >= 0 && (*z = b % a, true) : (*z = b & (a - 1), true));
+    case SCALAR_LESS:
+        return *z = a < b, true;
+    case SCALAR_LESS_EQUAL:
+        return *z = a <= b, true;
+    case SCALAR_EQUAL:
+        return *z = a == b, true;
+    case SCALAR_GREATER_EQUAL:
+        return *z = a >= b, true;
+    case SCALAR_GREATER:
+        return *z = a > b, true;
+    case SCALAR_UNEQUAL:
+        return *z = a != b, true;
+    case SCALAR_AND:
+        return *z = a & b, (uint64_t)(a | b) <= 1;
+    case SCALAR_OR:
+        return *z = a | b, (uint64_t)(a | b) <= 1;
+    default:
+        return false;
+    }
+}
+
+/* For two real numbers, at least one a float. */
+static ALWAYS_INLINE bool on_reals(ScalarId id, double a, double b, double *z)
+{
+    *z = id == SCALAR_ADD        ? a + b
+         : id == SCALAR_SUBTRACT ? a - b
+         : id == SCALAR_MULTIPLY ? a * b
+                                 : a / b;
+    *z += 0.0; /* There is no negative zero. */
+    return id <= SCALAR_DIVIDE && isfinite(*z);
+}
+
+static NOINLINE Cell finish_generally(Interpreter *apl, const Node *node, Cell a, Cell b)
+{
+    const ScalarFunction *function = node->primitive->scalar;
+
+    if (cell_is_real(&a) && cell_is_real(&b))
+        return raised(apl, node, function->dyadic(&apl->engine, &a, &b));
+    if (cell_failed(&a)) {
+        cell_drop(b);
+        return a;
+    }
+    Cell z = eval_VV(&apl->engine, function, a, b);
+    if (node->fused)
+        resume_fusing(node, &z);
+    return raised(apl, node, z);
+}
+
+static ALWAYS_INLINE Cell run_dyadic(Interpreter *apl, const Node *node, ScalarId id)
+{
+    int64_t integer;
+    double real;
+    Cell b =
+        cell_is_real(node->right_leaf) ? *node->right_leaf : node->right->run(apl, node->right);
+    TRY(b);
+    Cell a = cell_is_real(node->left_leaf) ? *node->left_leaf : node->left->run(apl, node->left);
+
+    if (LIKELY(cell_is_integer(&a) && cell_is_integer(&b))) {
+        if (LIKELY(on_integers(id, cell_integer_of(&a), cell_integer_of(&b), &integer)))
+            return cell_integer(integer);
+    } else if (cell_is_real(&a) && cell_is_real(&b)) {
+        if (on_reals(id, cell_real_of(&a), cell_real_of(&b), &real))
+            return cell_float(real);
+    } else if ((id == SCALAR_EQUAL || id == SCALAR_UNEQUAL) && cell_is_character(&a) &&
+               cell_is_character(&b)) {
+        return cell_integer(cell_identical(&a, &b) == (id == SCALAR_EQUAL));
+    }
+    return finish_generally(apl, node, a, b);
+}
+
+/* With a name or a constant on both sides, integers need no stack frame. */
+static ALWAYS_INLINE Cell run_leaves(Interpreter *apl, const Node *node, ScalarId id,
+                                     Run *otherwise)
+{
+    const Cell *a = node->left_leaf;
+    const Cell *b = node->right_leaf;
+    int64_t z;
+
+    if (LIKELY(cell_is_integer(a) && cell_is_integer(b) &&
+               on_integers(id, cell_integer_of(a), cell_integer_of(b), &z)))
+        return cell_integer(z);
+    return otherwise(apl, node);
+}
+
+/* clang-format off */
+#define QUICK_FUNCTIONS(X) \
+    X(ADD) X(SUBTRACT) X(MULTIPLY) X(DIVIDE) X(MAXIMUM) X(MINIMUM) X(RESIDUE) X(LESS) \
+    X(LESS_EQUAL) X(EQUAL) X(GREATER_EQUAL) X(GREATER) X(UNEQUAL) X(AND) X(OR)
+/* clang-format on */
+
+#define DEFINE_RUNS(id)                                               \
+    static NOINLINE Cell run_##id(Interpreter *apl, const Node *node) \
+    {                                                                 \
+        return run_dyadic(apl, node, SCALAR_##id);                    \
+    }                                                                 \
+    static Cell run_leaves_##id(Interpreter *apl, const Node *node)   \
+    {                                                                 \
+        return run_leaves(apl, node, SCALAR_##id, run_##id);          \
+    }
+QUICK_FUNCTIONS(DEFINE_RUNS)
+
+static Cell run_other_dyadic(Interpreter *apl, const Node *node)
+{
+    Cell b = evaluate(apl, node->right);
+    TRY(b);
+    return finish_generally(apl, node, evaluate(apl, node->left), b);
+}
+
+static Cell run_monadic(Interpreter *apl, const Node *node)
+{
+    const ScalarFunction *function = node->primitive->scalar;
+    Cell b = evaluate(apl, node->right);
+
+    if (cell_is_integer(&b) && function->id == SCALAR_NOT && (uint64_t)cell_integer_of(&b) <= 1)
+        return cell_integer(!cell_integer_of(&b));
+    if (cell_is_real(&b))
+        return raised(apl, node, function->monadic(&apl->engine, &b));
+    TRY(b);
+    Cell z = eval_V(&apl->engine, function, b);
+    if (node->fused)
+        resume_fusing(node, &z);
+    return raised(apl, node, z);
+}
+
+Run *choose_scalar(const Node *call)
+{
+#define RUNS_ROW(id) [SCALAR_##id] = {run_##id, run_leaves_##id},
+    static Run *const runs[SCALAR_COUNT][2] = {QUICK_FUNCTIONS(RUNS_ROW)};
+    const ScalarFunction *function = scalar_function_of(call);
+
+    if (!function || !call->left)
+        return function ? run_monadic : NULL;
+    Run *run =
+        runs[function->id][call->left->kind <= NODE_VARIABLE && call->right->kind <= NODE_VARIABLE];
+    return run ? run : run_other_dyadic;
+}

@@ -1,0 +1,187 @@
+/* symbol.c: the table of names, and changes to their bindings. */
+#include "eval/definition.h"
+#include "value/text.h"
+
+static size_t hash_name(const char *name, size_t length)
+{
+    uint64_t hash = 0;
+
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (uint8_t)name[i]) * UINT64_C(0x100000001B3);
+    return hash ^ hash >> 32;
+}
+
+static void link_symbol(SymbolTable *table, Symbol *symbol)
+{
+    Symbol **bucket =
+        &table->buckets[hash_name(symbol->name, strlen(symbol->name)) & (table->bucket_count - 1)];
+
+    symbol->next = *bucket;
+    *bucket = symbol;
+}
+
+/* Makes room for one more symbol. */
+static bool grow_table(Engine *engine, SymbolTable *table)
+{
+    if (table->count == table->bucket_count) {
+        size_t count = max_size(256, 4 * table->count);
+        Symbol **buckets = memory_zeroed(engine, count, sizeof(Symbol *));
+        if (!buckets)
+            return false;
+        memory_free(table->buckets);
+        table->buckets = buckets;
+        table->bucket_count = count;
+        for (size_t i = 0; i < table->count; i++)
+            link_symbol(table, table->all[i]);
+    }
+    return memory_reserve(engine, &table->all, table->bucket_count, sizeof(Symbol *));
+}
+
+static bool is_quad_name(const char *name)
+{
+    return strncmp(name, "⎕", strlen("⎕")) == 0;
+}
+
+Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length)
+{
+    SymbolTable *table = &apl->symbols;
+    Symbol *symbol =
+        table->buckets ? table->buckets[hash_name(name, length) & (table->bucket_count - 1)] : NULL;
+
+    for (; symbol; symbol = symbol->next)
+        if (strncmp(symbol->name, name, length) == 0 && !symbol->name[length])
+            return symbol;
+    if (!grow_table(&apl->engine, table) ||
+        !(symbol = memory_zeroed(&apl->engine, 1, sizeof *symbol + length + 1)))
+        return NULL;
+    memcpy(symbol->name, name, length);
+    symbol->binding = (Binding){.value = cell_none(), .read_only = is_quad_name(symbol->name)};
+    table->all[table->count++] = symbol;
+    link_symbol(table, symbol);
+    return symbol;
+}
+
+Symbol *symbol_for_lexer(Engine *engine, const char *name, size_t length)
+{
+    return symbol_intern(interpreter_of(engine), name, length);
+}
+
+Cell symbol_from_text(Interpreter *apl, const View *text, size_t at, size_t n, Symbol **symbol)
+{
+    *symbol = NULL;
+    while (n && view_character(text, at + n - 1) == ' ')
+        n--;
+    if (n == 0)
+        return cell_none();
+
+    OWNED Cell name = vector_slice(&apl->engine, text, at, n);
+    TRY(name);
+    LEXED tokens = {NULL, 0};
+    Cell outcome = lex(&apl->engine, &name, symbol_for_lexer, &tokens);
+    if (cell_failed(&outcome))
+        return cell_error_of(&outcome) == WS_FULL ? outcome : cell_none();
+    if (tokens.count != 1 || tokens.items->kind != TOKEN_NAME || tokens.items->end != n)
+        return cell_none();
+
+    Symbol *found = tokens.items->symbol;
+    if (is_quad_name(found->name) ? found->system != NULL : !found->system || found->system->get)
+        *symbol = found;
+    return cell_none();
+}
+
+bool register_system_names(Interpreter *apl, const SystemName *names, size_t count)
+{
+    for (const SystemName *name = names; name < names + count; name++) {
+        Symbol *symbol = symbol_intern(apl, name->name, strlen(name->name));
+        if (!symbol)
+            return false;
+        symbol->system = name;
+        symbol->binding.read_only = true;
+        if (name->get)
+            continue;
+        symbol->binding.role = ROLE_FUNCTION;
+        if (!(symbol->binding.callable = callable_of_system_name(&apl->engine, name)))
+            return false;
+    }
+    return true;
+}
+
+NameClass binding_class(const Binding *binding)
+{
+    if (binding->callable)
+        return binding->role > ROLE_FUNCTION ? NAME_OPERATOR : NAME_FUNCTION;
+    if (cell_is_none(&binding->value))
+        return NAME_UNUSED;
+    return binding->read_only ? NAME_LABEL : NAME_VARIABLE;
+}
+
+NameClass symbol_class(const Symbol *symbol)
+{
+    return symbol->system ? NAME_SYSTEM : binding_class(&symbol->binding);
+}
+
+Binding *symbol_global(Interpreter *apl, Symbol *symbol)
+{
+    Binding *binding = &symbol->binding;
+
+    for (const Frame *frame = apl->frame; frame; frame = frame->caller)
+        for (size_t i = 0; frame->definition && i < frame->definition->local_count; i++)
+            if (frame->definition->locals[i].symbol == symbol)
+                binding = &frame->hidden[i];
+    return binding;
+}
+
+Cell symbol_assign(Interpreter *apl, Symbol *symbol, Cell value)
+{
+    if (!symbol->binding.read_only) {
+        cell_replace(&symbol->binding.value, value);
+        return cell_none();
+    }
+    if (symbol->system && symbol->system->set)
+        return symbol->system->set(apl, value);
+    cell_drop(value);
+    return fail(&apl->engine, SYNTAX_ERROR, "%s is not a variable", symbol->name);
+}
+
+void binding_replace(Interpreter *apl, Binding *binding, Binding replacement)
+{
+    Binding old = *binding;
+
+    *binding = replacement;
+    apl->epoch += old.role != replacement.role;
+    cell_drop(old.value);
+    callable_release(old.callable);
+}
+
+void binding_clear(Interpreter *apl, Binding *binding)
+{
+    binding_set_value(apl, binding, cell_none());
+}
+
+void binding_set_value(Interpreter *apl, Binding *binding, Cell value)
+{
+    binding_replace(apl, binding, (Binding){.value = value});
+}
+
+void binding_set_callable(Interpreter *apl, Binding *binding, Callable *callable)
+{
+    Binding replacement = {cell_none(), callable, ROLE_FUNCTION, true};
+    const Definition *definition = binding_definition(&replacement);
+
+    if (definition)
+        replacement.role = definition->role;
+    binding_replace(apl, binding, replacement);
+}
+
+void symbols_destroy(Interpreter *apl)
+{
+    SymbolTable *table = &apl->symbols;
+
+    for (size_t i = 0; i < table->count; i++) {
+        binding_clear(apl, &table->all[i]->binding);
+        memory_free(table->all[i]);
+    }
+    memory_free(table->all);
+    memory_free(table->buckets);
+    *table = (SymbolTable){0};
+}
