@@ -11,6 +11,13 @@ typedef enum { MAP_ZERO, MAP_NOT, MAP_SAME, MAP_ONE } BitMap;
 
 enum { TRUTH_NONE = 0, TRUTH_UNEQUAL = 6, TRUTH_AND = 8, TRUTH_EQUAL = 9, TRUTH_OR = 14 };
 
+/* Whether a reduction depends only on how many of the bits are ones. */
+static inline bool truth_is_symmetric(int truth)
+{
+    return truth == TRUTH_AND || truth == TRUTH_OR || truth == TRUTH_EQUAL ||
+           truth == TRUTH_UNEQUAL;
+}
+
 static inline BitMap map_composed(BitMap outer, BitMap inner)
 {
     return (BitMap)((outer >> (inner & 1) & 1) | (outer >> (inner >> 1) & 1) << 1);

@@ -16,7 +16,7 @@ static Cell agree(Engine *engine, const View *a, const View *b, const View **mod
     return cell_none();
 }
 
-static Cell first_or_fill(Engine *engine, const View *b)
+static ALWAYS_INLINE Cell first_or_fill(Engine *engine, const View *b)
 {
     return b->count ? view_item(engine, b, 0) : prototype_of(engine, b);
 }
@@ -67,6 +67,57 @@ static ALWAYS_INLINE Cell each_item(Engine *engine, const Function *f, const Vie
     return z.count ? builder_finish(&z, &shape) : cell_none();
 }
 
+/* ≢¨, which needs no calls. */
+static Cell tallies(Engine *engine, const View *b)
+{
+    Cell z = array_like(engine, RPT_INT64, b);
+    TRY(z);
+    int64_t *counts = ravel_to_fill(&z);
+    for (size_t i = 0; i < b->count; i++) {
+        View item = cell_view(&view_cells(b)[i]);
+        counts[i] = item.rank ? item.shape[0] : 1;
+    }
+    return array_narrowed(engine, z);
+}
+
+/* ⍴¨, in which short vectors of one length share their result. */
+static Cell shapes(Engine *engine, const View *b)
+{
+    Cell known[64];
+    uint64_t have = 0;
+    OWNED Cell z = array_like(engine, RPT_CELLS, b);
+    TRY(z);
+    Cell *results = ravel_to_fill(&z);
+
+    for (size_t i = 0; i < b->count; i++) {
+        View item = cell_view(&view_cells(b)[i]);
+        bool common = item.rank == 1 && item.count < COUNT_OF(known);
+        Cell result = common && have >> item.count & 1
+                          ? cell_share(&known[item.count])
+                          : shape(engine, cell_share(&view_cells(b)[i]));
+        TRY(result);
+        results[i] = result;
+        if (common) {
+            known[item.count] = result;
+            have |= (uint64_t)1 << item.count;
+        }
+    }
+    return cell_move(&z);
+}
+
+/* ↑¨ */
+static Cell firsts(Engine *engine, const View *b)
+{
+    BUILDER z = builder_exact(engine, RPT_BOOL, b->count);
+    Shape shape = shape_of(b);
+
+    for (size_t i = 0; i < b->count; i++) {
+        View item = cell_view(&view_cells(b)[i]);
+        builder_add(&z, first_or_fill(engine, &item));
+    }
+    return builder_finish(&z, &shape);
+}
+
 static Cell each_monadic(Engine *engine, const Function *f, Cell right)
 {
     OWNED Cell b = right;
@@ -78,6 +129,9 @@ static Cell each_monadic(Engine *engine, const Function *f, Cell right)
         return eval_V(engine, primitive->scalar, cell_move(&b));
     if (items.count == 0)
         return each_of_none(engine, f, NULL, &items, &items);
+    Monadic *direct = primitive && items.type == RPT_CELLS ? primitive->monadic : NULL;
+    if (direct == tally || direct == shape || direct == first)
+        return (direct == tally ? tallies : direct == shape ? shapes : firsts)(engine, &items);
     return each_item(engine, f, NULL, &items, &items);
 }
 

@@ -1,5 +1,5 @@
 /* inner.c: A f.g B and A∘B: their shapes, their empty cases, and the row-by-column definition. */
-#include "operator/lines.h"
+#include "operator/packed.h"
 #include "primitive/structure.h"
 
 /* Column j of b, seen as a matrix with this many columns. */
@@ -13,12 +13,12 @@ static Cell column_of(Engine *engine, const View *b, size_t j, size_t columns)
     return builder_finish(&z, NULL);
 }
 
-static Cell row_by_column(Engine *engine, const Function *f, const Function *g, Cell row,
-                          Cell column)
+static Cell row_by_column(Engine *engine, const Function *f, const Function *g, bool first_axis,
+                          Cell row, Cell column)
 {
     Cell terms = required(engine, call_on_items(engine, g, row, column));
     TRY(terms);
-    return reduce(engine, f, NULL, false, terms);
+    return reduce(engine, f, NULL, first_axis, terms);
 }
 
 /* As in GNU APL, a nested f/ is enclosed once more to become an item, unless f is defined. */
@@ -32,8 +32,9 @@ static Cell by_definition(Engine *engine, const Function *f, const Function *g, 
 
     for (size_t i = 0; i < rows; i++)
         for (size_t j = 0; j < columns; j++) {
-            Cell item = row_by_column(engine, f, g, vector_slice(engine, a, i * length, length),
-                                      column_of(engine, b, j, columns));
+            Cell item =
+                row_by_column(engine, f, g, false, vector_slice(engine, a, i * length, length),
+                              column_of(engine, b, j, columns));
             TRY(item);
             if (shape->rank == 0 && (f->defined || g->defined))
                 return item;
@@ -65,7 +66,17 @@ Cell inner_product(Engine *engine, const Function *f, const Function *g, Cell le
         return array_new(engine, RPT_BOOL, &shape);
     if (scalar && dyadic_scalar_of(f) && (x.count == 0 || y.count == 0))
         return identities(engine, f, &shape);
-    return by_definition(engine, f, g, &x, &y, &shape);
+    if (!scalar || !dyadic_scalar_of(f) || x.type == RPT_CELLS || y.type == RPT_CELLS)
+        return by_definition(engine, f, g, &x, &y, &shape);
+    if (view_columns(&x) != length) {
+        Cell z = row_by_column(engine, f, g, x.count == 1, cell_move(&a), cell_move(&b));
+        TRY(z);
+        return array_reshaped(engine, z, &shape);
+    }
+    size_t rows = x.count / length;
+    Inner inner = {
+        dyadic_scalar_of(f), dyadic_scalar_of(g), &x, &y, rows, length, count / rows, &shape};
+    return inner_packed(engine, &inner, f);
 }
 
 /* The leading rows×columns of an array, which is seen as a matrix of shape `whole`. */

@@ -12,6 +12,18 @@ static inline Lines lines_along(const View *b, int axis)
                    view_product(b, axis + 1, b->rank)};
 }
 
+/* A negative width reverses the windows. */
+static inline Windows windows_of(Lines lines, ptrdiff_t width)
+{
+    size_t n = width < 0 ? -width : width;
+    return (Windows){lines.outer,
+                     lines.length * lines.inner,
+                     (lines.length - n + 1) * lines.inner,
+                     width < 0 ? (n - 1) * lines.inner : 0,
+                     n,
+                     width < 0 ? -lines.inner : lines.inner};
+}
+
 static inline Cell choose_axis(Engine *engine, const Cell *axis, bool first_axis, const View *b,
                                int *chosen)
 {

@@ -1,5 +1,5 @@
 /* rank.c: f⍤ranks, which applies f to the cells that the trailing axes make. */
-#include "operator/lines.h"
+#include "operator/packed.h"
 #include "primitive/structure.h"
 
 /* An argument cut into cells. If the frame has no axes, the one cell is the whole. */
@@ -76,6 +76,31 @@ static Cell each_cell(Engine *engine, const Function *f, const Cut *a, const Cut
     return cell_move(&results);
 }
 
+/* Packed cells of one shape, or scalars against cells that are not empty. */
+static bool cells_conform(const Cut *a, const Cut *b)
+{
+    bool alike = a->cell.rank == b->cell.rank &&
+                 memcmp(a->cell.axis, b->cell.axis, a->cell.rank * sizeof(size_t)) == 0;
+    return a->items.type != RPT_CELLS && b->items.type != RPT_CELLS && a->cell_count &&
+           b->cell_count && (alike || !a->cell.rank || !b->cell.rank);
+}
+
+static Rows rows_of_cells(const Cut *cut, size_t n)
+{
+    return (Rows){&cut->items, 0, cut->frame.rank ? cut->cell_count : 0, cut->cell_count < n};
+}
+
+static Cell between_cells(Engine *engine, const ScalarFunction *f, const Cut *a, const Cut *b,
+                          Shape shape)
+{
+    const Cut *larger = a->cell.rank ? a : b;
+    size_t rows = shape_count(&shape);
+    size_t n = larger->cell_count;
+
+    shape_append(&shape, larger->cell.axis, larger->cell.rank);
+    return combine_rows(engine, f, rows_of_cells(a, n), rows_of_cells(b, n), rows, n, &shape);
+}
+
 Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *axis, Cell left,
              Cell right)
 {
@@ -100,6 +125,8 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
     Shape frame = shape_of(&framed->frame);
     if (shape_count(&frame) == 0)
         return cell_share(framed->whole);
+    if (dyadic && !axis && dyadic_scalar_of(f) && cells_conform(&x, &y))
+        return between_cells(engine, dyadic_scalar_of(f), &x, &y, frame);
     Cell results = each_cell(engine, f, dyadic ? &x : NULL, &y, &frame);
     TRY(results);
     return disclose(engine, axis, results);

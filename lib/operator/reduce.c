@@ -1,5 +1,5 @@
 /* reduce.c: f/B and N f/B: their shapes, their empty cases, and the item-by-item definition. */
-#include "operator/lines.h"
+#include "operator/packed.h"
 #include "primitive/structure.h"
 
 static bool is_catenate(const Function *f)
@@ -100,26 +100,28 @@ Cell identities(Engine *engine, const Function *f, const Shape *shape)
     return array_done(engine, z);
 }
 
-/* Folds every window of `width` items in each line. A negative width reverses the windows. */
+/* Folds every window of `width` items in each line. */
 static Cell fold_windows(Engine *engine, const Function *f, const View *b, Lines lines,
                          ptrdiff_t width, const Shape *shape)
 {
-    size_t n = width < 0 ? -width : width;
-    size_t windows = (lines.length - n + 1) * lines.inner;
-    ptrdiff_t step = width < 0 ? -lines.inner : lines.inner;
-    size_t start = width < 0 ? (n - 1) * lines.inner : 0;
-    BUILDER z = builder_exact(engine, RPT_BOOL, lines.outer * windows);
+    const ScalarFunction *scalar = dyadic_scalar_of(f);
+    Cell packed = scalar ? reduce_packed(engine, scalar, b, lines, width, shape) : cell_none();
+    if (!cell_is_none(&packed))
+        return packed;
 
-    for (size_t i = 0; i < lines.outer; i++, start += lines.length * lines.inner)
-        for (size_t j = 0; j < windows; j++) {
-            builder_add(&z, fold_items(engine, f, b, start + j, step, n));
+    Windows w = windows_of(lines, width);
+    BUILDER z = builder_exact(engine, RPT_BOOL, w.outer * w.run);
+    for (size_t i = 0; i < w.outer; i++)
+        for (size_t j = 0; j < w.run; j++) {
+            builder_add(&z, fold_items(engine, f, b, w.start + i * w.stride + j, w.step, w.n));
             TRY(builder_status(&z));
             TRY(check_interrupt(engine));
         }
     return builder_finish(&z, shape);
 }
 
-Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell right)
+static NOINLINE Cell reduce_lines(Engine *engine, const Function *f, const Cell *axis,
+                                  bool first_axis, Cell right)
 {
     OWNED Cell b = right;
     View items = cell_view(&b);
@@ -139,6 +141,20 @@ Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis
     if (items.count == 0 || lines.length == 1)
         return array_reshaped(engine, cell_move(&b), &shape);
     return fold_windows(engine, f, &items, lines, lines.length, &shape);
+}
+
+Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell b)
+{
+    View items = cell_view(&b);
+    const ScalarFunction *scalar = dyadic_scalar_of(f);
+
+    if (axis || items.rank != 1 || items.count == 0 || items.type == RPT_COMPLEX)
+        return reduce_lines(engine, f, axis, first_axis, b);
+    Cell z = scalar ? reduce_vector(scalar, &items) : cell_none();
+    if (cell_is_none(&z))
+        z = fold_items(engine, f, &items, 0, 1, items.count);
+    cell_drop(b);
+    return cell_failed(&z) || cell_is_simple_scalar(&z) ? z : enclose(engine, NULL, z);
 }
 
 static Cell read_width(Engine *engine, const Cell *a, size_t length, int64_t *width)

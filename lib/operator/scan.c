@@ -1,5 +1,5 @@
 /* scan.c: f\B, item by item. Only functions with no running form take quadratic time. */
-#include "operator/lines.h"
+#include "operator/packed.h"
 
 /* One line of the argument, and the places for its results. */
 typedef struct {
@@ -112,6 +112,9 @@ Cell scan(Engine *engine, const Function *f, const Cell *axis, bool first_axis, 
     Lines lines = lines_along(&items, along);
     if (items.count == 0 || lines.length == 1)
         return cell_move(&b);
+    Cell packed = scalar ? scan_packed(engine, scalar, &b, lines) : cell_none();
+    if (!cell_is_none(&packed))
+        return packed;
     if (scalar && has_running_form(scalar->id, &items, lines.length))
         return scan_running(engine, f, &items, lines);
     return scan_prefixes(engine, f, &items, lines);

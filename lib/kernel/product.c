@@ -1,0 +1,75 @@
+/* product.c: one blocked design for +.× ⌊.+ +.= and their like. */
+#include "kernel/product.h"
+
+#include <math.h>
+
+#include "kernel/fold_lanes.h"
+
+enum { TILE_ROWS = SIMD_BYTES == 64 ? 8 : SIMD_BYTES == 32 ? 6 : 4 };
+
+static inline size_t at_most(size_t n, size_t limit)
+{
+    return n < limit ? n : limit;
+}
+
+/* The ones in each word. */
+SPECIALISED SimdBits count_bits(SimdBits x)
+{
+#if defined(SIMD_AVX512)
+    return (SimdBits)_mm512_popcnt_epi64((__m512i)x);
+#elif defined(SIMD_AVX2)
+    const __m256i ones =
+        _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0403030203020201, 0x0302020102010100));
+    __m256i low = _mm256_shuffle_epi8(ones, (__m256i)(x & 0x0F0F0F0F0F0F0F0F));
+    __m256i high = _mm256_shuffle_epi8(ones, (__m256i)(x >> 4 & 0x0F0F0F0F0F0F0F0F));
+    return (SimdBits)_mm256_sad_epu8(low + high, _mm256_setzero_si256());
+#else
+    return (SimdBits){__builtin_popcountll(x[0]), __builtin_popcountll(x[1])};
+#endif
+}
+
+/* Makes negative zeros plain. False unless all are finite. */
+static bool settle_floats(double *z, size_t n)
+{
+    uint64_t doubt = 0;
+
+    for (size_t i = 0; i < n; i++)
+        doubt |= overflow_sign(z[i] += 0.0);
+    return !doubt;
+}
+
+#define DEFINE_PRODUCT(fold, term)                        \
+    static bool OF(fold##_##term)(const Product *product) \
+    {                                                     \
+        return OF(multiply)(fold, term, product);         \
+    }
+#define FIND_PRODUCT(fold, term) \
+    if (f == fold && g == term)  \
+        return OF(fold##_##term);
+
+/* clang-format off */
+#define ARITHMETIC_PAIRS(X) \
+    X(FOLD_ADD, FOLD_MULTIPLY) X(FOLD_MINIMUM, FOLD_ADD) X(FOLD_MAXIMUM, FOLD_ADD) \
+    X(FOLD_MINIMUM, FOLD_MAXIMUM) X(FOLD_MAXIMUM, FOLD_MINIMUM) X(FOLD_MAXIMUM, FOLD_MULTIPLY)
+
+#define KIND INT32
+#define PAIRS(X) ARITHMETIC_PAIRS(X) X(FOLD_ADD, TERM_EQUAL)
+#include "kernel/product.inc"
+
+#define KIND INT64
+#define PAIRS(X) X(FOLD_ADD, FOLD_MULTIPLY) X(FOLD_ADD, TERM_BOTH_BITS) X(FOLD_ADD, TERM_UNLIKE_BITS)
+#include "kernel/product.inc"
+
+#define KIND FLOAT64
+#define PAIRS ARITHMETIC_PAIRS
+#include "kernel/product.inc"
+/* clang-format on */
+
+static ProductKernel *find(RavelType type, FoldOp f, int g)
+{
+    return type == RPT_INT32   ? find_INT32(f, g)
+           : type == RPT_INT64 ? find_INT64(f, g)
+                               : find_FLOAT64(f, g);
+}
+
+const ProductKernels KERNEL_TABLE(product_kernels) = {find};

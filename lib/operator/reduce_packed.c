@@ -1,0 +1,241 @@
+/* reduce_packed.c: chooses how to reduce packed items.
+ *
+ * + - ⌈ ⌊, × on floats and every Boolean function on bits have kernels. Other functions combine
+ * whole rows through their hooks, after a transpose if the rows would be short. */
+#include "operator/packed.h"
+
+enum {
+    GROUP_ROWS = 64, /* Narrow rows that are folded side by side. */
+    WIDE_WINDOW = 16 /* Beyond this, windows are put together from halves. */
+};
+
+static FoldOp kernel_op(const ScalarFunction *f, RavelType type)
+{
+    FoldOp op = fold_op_of(f->id);
+    return !type_is_real(type) || (op == FOLD_MULTIPLY && type != RPT_FLOAT64) ? FOLD_NONE : op;
+}
+
+static NOINLINE Cell reduce_long(const ScalarFunction *f, const View *b)
+{
+    Fold fold;
+    fold_start(&fold, f, b->count);
+    return fold_add(&fold, b) ? fold_result(&fold) : cell_none();
+}
+
+static inline Cell reduce_bits(const ScalarFunction *f, const View *b)
+{
+    const uint64_t *words = b->ravel;
+    int truth = truth_of(f->id);
+
+    if (b->count <= 64 && (truth == TRUTH_AND || truth == TRUTH_OR))
+        return cell_integer(truth == TRUTH_OR ? *words != 0 : *words == low_bits(b->count));
+    if (f->id == SCALAR_ADD)
+        return cell_integer(convert_kernels()->count_ones(words, 0, b->count));
+    return reduce_long(f, b);
+}
+
+Cell reduce_vector(const ScalarFunction *f, const View *b)
+{
+    FoldOp op = kernel_op(f, b->type);
+    uint64_t place;
+
+    if (b->type == RPT_BOOL)
+        return reduce_bits(f, b);
+    if (op == FOLD_NONE)
+        return cell_none();
+    if (b->count > FOLD_SPAN && b->type != RPT_FLOAT64)
+        return reduce_long(f, b);
+
+    View result = {fold_type(op, b->type), .ravel = &place};
+    uint64_t doubt =
+        fold_kernels()->rows[fold_is_extreme(op)][b->type](op, &place, b->ravel, 1, b->count);
+    if (!fold_is_sound(doubt, b->count))
+        return cell_none();
+    return b->type == RPT_FLOAT64 ? cell_float(view_real(&result, 0))
+                                  : cell_integer(view_integer(&result, 0));
+}
+
+static Cell by_bit_kernel(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
+                          const Shape *shape)
+{
+    int truth = truth_of(f->id);
+    Cell z = result_new(engine, truth ? RPT_BOOL : RPT_INT32, shape, lines.outer * lines.inner);
+
+    TRY(z);
+    if (truth)
+        bit_fold_kernels()->reduce(truth, ravel_to_fill(&z), b->ravel, lines);
+    else
+        bit_fold_kernels()->count(ravel_to_fill(&z), b->ravel, lines);
+    return array_done(engine, z);
+}
+
+static Cell widened(Engine *engine, const ScalarFunction *f, const View *b, RavelType type,
+                    Lines lines, ptrdiff_t width, const Shape *shape)
+{
+    OWNED Cell wide = converted(engine, b, type);
+    TRY(wide);
+    View items = cell_view(&wide);
+    return reduce_packed(engine, f, &items, lines, width, shape);
+}
+
+static Cell by_kernel(Engine *engine, FoldOp op, const View *b, const Windows *w, bool by_rows,
+                      const Shape *shape)
+{
+    OWNED Cell z = result_new(engine, fold_type(op, b->type), shape, w->outer * w->run);
+    TRY(z);
+    const FoldKernels *kernels = fold_kernels();
+    bool group = fold_is_extreme(op);
+    uint64_t doubt =
+        by_rows ? kernels->rows[group][b->type](op, ravel_to_fill(&z), b->ravel, w->outer, w->n)
+                : kernels->columns[group][b->type](op, ravel_to_fill(&z), b->ravel, w);
+    return fold_is_sound(doubt, w->n) ? array_done(engine, cell_move(&z)) : cell_none();
+}
+
+static Cell by_long_rows(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
+                         const Shape *shape)
+{
+    BUILDER z = builder_exact(engine, RPT_BOOL, lines.outer);
+
+    for (size_t at = 0; at < b->count; at += lines.length) {
+        View row = view_part(b, at, &lines.length);
+        Cell item = reduce_vector(f, &row);
+        if (cell_is_none(&item))
+            return item;
+        builder_add(&z, item);
+    }
+    return builder_finish(&z, shape);
+}
+
+/* The real and imaginary parts are summed as columns. */
+static Cell by_parts(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
+                     ptrdiff_t width, const Shape *shape)
+{
+    View parts = {RPT_FLOAT64, 1, 2 * b->count, &parts.count, b->ravel};
+    lines.inner *= 2;
+    OWNED Cell sums = reduce_packed(engine, f, &parts, lines, width, NULL);
+    if (cell_failed(&sums) || cell_is_none(&sums))
+        return cell_move(&sums);
+
+    parts = cell_view(&sums);
+    Cell z = result_new(engine, RPT_COMPLEX, shape, parts.count / 2);
+    TRY(z);
+    ravel_copy(engine, ravel_to_fill(&z), RPT_FLOAT64, 0, &parts, 0, parts.count);
+    return array_done(engine, z);
+}
+
+/* Many narrow rows are folded as a few wide ones, and then across those. The groups are even, so
+ * an alternating sum keeps its signs. */
+static Cell by_groups(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
+                      const Shape *shape)
+{
+    Lines groups = {1, lines.length / GROUP_ROWS, GROUP_ROWS * lines.inner};
+    size_t grouped = groups.length * groups.inner;
+    View most = view_part(b, 0, &grouped);
+    const ScalarFunction *within = f->id == SCALAR_SUBTRACT ? &scalar_functions[SCALAR_ADD] : f;
+    OWNED Cell partial = reduce_packed(engine, within, &most, groups, groups.length, NULL);
+    if (cell_failed(&partial) || cell_is_none(&partial))
+        return cell_move(&partial);
+
+    View items = cell_view(&partial);
+    BUILDER rest = builder_exact(engine, items.type, items.count + b->count - grouped);
+    builder_add_range(&rest, &items, 0, items.count);
+    builder_add_range(&rest, b, grouped, b->count - grouped);
+    cell_replace(&partial, builder_finish(&rest, NULL));
+    TRY(partial);
+    items = cell_view(&partial);
+    lines.length = items.count / lines.inner;
+    return reduce_packed(engine, f, &items, lines, lines.length, shape);
+}
+
+static Cell by_transposing(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
+                           ptrdiff_t width, size_t run, const Shape *shape)
+{
+    OWNED Cell z = transposed(engine, b, lines.outer);
+    TRY(z);
+    View items = cell_view(&z);
+    Lines down = {1, lines.length, lines.outer};
+    cell_replace(&z, reduce_packed(engine, f, &items, down, width, run == 1 ? shape : NULL));
+    if (cell_failed(&z) || cell_is_none(&z) || run == 1)
+        return cell_move(&z);
+    items = cell_view(&z);
+    cell_replace(&z, transposed(engine, &items, run));
+    TRY(z);
+    return shape ? array_reshaped(engine, cell_move(&z), shape) : cell_move(&z);
+}
+
+/* An even window is two halves, and an odd one is an item and an even window. */
+static Cell by_halves(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
+                      const Windows *w, const Shape *shape)
+{
+    size_t part = w->n % 2 ? w->n - 1 : w->n / 2;
+    OWNED Cell folded = reduce_packed(engine, f, b, lines, part, NULL);
+    if (cell_failed(&folded) || cell_is_none(&folded))
+        return cell_move(&folded);
+
+    View items = cell_view(&folded);
+    size_t stride = items.count / w->outer;
+    Rows left = w->n % 2 ? (Rows){b, 0, w->stride} : (Rows){&items, 0, stride};
+    Rows right = {&items, (w->n - part) * lines.inner, stride};
+    return combine_rows(engine, f, left, right, w->outer, w->run, shape);
+}
+
+static Cell by_hooks(Engine *engine, const ScalarFunction *f, const View *b, const Windows *w,
+                     const Shape *shape)
+{
+    OWNED Cell z = cell_none();
+    Rows right = {b, w->start + (w->n - 1) * w->step, w->stride};
+    View items;
+
+    for (size_t k = w->n - 1; k--; right = (Rows){&items, 0, w->run}) {
+        Rows left = {b, w->start + k * w->step, w->stride};
+        cell_replace(&z, combine_rows(engine, f, left, right, w->outer, w->run, k ? NULL : shape));
+        TRY(z);
+        items = cell_view(&z);
+    }
+    return cell_move(&z);
+}
+
+/* Whether n items may be taken in any order. */
+static bool may_regroup(const ScalarFunction *f, RavelType type, size_t n)
+{
+    int truth = type == RPT_BOOL ? truth_of(f->id) : TRUTH_NONE;
+    FoldOp op = kernel_op(f, type);
+
+    if (truth)
+        return truth_is_symmetric(truth);
+    return fold_is_extreme(op) || (op == FOLD_ADD && (type != RPT_FLOAT64 || n >= LONG_FOLD));
+}
+
+Cell reduce_packed(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
+                   ptrdiff_t width, const Shape *shape)
+{
+    Windows w = windows_of(lines, width);
+    FoldOp op = kernel_op(f, b->type);
+    bool whole = (size_t)width == lines.length;
+    bool by_rows = whole && lines.inner == 1;
+    bool sums = f->id == SCALAR_ADD || f->id == SCALAR_SUBTRACT;
+
+    if (b->type == RPT_CELLS || (b->type == RPT_COMPLEX && b->count < SHORT_RUN))
+        return cell_none();
+    if (b->type == RPT_COMPLEX && sums)
+        return by_parts(engine, f, b, lines, width, shape);
+    if (whole && w.outer == 1 && w.run > 1 && w.run < GROUP_ROWS / 2 && w.n >= 4 * GROUP_ROWS &&
+        (op == FOLD_SUBTRACT || may_regroup(f, b->type, w.n)))
+        return by_groups(engine, f, b, lines, shape);
+    if (whole && b->type == RPT_BOOL && (truth_of(f->id) || (op == FOLD_ADD && w.n <= INT32_MAX)))
+        return by_bit_kernel(engine, f, b, lines, shape);
+    if (lines.inner == 1 && w.run < SHORT_RUN && w.outer >= SHORT_RUN &&
+        (!whole || op == FOLD_NONE))
+        return by_transposing(engine, f, b, lines, width, w.run, shape);
+    if (w.n > WIDE_WINDOW && lines.length - w.n > WIDE_WINDOW && may_regroup(f, b->type, w.n))
+        return by_halves(engine, f, b, lines, &w, shape);
+    if (op == FOLD_NONE || (!whole && (w.n == 2 || b->type == RPT_BOOL)))
+        return w.run < SHORT_RUN / 4 ? cell_none() : by_hooks(engine, f, b, &w, shape);
+    if (b->type == RPT_BOOL)
+        return widened(engine, f, b, RPT_INT8, lines, width, shape);
+    if (w.n > FOLD_SPAN && by_rows)
+        return by_long_rows(engine, f, b, lines, shape);
+    if (w.n > FOLD_SPAN && sums && b->type < RPT_INT32)
+        return widened(engine, f, b, RPT_INT32, lines, width, shape);
+    return by_kernel(engine, op, b, &w, by_rows, shape);
+}

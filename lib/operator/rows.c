@@ -1,0 +1,70 @@
+/* rows.c: applies a scalar function to rows that lie anywhere in two ravels, and lays rows out. */
+#include "operator/packed.h"
+#include "primitive/structure.h"
+#include "scalar/hook.h"
+
+static inline Run run_at(Rows rows, size_t i)
+{
+    return (Run){rows.items->ravel, rows.at + i * rows.step, rows.repeated};
+}
+
+static Cell row_at(Engine *engine, Rows rows, size_t i, size_t n)
+{
+    return vector_slice(engine, rows.items, rows.at + i * rows.step, rows.repeated ? 1 : n);
+}
+
+Cell combine_rows(Engine *engine, const ScalarFunction *f, Rows a, Rows b, size_t rows, size_t n,
+                  const Shape *shape)
+{
+    Hook hook;
+
+    /* A hook that stops short mostly does so early, and the next starts afresh. */
+    for (bool hooked = hook_choose(&hook, engine, f, a.items, b.items); hooked;
+         hooked = hook_widen(&hook)) {
+        OWNED Cell z = result_new(engine, hook.result, shape, rows * n);
+        TRY(z);
+        size_t i = 0;
+        while (i < rows && !engine->interrupted &&
+               hook_apply(&hook, ravel_to_fill(&z), i * n, run_at(a, i), run_at(b, i), n) == n)
+            i++;
+        if (i == rows)
+            return array_done(engine, cell_move(&z));
+    }
+
+    BUILDER z = builder_exact(engine, RPT_BOOL, rows * n);
+    for (size_t i = 0; i < rows; i++) {
+        TRY(check_interrupt(engine));
+        OWNED Cell row = row_at(engine, b, i, n);
+        TRY(row);
+        Cell left = row_at(engine, a, i, n);
+        TRY(left);
+        row = eval_VV(engine, f, left, cell_move(&row));
+        TRY(row);
+        View items = cell_view(&row);
+        builder_add_range(&z, &items, 0, n);
+    }
+    return builder_finish(&z, shape);
+}
+
+Cell transposed(Engine *engine, const View *b, size_t rows)
+{
+    Cell matrix = array_slice(engine, b, 0, &(Shape){2, {rows, b->count / rows}});
+    TRY(matrix);
+    return transpose(engine, matrix);
+}
+
+Cell repeated(Engine *engine, const View *b, size_t copies)
+{
+    Cell items = vector_slice(engine, b, 0, b->count);
+    TRY(items);
+    return reshape(engine, cell_integer(copies * b->count), items);
+}
+
+Cell converted(Engine *engine, const View *b, RavelType type)
+{
+    Cell z = vector_new(engine, type, b->count);
+    TRY(z);
+    ravel_copy(engine, ravel_to_fill(&z), type_is_character(b->type) ? RPT_UNICODE32 : type, 0, b,
+               0, b->count);
+    return z;
+}

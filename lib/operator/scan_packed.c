@@ -1,0 +1,63 @@
+/* scan_packed.c: chooses the type of a scan's result, and feeds the kernels. */
+#include "operator/packed.h"
+#include "scalar/definition.h"
+
+/* A type that holds every partial sum of this many items of b; CELLS if there is none. */
+static RavelType type_of_sums(const View *b, size_t length)
+{
+    double bound = b->type == RPT_BOOL
+                       ? min_size(length, convert_kernels()->count_ones(b->ravel, 0, b->count))
+                       : view_magnitude(b) * length;
+    return bound < 0x1p62
+               ? type_wider(type_of_integer((int64_t)bound), type_wider(b->type, RPT_INT8))
+               : RPT_CELLS;
+}
+
+/* Widens a block into z and scans it there, while it is in the cache. A block is either whole
+ * planes, or an even number of rows that go on from the last row of the block before. */
+static void scan_widening(Engine *engine, FoldOp op, Cell *z, const View *b, Lines lines)
+{
+    View results = cell_view(z);
+    size_t plane = lines.length * lines.inner;
+    size_t planes = max_size(BLOCK_ITEMS / plane, 1);
+    size_t rows = plane <= BLOCK_ITEMS ? lines.length : BLOCK_ITEMS / lines.inner / 2 * 2 + 2;
+
+    for (size_t i = 0; i < lines.outer; i += planes)
+        for (size_t k = 0; k + 1 < lines.length; k += rows) {
+            Lines block = {min_size(lines.outer - i, planes), min_size(lines.length - k, rows + 1),
+                           lines.inner};
+            size_t at = i * plane + k * lines.inner;
+            size_t kept = k ? lines.inner : 0;
+            void *place = (void *)view_at(&results, at);
+            ravel_copy(engine, ravel_to_fill(z), results.type, at + kept, b, at + kept,
+                       block.outer * block.length * block.inner - kept);
+            scan_kernels()->scan[results.type](op, place, place, block);
+        }
+}
+
+Cell scan_packed(Engine *engine, const ScalarFunction *f, const Cell *b, Lines lines)
+{
+    View items = cell_view(b);
+    int truth = items.type == RPT_BOOL ? truth_of(f->id) : TRUTH_NONE;
+    FoldOp op = fold_op_of(f->id);
+    RavelType type = items.type;
+
+    if (!truth && (op == FOLD_NONE || !type_is_real(type)))
+        return cell_none();
+    if (!truth && type != RPT_FLOAT64 && !fold_is_extreme(op))
+        type = op == FOLD_MULTIPLY ? RPT_CELLS : type_of_sums(&items, lines.length);
+    if (type == RPT_CELLS ||
+        (type == RPT_FLOAT64 && op == FOLD_SUBTRACT && lines.length < LONG_FOLD))
+        return cell_none();
+
+    bool in_place = !truth && type == items.type && array_is_unique(b);
+    OWNED Cell z = in_place ? cell_share(b) : array_like(engine, type, &items);
+    TRY(z);
+    if (truth)
+        bit_fold_kernels()->scan(truth, ravel_to_fill(&z), items.ravel, lines);
+    else if (type != items.type)
+        scan_widening(engine, op, &z, &items, lines);
+    else if (!scan_kernels()->scan[type](op, ravel_to_fill(&z), items.ravel, lines))
+        return fail_not_finite(engine);
+    return array_done(engine, cell_move(&z));
+}
