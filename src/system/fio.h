@@ -95,7 +95,7 @@ FILE *stream_to_write(const Handle *handle);
 Cell read_whole_file(FioCall *call);
 
 /* Replaces the file, or adds to the handle, that B names. Gives the count or ¯errno. */
-Cell write_whole_file(FioCall *call, const RavelBuilder *bytes);
+Cell write_whole_file(FioCall *call, const void *bytes, size_t n);
 
 /* ⎕FIO ¯1, and its ticks in a second, ⎕FIO ¯2. */
 int64_t cycle_count(void);

@@ -118,17 +118,16 @@ static Cell read_text(FioCall *call)
     return read_with(call, read_lines);
 }
 
-Cell write_whole_file(FioCall *call, const RavelBuilder *bytes)
+Cell write_whole_file(FioCall *call, const void *bytes, size_t n)
 {
     FILE *stream = NULL;
 
-    TRY(builder_status(bytes));
     TRY(open_whole(call, true, &stream));
-    if (stream && bytes->count && fwrite(bytes->ravel, 1, bytes->count, stream) < bytes->count)
+    if (stream && n && fwrite(bytes, 1, n, stream) < n)
         call->error = errno;
     if (stream && !call->handle && fclose(stream))
         call->error = errno;
-    return cell_integer(call->error ? -call->error : (int64_t)bytes->count);
+    return cell_integer(call->error ? -call->error : (int64_t)n);
 }
 
 /* The file is opened last, so a bad line leaves it as it was. */
@@ -145,7 +144,8 @@ static Cell write_text(FioCall *call)
         TRY(bytes_add_text(&bytes, &view_cells(&lines)[i]));
         bytes_add(&bytes, "\n", 1);
     }
-    return write_whole_file(call, &bytes);
+    TRY(builder_status(&bytes));
+    return write_whole_file(call, bytes.ravel, bytes.count);
 }
 
 const FioFunction whole_file_functions[] = {

@@ -1,0 +1,20 @@
+/* source.h: values and functions written as APL source that makes them again, here and in GNU APL.
+ * The text is UTF-8, added to a string of bytes. Each routine returns none or an error. */
+#pragma once
+
+#include "eval/symbol.h"
+#include "system/bytes.h"
+
+enum { EXACT_DIGITS = 0 };
+
+/* How many significant digits a number needs to read back unchanged. */
+int exact_digits(const Cell *number);
+
+/* The lines of 10 ⎕CR, each with its newline: statements that assign a value, or a definition
+ * between ∇s, or the ⎕NA that makes it. A function that may not be displayed is DOMAIN ERROR. */
+Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value);
+Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition);
+
+/* One expression for any array, as in 1 ⎕CR. Floats get `digits` significant digits or, with
+ * EXACT_DIGITS, as many as they need. */
+Cell source_of_expression(RavelBuilder *z, const Cell *value, int digits);
