@@ -1,0 +1,51 @@
+include files.am
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/src -DPKGDATADIR='"$(pkgdatadir)"' \
+	$(FFI_CFLAGS) $(PCRE2_CFLAGS)
+# Ravels are read through several types, and no kernel set may round differently from another.
+common_flags = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing \
+	-fno-math-errno -fno-trapping-math -ffp-contract=off
+AM_CFLAGS = $(common_flags) -O2 $(CORE_TUNING)
+ARFLAGS = cr
+
+noinst_LIBRARIES = libravel.a libportable.a
+libravel_a_SOURCES = $(core_sources) $(headers)
+
+# Each kernel is compiled once for each instruction set. lib/kernel/kernel.c tests the CPU for
+# exactly these flags.
+kernel_flags = $(common_flags) -O3 -ftree-vectorize $(KERNEL_TUNING)
+avx2_flags = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mpclmul
+avx512_flags = $(avx2_flags) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mavx512vbmi \
+	-mavx512vbmi2 -mavx512vpopcntdq -mgfni -mprefer-vector-width=512
+libportable_a_SOURCES = $(kernel_sources)
+libportable_a_CFLAGS = $(kernel_flags)
+if X86_64
+noinst_LIBRARIES += libavx2.a libavx512.a
+libavx2_a_SOURCES = $(kernel_sources)
+libavx2_a_CFLAGS = $(kernel_flags) -DSIMD_AVX2 $(avx2_flags)
+libavx512_a_SOURCES = $(kernel_sources)
+libavx512_a_CFLAGS = $(kernel_flags) -DSIMD_AVX512 $(avx512_flags)
+endif
+
+LDADD = $(noinst_LIBRARIES) $(FFI_LIBS) $(PCRE2_LIBS)
+
+bin_PROGRAMS = apl
+apl_SOURCES = src/session/main.c
+
+wslib5dir = $(pkgdatadir)/wslib5
+dist_wslib5_DATA = $(apl_libraries)
+examplesdir = $(pkgdatadir)/examples
+dist_examples_DATA = $(examples)
+dist_doc_DATA = $(manual)
+dist_man_MANS = $(man_pages)
+
+check_PROGRAMS = unit-tests
+unit_tests_SOURCES = $(unit_sources)
+unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+
+TESTS = unit-tests tests/run-transcripts tests/run-examples
+TESTS_ENVIRONMENT = APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \
+	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so
+
+EXTRA_DIST = bootstrap $(test_files)
