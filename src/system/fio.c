@@ -84,16 +84,18 @@ static const FioFunction *find_function(int64_t number, const char *name)
 /* To standard output in a dyadic call, otherwise to standard error. */
 static Cell help(FioCall *call)
 {
-    FILE *stream = stream_to_write(&call->apl->system->files->handles[call->a ? 1 : 2]);
+    BUILDER z = bytes_new(call->engine);
 
-    fputs("⎕FIO 0 gives the open handles, and ⎕FIO 30 the working directory.\n"
-          "⎕FIO[3] is also ⎕FIO['fopen'] and ⎕FIO.fopen, and likewise:\n",
-          stream);
+    bytes_add_string(&z, "⎕FIO 0 gives the open handles, and ⎕FIO 30 the working directory.\n"
+                         "⎕FIO[3] is also ⎕FIO['fopen'] and ⎕FIO.fopen, and likewise:\n");
     for (int number = 0; number <= LAST_FUNCTION; number++) {
         const FioFunction *row = find_function(number, NULL);
         if (row && row->summary)
-            fprintf(stream, "%3d  %-13s %s\n", number, row->name, row->summary);
+            bytes_print(&z, "%3d  %-13s %s\n", number, row->name, row->summary);
     }
+    TRY(builder_status(&z));
+    call->handle = &call->apl->system->files->handles[call->a ? 1 : 2];
+    TRY(write_to_handle(call, z.ravel, z.count));
     return matrix_new(call->engine, RPT_BOOL, 0, 0);
 }
 
@@ -158,6 +160,7 @@ static Cell run_function(FioCall *call, const Cell *axis)
     if (function->traits & ON_PATH)
         TRY(read_string(call->engine, call->b, &path));
     call->path = path;
+    call->variant = function->variant;
 
     Cell z = function->run(call);
     if (!(function->traits & KEEPS_ERRNO)) {

@@ -35,6 +35,7 @@ typedef struct {
     Handle *handle;   /* B, for ON_HANDLE. */
     const char *path; /* B, for ON_PATH. */
     int error;        /* The errno that the call leaves. */
+    int variant;      /* Tells apart the rows that share a function. */
 } FioCall;
 
 enum {
@@ -53,6 +54,7 @@ typedef struct {
     Cell (*run)(FioCall *call);
     unsigned traits;
     const char *summary;
+    int variant;
 } FioFunction;
 
 /* Each table ends with a row that has no name. */
@@ -87,9 +89,12 @@ void files_destroy(Interpreter *apl);
 /* The handle that b names, valid until another is opened; else DOMAIN ERROR. */
 Cell find_handle(Interpreter *apl, const Cell *b, Handle **handle);
 
-/* A handle's stream, once earlier output to others that may be seen beside it has gone out. */
-FILE *stream_to_read(const Handle *handle);
-FILE *stream_to_write(const Handle *handle);
+/* The stream of the call's handle, once output that a wait would hold up has gone out. */
+FILE *stream_to_read(FioCall *call);
+
+/* Writes to the call's handle, in order with the session's output. Gives the number of bytes taken
+ * or, if the screen has failed, UNWINDING. */
+Cell write_to_handle(FioCall *call, const void *bytes, size_t n);
 
 /* All of the file, or the rest of the handle, that B names, as 8-bit characters; or ¯errno. */
 Cell read_whole_file(FioCall *call);

@@ -1,7 +1,6 @@
 /* fio_handle.c: the table of ⎕FIO's handles, and opening and closing files, pipes and children. */
 #include <errno.h>
 #include <inttypes.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "system/fio.h"
+#include "system/output.h"
 #include "value/argument.h"
 #include "value/text.h"
 
@@ -32,7 +32,7 @@ Cell files_prepare(Interpreter *apl)
     if (apl->system->files)
         return cell_none();
 
-    FILE *standard[STANDARD_HANDLES] = {stdin, stdout, stderr};
+    FILE *standard[STANDARD_HANDLES] = {input_of(apl)->keyboard, input_of(apl)->screen, stderr};
     Files *files = apl->system->files = memory_zeroed(&apl->engine, 1, sizeof *files);
     for (size_t i = 0; i < STANDARD_HANDLES; i++) {
         if (!files || !enter_handle(&apl->engine, files, i, (Handle){standard[i]})) {
@@ -46,8 +46,7 @@ Cell files_prepare(Interpreter *apl)
 /* Gives what pclose or fclose does. A child that is still running is left to run. */
 static int close_handle(Handle *handle)
 {
-    FILE *stream = stream_to_write(handle);
-    int status = handle->kind == HANDLE_PIPE ? pclose(stream) : fclose(stream);
+    int status = handle->kind == HANDLE_PIPE ? pclose(handle->stream) : fclose(handle->stream);
 
     if (handle->kind == HANDLE_CHILD)
         waitpid(handle->child, NULL, WNOHANG);
@@ -120,34 +119,12 @@ static Cell open_file(FioCall *call)
     return adopt(call, (Handle){fopen(call->path, mode), HANDLE_FILE});
 }
 
-static void on_broken_pipe(int signal_number)
-{
-    /* Only standard output's reader ends the program by leaving, as in any filter. */
-    struct pollfd output = {STDOUT_FILENO};
-
-    if (poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP))) {
-        signal(signal_number, SIG_DFL);
-        raise(signal_number);
-    }
-}
-
-/* Readies this process to share its output and files with a child that may stop reading. Unlike
- * SIG_IGN, a handler is not inherited. */
-static void expect_child(void)
-{
-    struct sigaction previous;
-
-    fflush(NULL);
-    if (sigaction(SIGPIPE, NULL, &previous) == 0 && previous.sa_handler == SIG_DFL)
-        sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_broken_pipe}, NULL);
-}
-
 static Cell open_pipe(FioCall *call)
 {
     char mode[MODE_BYTES];
 
     TRY(read_mode(call, "rw", "", mode));
-    expect_child();
+    fflush(NULL); /* The child sees what has been written so far. */
     return adopt(call, (Handle){popen(call->path, mode), HANDLE_PIPE});
 }
 
@@ -183,7 +160,7 @@ static Cell open_child(FioCall *call)
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return fio_refused_as(call, -1);
-    expect_child();
+    fflush(NULL); /* The child sees what has been written so far. */
     int error = spawn(&handle.child, words, ends[1]);
     close(ends[1]);
     if (!error && (handle.stream = fdopen(ends[0], "r+"))) {
@@ -196,18 +173,15 @@ static Cell open_child(FioCall *call)
     return adopt(call, handle);
 }
 
-static Cell close_any(FioCall *call)
+/* Only pclose tells the exit status. */
+static Cell close_file(FioCall *call)
 {
     if (call->handle - call->apl->system->files->handles < STANDARD_HANDLES)
         return fail(call->engine, DOMAIN_ERROR, "handles 0, 1 and 2 cannot be closed");
-    return fio_status(call, close_handle(call->handle));
-}
-
-static Cell close_file(FioCall *call)
-{
-    Cell status = close_any(call);
-    TRY(status);
-    return cell_integer(-call->error);
+    if (!call->handle->regular)
+        output_flush(call->apl);
+    int status = close_handle(call->handle);
+    return fio_status(call, status > 0 && !call->variant ? 0 : status);
 }
 
 const FioFunction handle_functions[] = {
@@ -215,7 +189,7 @@ const FioFunction handle_functions[] = {
     {4, "fclose", close_file, MONADIC | ON_HANDLE, "close handle B"},
     {24, "popen", open_pipe, AMBIVALENT | ON_PATH | UNSAFE,
      "run command B, to read from ('r') or write to (A is 'w'): a handle or ¯1"},
-    {25, "pclose", close_any, MONADIC | ON_HANDLE, "close B: 256 × the command's exit status"},
+    {25, "pclose", close_file, MONADIC | ON_HANDLE, "close B: 256 × the exit status", true},
     {57, "fork_daemon", open_child, MONADIC | UNSAFE,
      "start program B: a handle joined to its descriptor 3, or ¯1"},
     {0},

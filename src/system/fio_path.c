@@ -58,8 +58,9 @@ static int is_listed(const struct dirent *entry)
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
-static Cell list_directory(FioCall *call, bool in_full)
+static Cell list_directory(FioCall *call)
 {
+    bool in_full = call->variant;
     BUILDER z = builder_growing(call->engine, RPT_UNICODE8);
     struct dirent **entries;
     int count = scandir(call->path, &entries, is_listed, alphasort);
@@ -78,25 +79,15 @@ static Cell list_directory(FioCall *call, bool in_full)
     return builder_finish(&z, in_full ? &(Shape){2, {count, 5}} : NULL);
 }
 
-static Cell directory_entries(FioCall *call)
-{
-    return list_directory(call, true);
-}
-
-static Cell directory_names(FioCall *call)
-{
-    return list_directory(call, false);
-}
-
 const FioFunction path_functions[] = {
     {19, "unlink", remove_file, MONADIC | ON_PATH | UNSAFE, "remove file B"},
     {20, "mkdir", make_directory, AMBIVALENT | ON_PATH | UNSAFE,
      "make directory B with mode A (511), unless it exists"},
     {21, "rmdir", remove_directory, MONADIC | ON_PATH | UNSAFE, "remove the empty directory B"},
     {27, "rename", rename_file, DYADIC | ON_PATH | UNSAFE, "rename file A to B"},
-    {28, "read_dir", directory_entries, MONADIC | ON_PATH,
-     "a row of ino off reclen type name for each file in directory B"},
-    {29, "dir_files", directory_names, MONADIC | ON_PATH, "the names in directory B"},
+    {28, "read_dir", list_directory, MONADIC | ON_PATH,
+     "a row of ino off reclen type name for each file in directory B", true},
+    {29, "dir_files", list_directory, MONADIC | ON_PATH, "the names in directory B"},
     {31, "access", check_access, DYADIC | ON_PATH, "0 if file B allows A, some of 'RWXF'"},
     {54, "chdir", change_directory, MONADIC | ON_PATH, "go to directory B: 0, or 1 on failure"},
     {0},

@@ -234,9 +234,8 @@ static Cell print_to_handle(FioCall *call)
         TRY(print(&z, view_cells(&a), a, 1));
     else
         TRY(print(&z, call->a, (View){0}, 0));
-    if (z.count && fwrite(z.ravel, 1, z.count, stream_to_write(call->handle)) < z.count)
-        return fio_refused(call);
-    return cell_integer((int64_t)count_characters(z.ravel, z.count));
+    TRY(write_to_handle(call, z.ravel, z.count));
+    return cell_integer(call->error ? -call->error : (int64_t)count_characters(z.ravel, z.count));
 }
 
 static Cell print_to_text(FioCall *call)

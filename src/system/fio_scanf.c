@@ -16,59 +16,59 @@ typedef struct {
     const char *at, *end;
     int64_t ahead;
     size_t taken;
-} Source;
+} Scanner;
 
 typedef struct {
     bool discards;
     size_t width;
     int64_t letter;
-    Source set; /* For %[: the format just after the bracket. */
+    Scanner set; /* For %[: the format just after the bracket. */
 } Directive;
 
 /* The characters of one value, as they are read. */
 typedef struct {
-    Source *input;
+    Scanner *input;
     size_t room;
     RavelBuilder *bytes;
 } Field;
 
-static int next_byte(Source *source)
+static int next_byte(Scanner *scanner)
 {
-    if (source->stream)
-        return getc_unlocked(source->stream);
-    return source->at < source->end ? (uint8_t)*source->at++ : EOF;
+    if (scanner->stream)
+        return getc_unlocked(scanner->stream);
+    return scanner->at < scanner->end ? (uint8_t)*scanner->at++ : EOF;
 }
 
-static void give_back(Source *source, int byte)
+static void give_back(Scanner *scanner, int byte)
 {
-    if (source->stream)
-        ungetc(byte, source->stream);
+    if (scanner->stream)
+        ungetc(byte, scanner->stream);
     else
-        source->at -= byte != EOF;
+        scanner->at -= byte != EOF;
 }
 
-static int64_t peek(Source *source)
+static int64_t peek(Scanner *scanner)
 {
-    if (source->ahead != UNREAD)
-        return source->ahead;
-    int first = next_byte(source);
-    source->ahead = first == EOF ? END : first;
+    if (scanner->ahead != UNREAD)
+        return scanner->ahead;
+    int first = next_byte(scanner);
+    scanner->ahead = first == EOF ? END : first;
     for (int more = (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0); more; more--) {
-        int byte = next_byte(source);
+        int byte = next_byte(scanner);
         if ((byte & 0xC0) != 0x80) {
-            give_back(source, byte);
+            give_back(scanner, byte);
             break;
         }
-        source->ahead = source->ahead << 8 | byte;
+        scanner->ahead = scanner->ahead << 8 | byte;
     }
-    return source->ahead;
+    return scanner->ahead;
 }
 
-static int64_t take(Source *source)
+static int64_t take(Scanner *scanner)
 {
-    int64_t character = peek(source);
-    source->ahead = UNREAD;
-    source->taken += character != END;
+    int64_t character = peek(scanner);
+    scanner->ahead = UNREAD;
+    scanner->taken += character != END;
     return character;
 }
 
@@ -77,21 +77,21 @@ static bool is_among(int64_t character, const char *set)
     return character > 0 && character < 0x80 && strchr(set, (int)character);
 }
 
-static bool skip(Source *source, const char *set)
+static bool skip(Scanner *scanner, const char *set)
 {
-    return is_among(peek(source), set) && take(source);
+    return is_among(peek(scanner), set) && take(scanner);
 }
 
-static bool skip_blanks(Source *source)
+static bool skip_blanks(Scanner *scanner)
 {
-    size_t before = source->taken;
-    while (skip(source, " \t\n\v\f\r"))
+    size_t before = scanner->taken;
+    while (skip(scanner, " \t\n\v\f\r"))
         continue;
-    return source->taken > before;
+    return scanner->taken > before;
 }
 
 /* Reads a %[ set up to its ]. Gives whether it admits the character, or END if it is not closed. */
-static int read_set(Source *set, int64_t character)
+static int read_set(Scanner *set, int64_t character)
 {
     bool inverted = skip(set, "^");
     bool found = false;
@@ -111,7 +111,7 @@ static int read_set(Source *set, int64_t character)
 }
 
 /* Parses what follows a %. False if it is no conversion. */
-static bool parse_directive(Source *format, Directive *directive)
+static bool parse_directive(Scanner *format, Directive *directive)
 {
     *directive = (Directive){skip(format, "*")};
     while (is_among(peek(format), "0123456789") && directive->width < INT32_MAX)
@@ -209,7 +209,7 @@ static Cell scan_integer(Field *field, int letter)
 static Cell scan_text(Field *field, const Directive *directive)
 {
     for (int64_t next; field->room && (next = peek(field->input)) != END; keep(field, next)) {
-        Source set = directive->set;
+        Scanner set = directive->set;
         if (directive->letter == 's' ? is_among(next, " \t\n\v\f\r")
                                      : directive->letter == '[' && !read_set(&set, next))
             break;
@@ -225,7 +225,7 @@ static Cell scan_text(Field *field, const Directive *directive)
 }
 
 /* The value, or none if the input does not match. */
-static Cell scan_value(Engine *engine, Source *input, const Directive *directive)
+static Cell scan_value(Engine *engine, Scanner *input, const Directive *directive)
 {
     BUILDER bytes = bytes_new(engine);
     Field field = {input, directive->width, &bytes};
@@ -244,7 +244,7 @@ static Cell scan_value(Engine *engine, Source *input, const Directive *directive
 }
 
 /* A bad format is an error before any input is taken. */
-static Cell check_format(Engine *engine, Source format)
+static Cell check_format(Engine *engine, Scanner format)
 {
     Directive directive;
 
@@ -257,14 +257,14 @@ static Cell check_format(Engine *engine, Source format)
     return cell_none();
 }
 
-static Cell scan(FioCall *call, Source *input)
+static Cell scan(FioCall *call, Scanner *input)
 {
     BUILDER z = builder_growing(call->engine, RPT_BOOL);
     SCRATCH char *text = NULL;
     Directive directive;
 
     TRY(read_string(call->engine, call->a, &text));
-    Source format = {NULL, text, text + strlen(text), UNREAD};
+    Scanner format = {NULL, text, text + strlen(text), UNREAD};
     TRY(check_format(call->engine, format));
     while (peek(&format) != END) {
         if (skip_blanks(&format)) {
@@ -288,7 +288,7 @@ static Cell scan(FioCall *call, Source *input)
 
 static Cell scan_handle(FioCall *call)
 {
-    Source input = {stream_to_read(call->handle), .ahead = UNREAD};
+    Scanner input = {stream_to_read(call), .ahead = UNREAD};
     Cell z = scan(call, &input);
 
     /* C promises to take back only one byte, but glibc and musl take a whole character. */
@@ -303,7 +303,7 @@ static Cell scan_string(FioCall *call)
 
     TRY(bytes_add_text(&bytes, call->b));
     const char *text = bytes.count ? bytes.ravel : "";
-    return scan(call, &(Source){NULL, text, text + bytes.count, UNREAD});
+    return scan(call, &(Scanner){NULL, text, text + bytes.count, UNREAD});
 }
 
 const FioFunction scanf_functions[] = {

@@ -6,9 +6,11 @@
 #include <unistd.h>
 
 #include "system/fio.h"
+#include "system/output.h"
 #include "value/argument.h"
 
 enum { DEFAULT_LIMIT = 5000, BLOCK_BYTES = 1 << 20 };
+enum { AS_UTF8 = 1, AT_ONCE = 2 };
 
 /* How many bytes can be had without waiting. */
 static size_t buffered_input(FILE *stream)
@@ -21,18 +23,28 @@ static size_t buffered_input(FILE *stream)
 #endif
 }
 
-FILE *stream_to_read(const Handle *handle)
+FILE *stream_to_read(FioCall *call)
 {
-    if (!handle->regular && buffered_input(handle->stream) == 0)
-        fflush(stdout);
-    return handle->stream;
+    if (!call->handle->regular && buffered_input(call->handle->stream) == 0)
+        output_flush(call->apl);
+    return call->handle->stream;
 }
 
-FILE *stream_to_write(const Handle *handle)
+Cell write_to_handle(FioCall *call, const void *bytes, size_t n)
 {
-    if (handle->stream == stderr || (!handle->regular && handle->stream != stdout))
-        fflush(stdout);
-    return handle->stream;
+    FILE *stream = call->handle->stream;
+
+    if (n && stream == input_of(call->apl)->screen) {
+        write_screen(call->apl, bytes, n);
+        TRY(output_status(call->apl));
+    } else if (n) {
+        if (stream == stderr || !call->handle->regular)
+            output_flush(call->apl);
+        size_t taken = fwrite_unlocked(bytes, 1, n, stream);
+        if (taken < n)
+            return fio_refused_as(call, (int64_t)taken);
+    }
+    return cell_integer((int64_t)n);
 }
 
 static Cell read_limit(FioCall *call, size_t *limit)
@@ -70,7 +82,7 @@ static Cell bytes_read(FioCall *call, const RavelBuilder *z, bool failed)
 static Cell read_up_to(FioCall *call, size_t limit)
 {
     BUILDER z = bytes_new(call->engine);
-    FILE *stream = stream_to_read(call->handle);
+    FILE *stream = stream_to_read(call);
     size_t missing = 0;
 
     while (z.count < limit && !missing) {
@@ -100,7 +112,7 @@ static Cell read_block(FioCall *call)
 static Cell read_available(FioCall *call)
 {
     BUILDER z = bytes_new(call->engine);
-    FILE *stream = stream_to_read(call->handle);
+    FILE *stream = stream_to_read(call);
     size_t limit;
 
     TRY(read_limit(call, &limit));
@@ -121,7 +133,7 @@ static Cell read_available(FioCall *call)
 static Cell read_line(FioCall *call)
 {
     BUILDER z = bytes_new(call->engine);
-    FILE *stream = stream_to_read(call->handle);
+    FILE *stream = stream_to_read(call);
     size_t limit;
 
     TRY(read_limit(call, &limit));
@@ -140,15 +152,16 @@ static Cell read_line(FioCall *call)
 
 static Cell read_byte(FioCall *call)
 {
-    FILE *stream = stream_to_read(call->handle);
+    FILE *stream = stream_to_read(call);
     int byte = getc_unlocked(stream);
 
     return byte == EOF && !feof(stream) ? fio_refused_as(call, EOF) : cell_integer(byte);
 }
 
-/* Writes A, as bytes or as UTF-8, and gives the number of bytes that were taken. */
-static Cell put(FioCall *call, bool utf8)
+/* Like write(2), AT_ONCE holds nothing back. */
+static Cell put(FioCall *call)
 {
+    bool utf8 = call->variant & AS_UTF8;
     BUILDER text = bytes_new(call->engine);
     OWNED Cell a = utf8 ? bytes_add_text(&text, call->a) : as_bytes(call->engine, call->a);
     TRY(a);
@@ -156,39 +169,10 @@ static Cell put(FioCall *call, bool utf8)
 
     if (bytes.rank > 1)
         return fail(call->engine, RANK_ERROR, "the bytes to write must be a vector");
-    FILE *stream = stream_to_write(call->handle);
-    size_t n = bytes.count ? fwrite(bytes.ravel, 1, bytes.count, stream) : 0;
-    return n < bytes.count ? fio_refused_as(call, (int64_t)n) : cell_integer((int64_t)n);
-}
-
-/* Like write(2), this holds nothing back. */
-static Cell put_at_once(FioCall *call, bool utf8)
-{
-    Cell count = put(call, utf8);
-    TRY(count);
-    if (call->error)
-        return cell_integer(-call->error);
-    return fflush(call->handle->stream) ? fio_refused(call) : count;
-}
-
-static Cell write_bytes(FioCall *call)
-{
-    return put(call, false);
-}
-
-static Cell write_characters(FioCall *call)
-{
-    return put(call, true);
-}
-
-static Cell send_bytes(FioCall *call)
-{
-    return put_at_once(call, false);
-}
-
-static Cell send_characters(FioCall *call)
-{
-    return put_at_once(call, true);
+    Cell count = write_to_handle(call, bytes.ravel, bytes.count);
+    if (cell_failed(&count) || !(call->variant & AT_ONCE))
+        return count;
+    return call->error || fflush(call->handle->stream) ? fio_refused(call) : count;
 }
 
 static Cell handle_error(FioCall *call)
@@ -212,32 +196,17 @@ static Cell position(FioCall *call)
     return at < 0 ? fio_refused_as(call, -1) : cell_integer(at);
 }
 
-static Cell seek(FioCall *call, int origin)
+static Cell seek(FioCall *call)
 {
     int64_t offset;
 
     TRY(read_integer(call->engine, call->a, &offset));
-    return fio_status(call, fseeko(call->handle->stream, offset, origin));
-}
-
-static Cell seek_from_start(FioCall *call)
-{
-    return seek(call, SEEK_SET);
-}
-
-static Cell seek_from_here(FioCall *call)
-{
-    return seek(call, SEEK_CUR);
-}
-
-static Cell seek_from_end(FioCall *call)
-{
-    return seek(call, SEEK_END);
+    return fio_status(call, fseeko(call->handle->stream, offset, call->variant));
 }
 
 static Cell flush(FioCall *call)
 {
-    return fio_status(call, fflush(stream_to_write(call->handle)));
+    return fio_status(call, fflush(call->handle->stream));
 }
 
 static Cell synchronise(FioCall *call)
@@ -286,25 +255,25 @@ const FioFunction stream_functions[] = {
     {5, "errno_B", handle_error, MONADIC | ON_HANDLE | KEEPS_ERRNO,
      "the error number of the last call on handle B"},
     {6, "fread", read_block, AMBIVALENT | ON_HANDLE, "A (5000) bytes from B; 0 at the end"},
-    {7, "fwrite", write_bytes, DYADIC | ON_HANDLE, "write bytes A to B"},
+    {7, "fwrite", put, DYADIC | ON_HANDLE, "write bytes A to B"},
     {8, "fgets", read_line, AMBIVALENT | ON_HANDLE,
      "a line of under A (5000) bytes from B; ⍬ at the end"},
     {9, "fgetc", read_byte, MONADIC | ON_HANDLE, "one byte from B; ¯1 at the end"},
     {10, "feof", is_at_end, MONADIC | ON_HANDLE, "1 if a read has met the end of B"},
     {11, "ferror", has_failed, MONADIC | ON_HANDLE, "1 if a read or write on B has failed"},
     {12, "ftell", position, MONADIC | ON_HANDLE, "the position in B"},
-    {13, "fseek_set", seek_from_start, DYADIC | ON_HANDLE, "go to A bytes from the start of B"},
-    {14, "fseek_cur", seek_from_here, DYADIC | ON_HANDLE, "go A bytes on in B"},
-    {15, "fseek_end", seek_from_end, DYADIC | ON_HANDLE, "go to A bytes from the end of B"},
+    {13, "fseek_set", seek, DYADIC | ON_HANDLE, "go to byte A of B", SEEK_SET},
+    {14, "fseek_cur", seek, DYADIC | ON_HANDLE, "go A bytes on in B", SEEK_CUR},
+    {15, "fseek_end", seek, DYADIC | ON_HANDLE, "go to A bytes from the end of B", SEEK_END},
     {16, "fflush", flush, MONADIC | ON_HANDLE, "send what B holds back"},
     {17, "fsync", synchronise, MONADIC | ON_HANDLE, "wait until B is on the disk"},
     {18, "fstat", file_status, MONADIC | ON_HANDLE,
      "dev ino mode nlink uid gid rdev size blksize blocks atime mtime ctime of B"},
-    {23, "fwrite_UNI", write_characters, DYADIC | ON_HANDLE, "write text A to B as UTF-8"},
+    {23, "fwrite_UNI", put, DYADIC | ON_HANDLE, "write text A to B as UTF-8", AS_UTF8},
     {41, "read", read_available, AMBIVALENT | ON_HANDLE,
      "what B has ready, up to A (5000) bytes; ⍬ at the end"},
-    {42, "write", send_bytes, DYADIC | ON_HANDLE, "write bytes A to B at once"},
-    {43, "write_UNI", send_characters, DYADIC | ON_HANDLE, "write text A to B at once, as UTF-8"},
+    {42, "write", put, DYADIC | ON_HANDLE, "write bytes A to B at once", AT_ONCE},
+    {43, "write_UNI", put, DYADIC | ON_HANDLE, "write text A to B at once", AS_UTF8 | AT_ONCE},
     {59, "fcntl", control, DYADIC | ON_HANDLE, "get or set B's flags: A is a command and a value"},
     {0},
 };

@@ -94,13 +94,13 @@ static Cell seconds_since_epoch(FioCall *call)
     return cell_integer(mktime(&time));
 }
 
-static Cell split_time(FioCall *call, struct tm *(*split)(const time_t *, struct tm *))
+static Cell split_time(FioCall *call)
 {
     int64_t seconds;
     struct tm time;
 
     TRY(read_integer(call->engine, call->b, &seconds));
-    if (!split(&(time_t){seconds}, &time))
+    if (!(call->variant ? gmtime_r : localtime_r)(&(time_t){seconds}, &time))
         return fail(call->engine, DOMAIN_ERROR, "the time is beyond the calendar");
     int64_t fields[] = {time.tm_year + INT64_C(1900),
                         time.tm_mon + 1,
@@ -112,16 +112,6 @@ static Cell split_time(FioCall *call, struct tm *(*split)(const time_t *, struct
                         time.tm_yday,
                         time.tm_isdst};
     return vector_of_integers(call->engine, fields, COUNT_OF(fields));
-}
-
-static Cell local_time(FioCall *call)
-{
-    return split_time(call, localtime_r);
-}
-
-static Cell universal_time(FioCall *call)
-{
-    return split_time(call, gmtime_r);
 }
 
 static Cell random_bytes(FioCall *call)
@@ -146,8 +136,8 @@ static Cell random_bytes(FioCall *call)
 const FioFunction time_functions[] = {
     {50, "gettimeofday", time_of_day, MONADIC, "the time since 1970, in units of ÷B seconds"},
     {51, "mktime", make_time, MONADIC, "seconds wday yday dst of the local time Y M D h m s [dst]"},
-    {52, "localtime", local_time, MONADIC, "Y M D h m s wday yday dst, B seconds after 1970"},
-    {53, "gmtime", universal_time, MONADIC, "the same in universal time"},
+    {52, "localtime", split_time, MONADIC, "Y M D h m s wday yday dst, B seconds after 1970"},
+    {53, "gmtime", split_time, MONADIC, "the same in universal time", true},
     {60, "random", random_bytes, AMBIVALENT,
      "B random bytes, as an integer or, if A is 1, a vector"},
     {61, "secs_epoch", seconds_since_epoch, MONADIC,

@@ -8,7 +8,8 @@
 
 enum { LINE_BLOCK = 64 << 10, BYTE_BLOCK = 16 << 20 };
 
-/* Finds the handle that B names, or else opens the file. *stream is NULL if the system refuses. */
+/* Finds the handle that B names, or else opens the file. *stream is NULL if the system refuses,
+ * or for a handle to write to. */
 static Cell open_whole(FioCall *call, bool writing, FILE **stream)
 {
     SCRATCH char *path = NULL;
@@ -23,7 +24,7 @@ static Cell open_whole(FioCall *call, bool writing, FILE **stream)
             TRY(find_handle(call->apl, &standard, &call->handle));
     }
     if (call->handle)
-        *stream = writing ? stream_to_write(call->handle) : stream_to_read(call->handle);
+        *stream = writing ? NULL : stream_to_read(call);
     else if (writing && call->apl->safe)
         return fail_unsafe(call->apl, "writing a file");
     else if (!(*stream = fopen(path, writing ? "we" : "re")))
@@ -123,9 +124,11 @@ Cell write_whole_file(FioCall *call, const void *bytes, size_t n)
     FILE *stream = NULL;
 
     TRY(open_whole(call, true, &stream));
+    if (call->handle)
+        TRY(write_to_handle(call, bytes, n));
     if (stream && n && fwrite(bytes, 1, n, stream) < n)
         call->error = errno;
-    if (stream && !call->handle && fclose(stream))
+    if (stream && fclose(stream))
         call->error = errno;
     return cell_integer(call->error ? -call->error : (int64_t)n);
 }

@@ -5,6 +5,7 @@
 
 #include "system/fio.h"
 #include "system/foreign_type.h"
+#include "system/output.h"
 #include "value/argument.h"
 #include "value/text.h"
 
@@ -207,7 +208,7 @@ static Cell call_through(Engine *engine, Foreign *foreign, const Cell *b)
         return out_of_memory(engine);
     if (foreign->declaration.count)
         TRY(pass_arguments(engine, foreign, b));
-    fflush(stdout); /* The function may write to the descriptor. */
+    output_flush(interpreter_of(engine)); /* The function may write to the descriptor. */
     ffi_call(&foreign->interface, foreign->address, result, foreign->values);
     return collect_results(engine, foreign, result);
 }

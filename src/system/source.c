@@ -3,10 +3,10 @@
 #include "system/source.h"
 
 #include <float.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <math.h>
 
 #include "eval/definition.h"
+#include "format/decimal.h"
 #include "format/number.h"
 
 #define TEMPORARY "⍙¯_%d_∆¯"
@@ -57,9 +57,8 @@ static void add_string(RavelBuilder *z, const View *b, const char *quote)
 
 static bool reads_back(double real, int digits)
 {
-    char text[NUMBER_TEXT_BYTES];
-    snprintf(text, sizeof text, "%.*g", digits, real);
-    return strtod(text, NULL) == real;
+    Decimal decimal = decimal_of_float(real, digits);
+    return float_of_digits(decimal.digits, decimal.exponent - decimal.count + 1) == fabs(real);
 }
 
 int exact_digits(const Cell *number)
@@ -67,7 +66,7 @@ int exact_digits(const Cell *number)
     Complex parts = cell_complex_of(number);
     int digits = DBL_DIG;
 
-    while (!cell_is_integer(number) && digits < DBL_DECIMAL_DIG &&
+    while (!cell_is_integer(number) && digits < EXACT_DIGITS &&
            !(reads_back(creal(parts), digits) && reads_back(cimag(parts), digits)))
         digits++;
     return digits;
@@ -169,7 +168,7 @@ static void add_items(RavelBuilder *z, const View *b, const size_t *positions, s
             bytes_add_string(z, "'");
         } else {
             bytes_repeat(z, has_string ? ',' : ' ', i > 0);
-            add_scalar(z, &item, EXACT_DIGITS);
+            add_scalar(z, &item, ENOUGH_DIGITS);
         }
     }
 }
@@ -323,7 +322,7 @@ Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value)
         add_string(z, &b, "\"");
     } else if (is_strand) {
         bytes_print(z, "%s←", name);
-        TRY(source_of_expression(z, value, EXACT_DIGITS));
+        TRY(source_of_expression(z, value, ENOUGH_DIGITS));
     } else {
         TRY(add_levels(z, name, &b));
     }
@@ -354,7 +353,7 @@ Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *d
         return fail(z->engine, DOMAIN_ERROR, "%s is locked", name);
     if (definition->native.call) {
         bytes_print(z, "⊣'%s' ⎕NA ", name);
-        TRY(source_of_expression(z, &view_cells(&lines)[1], EXACT_DIGITS));
+        TRY(source_of_expression(z, &view_cells(&lines)[1], ENOUGH_DIGITS));
     } else if (!cell_is_none(&definition->lambda)) {
         bytes_print(z, "%s←", name);
         TRY(bytes_add_text(z, &definition->lambda));

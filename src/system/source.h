@@ -5,7 +5,7 @@
 #include "eval/symbol.h"
 #include "system/bytes.h"
 
-enum { EXACT_DIGITS = 0 };
+enum { ENOUGH_DIGITS = 0 };
 
 /* How many significant digits a number needs to read back unchanged. */
 int exact_digits(const Cell *number);
@@ -16,5 +16,5 @@ Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value);
 Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition);
 
 /* One expression for any array, as in 1 ⎕CR. Floats get `digits` significant digits or, with
- * EXACT_DIGITS, as many as they need. */
+ * ENOUGH_DIGITS, as many as they need. */
 Cell source_of_expression(RavelBuilder *z, const Cell *value, int digits);
