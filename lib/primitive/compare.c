@@ -6,9 +6,10 @@
 
 enum { BLOCK = 256, SHORT_RUN = 16 };
 
-static int compare_reals(double a, double b, double ct)
+/* An integer of any size, or a float, to the last bit. */
+static long double exact_real(const View *b, size_t i)
 {
-    return within_tolerance(a, b, ct) ? 0 : THREE_WAY(a, b);
+    return b->type == RPT_FLOAT64 ? view_real(b, i) : (long double)view_integer(b, i);
 }
 
 static int compare_complex(Complex a, Complex b, double ct)
@@ -31,8 +32,13 @@ static ALWAYS_INLINE int compare_packed(const View *a, size_t i, const View *b, 
 
     if (type_is_character(a->type) != type_is_character(b->type))
         return type_is_character(a->type) ? -1 : 1;
-    if (wider == RPT_FLOAT64)
-        return compare_reals(view_real(a, i), view_real(b, j), ct);
+    if (wider == RPT_FLOAT64) {
+        double left = view_real(a, i);
+        double right = view_real(b, j);
+        if (a->type != b->type && ct == COMPARE_EXACTLY && left == right)
+            return THREE_WAY(exact_real(a, i), exact_real(b, j));
+        return within_tolerance(left, right, ct) ? 0 : THREE_WAY(left, right);
+    }
     if (wider == RPT_COMPLEX)
         return compare_complex(view_complex(a, i), view_complex(b, j), ct);
     int64_t left = view_integer(a, i);
@@ -90,7 +96,8 @@ static int compare_packed_runs(const View *a, size_t a_at, const View *b, size_t
 
     for (size_t at = 0; at < n; at += BLOCK) {
         size_t part = min_size(n - at, BLOCK);
-        if (part > SHORT_RUN && identical_block(a, a_at + at, b, b_at + at, part))
+        if (part > SHORT_RUN && (ct != COMPARE_EXACTLY || a->type == b->type) &&
+            identical_block(a, a_at + at, b, b_at + at, part))
             continue;
         for (size_t i = at; i < at + part; i++) {
             int order = compare_packed(a, a_at + i, b, b_at + i, ct);
@@ -145,11 +152,39 @@ int compare_items(Comparison *comparison, const Cell *a, const Cell *b)
 {
     if (cell_identical(a, b))
         return 0;
+    if (cell_is_integer(a) && cell_is_integer(b))
+        return THREE_WAY(cell_integer_of(a), cell_integer_of(b));
     View left = cell_view(a);
     View right = cell_view(b);
     if (cell_is_simple_scalar(b))
         return compare_with_packed(a, &right, 0, comparison->ct);
     return cell_is_simple_scalar(a) ? -1 : compare_arrays(comparison, &left, &right);
+}
+
+size_t first_same_item(Comparison *comparison, const Cell *cells, size_t n, const Cell *item)
+{
+    Cell wanted = *item;
+    size_t i = 0;
+
+    if (cell_is_short_text(&wanted))
+        while (i < n && cell_is_short_text(cells + i) && !cell_identical(cells + i, &wanted))
+            i++;
+    while (i < n && !same_items(comparison, cells + i, &wanted))
+        i++;
+    return i;
+}
+
+Cell view_converted(Engine *engine, View *view, RavelType type, Cell *holder)
+{
+    if (view->type == type)
+        return cell_none();
+    OWNED Cell copy = vector_new(engine, type, view->count);
+    TRY(copy);
+    TRY(ravel_copy(engine, ravel_to_fill(&copy), type, 0, view, 0, view->count));
+    view->type = type;
+    view->ravel = ravel_to_fill(&copy);
+    cell_replace(holder, cell_move(&copy));
+    return cell_none();
 }
 
 static ALWAYS_INLINE Cell matches(Engine *engine, Cell left, Cell right, bool wanted)

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "value/array.h"
+#include "value/short_text.h"
 
 /* Each function gives a negative number, zero or a positive one. If it has to give up, for lack of
  * stack or on an interrupt, it leaves the error in `status` for the caller to TRY at the end. */
@@ -15,6 +16,9 @@ typedef struct {
     double ct;
     Cell status;
 } Comparison;
+
+/* In place of a tolerance: not even an integer and the float nearest to it are the same. */
+#define COMPARE_EXACTLY (-1.0)
 
 static inline Comparison comparison_within(Engine *engine, double ct)
 {
@@ -43,12 +47,21 @@ static ALWAYS_INLINE bool same_items(Comparison *comparison, const Cell *a, cons
 {
     if (cell_identical(a, b))
         return true;
-    View left = cell_view(a);
-    View right = cell_view(b);
-    if (left.count != right.count)
+    if ((cell_is_short_text(a) && cell_is_short_text(b)) ||
+        (cell_is_integer(a) && cell_is_integer(b)) || cell_is_character(a) || cell_is_character(b))
         return false;
-    if (left.type == RPT_UNICODE8 && right.type == RPT_UNICODE8 && left.count &&
-        *(const char *)left.ravel != *(const char *)right.ravel)
-        return false;
-    return compare_items(comparison, a, b) == 0;
+    return cell_view(a).count == cell_view(b).count && compare_items(comparison, a, b) == 0;
 }
+
+/* The position of the first of n cells that is the same as the item, or n. */
+size_t first_same_item(Comparison *comparison, const Cell *cells, size_t n, const Cell *item);
+
+/* The one type in which kernels can compare items of these two; CELLS if there is none. */
+static inline RavelType comparing_type(RavelType a, RavelType b)
+{
+    RavelType type = type_wider(type_wider(a, b), RPT_INT8);
+    return type == RPT_COMPLEX || type_is_character(a) != type_is_character(b) ? RPT_CELLS : type;
+}
+
+/* Makes the view show its items in a wider type, by a copy that *holder owns. */
+Cell view_converted(Engine *engine, View *view, RavelType type, Cell *holder);

@@ -1,6 +1,12 @@
-/* find.c: A⍷B, where a pattern begins. */
+/* find.c: A⍷B, where a pattern begins.
+ *
+ * Every position at which the pattern fits is a candidate. A block of them is thinned by one item
+ * of the pattern after another, until so few are left that it is faster to check each in full. */
+#include "kernel/search.h"
 #include "primitive/compare.h"
 #include "primitive/search.h"
+
+enum { BLOCK = 4096, SPARSE = 256 /* Positions for each candidate. */ };
 
 /* The length of the pattern along an axis of b, taking missing leading axes to be 1. */
 static size_t extent(const View *a, const View *b, int axis)
@@ -45,24 +51,70 @@ static void mark_room(uint64_t *z, const View *a, const View *b)
                                          min_size(columns - width + 1, columns));
 }
 
+/* Thins n candidates from `at`, and returns how many items of the pattern that took. */
+static size_t thin_out(Engine *engine, uint64_t *starts, const View *a, const View *b, size_t at,
+                       size_t n)
+{
+    size_t width = view_columns(a);
+    size_t left = SIZE_MAX;
+    size_t i = 0;
+
+    for (; i < a->count && left > n / SPARSE; i++) {
+        size_t from = at + i % width + (i < width ? 0 : row_offset(a, b, i / width));
+        if (from >= b->count)
+            break;
+        left = search_kernels()->keep_same[b->type](starts + at / 64, view_at(b, from),
+                                                    min_size(n, b->count - from), view_at(a, i),
+                                                    engine->ct);
+    }
+    return i;
+}
+
+static bool begins_at(Comparison *comparison, const View *a, const View *b, size_t start)
+{
+    size_t width = view_columns(a);
+    for (size_t row = 0; row * width < a->count; row++)
+        if (compare_runs(comparison, a, row * width, b, start + row_offset(a, b, row), width))
+            return false;
+    return true;
+}
+
+static Cell keep_beginnings(Engine *engine, uint64_t *starts, const View *a, const View *b)
+{
+    Comparison comparison = comparison_within(engine, engine->ct);
+    bool has_kernel = comparing_type(a->type, b->type) != RPT_CELLS;
+
+    for (size_t at = 0; at < b->count; at += BLOCK) {
+        size_t n = min_size(b->count - at, BLOCK);
+        TRY(check_interrupt(engine));
+        if (has_kernel && thin_out(engine, starts, a, b, at, n) == a->count)
+            continue;
+        for (size_t word = at / 64; word < bit_words(at + n); word++)
+            for (uint64_t bits = starts[word]; bits; bits &= bits - 1)
+                if (!begins_at(&comparison, a, b, 64 * word + __builtin_ctzll(bits)))
+                    starts[word] ^= bits & -bits;
+    }
+    return comparison.status;
+}
+
 Cell find(Engine *engine, Cell left, Cell right)
 {
     OWNED Cell a = left;
     OWNED Cell b = right;
+    OWNED Cell wide_a = cell_none();
+    OWNED Cell wide_b = cell_none();
     View pattern = cell_view(&a);
     View text = cell_view(&b);
     OWNED Cell z = array_like(engine, RPT_BOOL, &text);
     TRY(z);
-    uint64_t *starts = ravel_to_fill(&z);
-    Comparison comparison = comparison_within(engine, engine->ct);
-    size_t width = view_columns(&pattern);
 
-    mark_room(starts, &pattern, &text);
-    for (size_t i = 0; i < text.count; i++)
-        for (size_t at = 0; at < pattern.count && bit_get(starts, i); at += width)
-            if (compare_runs(&comparison, &pattern, at, &text,
-                             i + row_offset(&pattern, &text, at / width), width))
-                bit_set(starts, i, 0);
-    TRY(comparison.status);
+    RavelType type = comparing_type(pattern.type, text.type);
+    if (type != RPT_CELLS) {
+        TRY(view_converted(engine, &pattern, type, &wide_a));
+        TRY(view_converted(engine, &text, type, &wide_b));
+    }
+    mark_room(ravel_to_fill(&z), &pattern, &text);
+    if (pattern.rank <= text.rank)
+        TRY(keep_beginnings(engine, ravel_to_fill(&z), &pattern, &text));
     return array_done(engine, cell_move(&z));
 }

@@ -12,3 +12,27 @@ typedef enum {
 
 /* The answers, in the shape of the needles. */
 Cell look_up(Engine *engine, Lookup question, const Cell *haystack, const Cell *needles);
+
+/* The rest is for the ways of searching. */
+
+typedef struct {
+    Engine *engine;
+    Lookup question;
+    View haystack, needles;
+    RavelType type; /* Of the answers. */
+    void *answers;
+} Search;
+
+/* Records the answers for a block of needles from `at`, given their positions from 0, which it may
+ * overwrite. A first is a needle that is found at its own position. */
+void search_answer(const Search *search, size_t at, uint32_t *positions, size_t n);
+
+/* Why hashing gave up. */
+typedef enum { HASH_DONE, HASH_MET_FLOAT, HASH_CROWDED, HASH_LOPSIDED } HashOutcome;
+
+/* Both sides have one type: CELLS, or one of 32 or 64 bits. It is lopsided if the haystack has more
+ * than `most` different items, and crowded if floats lie too close together to be told apart. */
+Cell search_by_hash(const Search *search, size_t most, HashOutcome *outcome);
+
+/* For floats, however close. */
+Cell search_by_sorting(const Search *search);

@@ -1,0 +1,162 @@
+/* order.c: plain loops, most of which the compiler vectorises. */
+#include "kernel/order.h"
+
+#include "kernel/map_lanes.h"
+#include "kernel/tolerance.h"
+
+#define UNROLLED _Pragma("GCC unroll 4")
+
+enum { TREND_BLOCK = 256 };
+
+#define DEFINE_TREND(type, Item, Flags, tie)                                             \
+    static unsigned trend_##type(const void *ravel, size_t n, double ct)                 \
+    {                                                                                    \
+        const Item *b = ravel;                                                           \
+        Flags rises = 0, falls = 0, ties = 0;                                            \
+        for (size_t i = 1; i < n && !(rises && falls);)                                  \
+            for (size_t end = n - i < TREND_BLOCK ? n : i + TREND_BLOCK; i < end; i++) { \
+                rises |= -(b[i - 1] < b[i]);                                             \
+                falls |= -(b[i - 1] > b[i]);                                             \
+                ties |= -(Flags)(b[i - 1] == b[i]) | -(Flags)(tie);                      \
+            }                                                                            \
+        (void)ct;                                                                        \
+        return (rises & TREND_RISES) | (falls & TREND_FALLS) | (ties & TREND_TIES);      \
+    }
+DEFINE_TREND(INT8, int8_t, int8_t, false)
+DEFINE_TREND(INT16, int16_t, int16_t, false)
+DEFINE_TREND(INT32, int32_t, int32_t, false)
+DEFINE_TREND(INT64, int64_t, int64_t, false)
+DEFINE_TREND(FLOAT64, double, int64_t, within_tolerance(b[i - 1], b[i], ct))
+DEFINE_TREND(UNICODE8, uint8_t, int8_t, false)
+DEFINE_TREND(UNICODE16, uint16_t, int16_t, false)
+DEFINE_TREND(UNICODE32, uint32_t, int32_t, false)
+
+static void real_keys(int64_t *z, const int64_t *b, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        z[i] = key_of_real(b[i]);
+}
+
+static void ramp(int32_t *z, int32_t start, int32_t step, size_t n)
+{
+    for (size_t i = 0; i < n; i++, start += step)
+        z[i] = start;
+}
+
+static bool pack(int64_t *restrict keys, const int32_t *positions, size_t n, Packing packing)
+{
+    uint64_t flip = -(uint64_t)packing.descending;
+    uint64_t all = 0;
+
+    for (size_t i = 0; i < n; i++) {
+        uint64_t distance = (keys[i] ^ flip) - (packing.start ^ flip);
+        all |= distance;
+        keys[i] = distance >> (uint64_t)packing.dropped << (uint64_t)packing.index_bits |
+                  (uint32_t)positions[i];
+    }
+    return all >> packing.dropped << packing.dropped != all;
+}
+
+static size_t unpack(int32_t *restrict positions, const int64_t *keys, size_t n, int index_bits)
+{
+    int64_t mask = ((int64_t)1 << index_bits) - 1;
+    size_t ties = 0;
+
+    positions[0] = keys[0] & mask;
+    for (size_t i = 1; i < n; i++) {
+        positions[i] = keys[i] & mask;
+        ties += (keys[i] ^ keys[i - 1]) <= mask;
+    }
+    return ties;
+}
+
+static void tally(uint32_t *counts, const uint32_t *offsets, size_t n)
+{
+    UNROLLED for (size_t i = 0; i < n; i++) counts[offsets[i]]++;
+}
+
+static void deal(int32_t *z, uint32_t *next, const uint32_t *offsets, size_t n, int32_t origin)
+{
+    UNROLLED for (size_t i = 0; i < n; i++)
+    {
+        int32_t *slot = z + next[offsets[i]]++;
+        *slot = origin + i;
+        __builtin_prefetch(slot + 16, 1);
+    }
+}
+
+/* A whole register is stored even for a count of 0, and the next run overwrites the excess. */
+LANES_INLINE void repeat_items(char *z, size_t bytes, const uint32_t *counts, uint64_t item,
+                               size_t n)
+{
+    for (char *end = z + n * bytes; z < end; item++) {
+        char *stop = z + *counts++ * bytes;
+        Lanes copies = lanes_repeat(&item, bytes);
+        if (end - stop >= SIMD_BYTES) {
+            do
+                *(Lanes *)z = copies;
+            while ((z += SIMD_BYTES) < stop);
+        } else {
+            convert_kernels()->fill(z, &(uint64_t){item}, bytes, (stop - z) / bytes);
+        }
+        z = stop;
+    }
+}
+
+static void repeat(void *z, size_t bytes, const uint32_t *counts, int64_t low, size_t n)
+{
+    if (bytes == 1)
+        repeat_items(z, 1, counts, low, n);
+    else if (bytes == 2)
+        repeat_items(z, 2, counts, low, n);
+    else if (bytes == 4)
+        repeat_items(z, 4, counts, low, n);
+    else
+        repeat_items(z, 8, counts, low, n);
+}
+
+/* Each step of the binary search is taken for all the keys, so that their loads overlap. */
+#define DEFINE_REACHED(bits)                                                                   \
+    static void reached_##bits(int32_t *restrict z, const Boundaries *bounds,                  \
+                               const int##bits##_t *b, size_t n, int32_t origin)               \
+    {                                                                                          \
+        const Boundaries a = *bounds;                                                          \
+        const int##bits##_t *keys = a.keys, low = keys[0], high = keys[a.count - 1];           \
+        for (size_t i = 0; i < n; i++) {                                                       \
+            int##bits##_t key = b[i] < low ? low : b[i];                                       \
+            z[i] = a.guide ? ((uint##bits##_t)(key > high ? high : key) - low) >> a.shift : 0; \
+        }                                                                                      \
+        for (size_t j = 0; !a.guide && j < a.count; j += 4)                                    \
+            for (size_t i = 0; i < n; i++)                                                     \
+                z[i] += (keys[j] <= b[i]) + (keys[j + 1] <= b[i]) + (keys[j + 2] <= b[i]) +    \
+                        (keys[j + 3] <= b[i]);                                                 \
+        for (size_t i = 0; a.guide && i < n; i++)                                              \
+            z[i] = a.guide[z[i]];                                                              \
+        for (int32_t half = (1u << a.steps) / 2; a.guide && half; half /= 2)                   \
+            for (size_t i = 0; i < n; i++)                                                     \
+                z[i] += -(keys[z[i] + half - 1] <= b[i]) & half;                               \
+        for (size_t i = 0; i < n; i++)                                                         \
+            z[i] = (z[i] < (int32_t)a.count ? z[i] : (int32_t)a.count) + origin;               \
+    }
+DEFINE_REACHED(32)
+DEFINE_REACHED(64)
+
+const OrderKernels KERNEL_TABLE(order_kernels) = {
+    {[RPT_INT8] = trend_INT8,
+     trend_INT16,
+     trend_INT32,
+     trend_INT64,
+     trend_FLOAT64,
+     [RPT_UNICODE8] = trend_UNICODE8,
+     trend_UNICODE16,
+     trend_UNICODE32},
+    real_keys,
+    ramp,
+    pack,
+    unpack,
+    tally,
+    deal,
+    repeat,
+    reached_32,
+    reached_64,
+};

@@ -1,0 +1,56 @@
+/* order.h: the passes that come before and after sorting, sorting by counting, and the search among
+ * ascending boundaries. Positions are 32 bits. */
+#pragma once
+
+#include "kernel/convert.h"
+
+/* What happens somewhere from one item to the next. */
+enum { TREND_RISES = 1, TREND_FALLS = 2, TREND_TIES = 4 };
+
+/* An integer that is ordered as the float with these bits is; and the way back. */
+static inline int64_t key_of_real(int64_t bits)
+{
+    return bits < 0 ? INT64_MIN - bits : bits;
+}
+
+/* A key and a position in one word: the key's distance from `start`, less its last `dropped` bits,
+ * above `index_bits` for the position. */
+typedef struct {
+    int64_t start;
+    bool descending;
+    int dropped, index_bits;
+} Packing;
+
+/* `count` ascending keys, followed by at least 2*steps of the greatest key. guide[i] of them lie
+ * before part i of their range, which is cut into parts 2*shift long. A part holds fewer than
+ * 2*steps. With no guide they are simply counted. */
+typedef struct {
+    const void *keys;
+    uint32_t count;
+    const uint32_t *guide;
+    int shift, steps;
+} Boundaries;
+
+typedef struct {
+    /* For n > 0 items of any type but BOOL and COMPLEX. It may stop once they rise and fall. */
+    unsigned (*trend[RPT_CELLS])(const void *b, size_t n, double ct);
+
+    void (*real_keys)(int64_t *z, const int64_t *b, size_t n); /* z may be b. */
+    void (*ramp)(int32_t *z, int32_t start, int32_t step, size_t n);
+
+    /* `pack` tells whether anything was lost, and `unpack` how many keys equal the one before. */
+    bool (*pack)(int64_t *keys, const int32_t *positions, size_t n, Packing packing);
+    size_t (*unpack)(int32_t *positions, const int64_t *keys, size_t n, int index_bits);
+
+    /* `deal` stores origin + i at z[next[offsets[i]]++]. `repeat` stores counts[i] copies of
+     * low + i, n in all, as items of 1, 2, 4 or 8 bytes. */
+    void (*tally)(uint32_t *counts, const uint32_t *offsets, size_t n);
+    void (*deal)(int32_t *z, uint32_t *next, const uint32_t *offsets, size_t n, int32_t origin);
+    void (*repeat)(void *z, size_t bytes, const uint32_t *counts, int64_t low, size_t n);
+
+    /* How many boundaries each key has reached, plus `origin`. */
+    void (*reached_32)(int32_t *z, const Boundaries *a, const int32_t *b, size_t n, int32_t origin);
+    void (*reached_64)(int32_t *z, const Boundaries *a, const int64_t *b, size_t n, int32_t origin);
+} OrderKernels;
+
+KERNEL_FAMILY(OrderKernels, order_kernels)

@@ -1,0 +1,109 @@
+/* search.h: kernels that look items up: by comparing them all, in a table with a slot for every
+ * value, or in a hash table of 32-bit tags. */
+#pragma once
+
+#include "kernel/convert.h"
+
+/* Items are answered a block at a time. It is a multiple of 64, so blocks of bits are whole words.
+ */
+enum { SEARCH_BLOCK = 1024, BUCKET_SLOTS = 8 };
+
+/* One cache line, filled from the front. A place is a position plus one, or 0 if the slot is free.
+ */
+typedef struct {
+    uint32_t tags[BUCKET_SLOTS], places[BUCKET_SLOTS];
+} Bucket;
+
+typedef struct {
+    Bucket *buckets;
+    size_t size, entries;
+} TagTable;
+
+/* Sorts 64-bit items into squares of 2*shift neighbouring bit patterns. Two floats that are
+ * tolerantly equal are at most `reach` patterns apart. */
+typedef struct {
+    uint64_t reach;
+    int shift;
+    bool floats;
+} Grid;
+
+/* The lines are shifted, so that round numbers do not fall on them. */
+static inline uint64_t grid_position(Grid grid, uint64_t bits)
+{
+    return (grid.floats && bits << 1 == 0 ? 0 : bits) + ((uint64_t)1 << grid.shift) / 3;
+}
+
+static inline bool grid_near_line(Grid grid, uint64_t position)
+{
+    return (position - grid.reach) >> grid.shift != (position + grid.reach) >> grid.shift;
+}
+
+/* A position on the other side of the line that this one is near. */
+static inline uint64_t grid_across(Grid grid, uint64_t position)
+{
+    bool below = (position - grid.reach) >> grid.shift != position >> grid.shift;
+    return below ? position - grid.reach : position + grid.reach;
+}
+
+static inline uint32_t grid_tag(Grid grid, uint64_t position)
+{
+    uint64_t square = position >> grid.shift;
+    return (square ^ square >> 29) * 0x9E3779B97F4A7C15 >> 32;
+}
+
+/* The tables of kernels by type have no entry for BOOL or COMPLEX. From write_positions on, n is at
+ * most SEARCH_BLOCK. */
+typedef struct {
+    /* The position of the first of n items that is the same as *item, or n. */
+    size_t (*first[RPT_CELLS])(const void *b, size_t n, const void *item, double ct);
+
+    /* Clears the bits of z for the items that are not the same as *item, and counts the rest. */
+    size_t (*keep_same[RPT_CELLS])(uint64_t *z, const void *b, size_t n, const void *item,
+                                   double ct);
+
+    /* Where each item of b first is among the k < 127 of a, or k, counted from `origin`, as
+     * integers as wide as the items. With an origin of -1, whether it is there, as bits. */
+    void (*among_few[RPT_CELLS])(void *z, const void *a, size_t k, const void *b, size_t n,
+                                 double ct, int origin);
+
+    /* table[b[i]], as bytes, or as bits that tell whether it is other than `absent`. Only the
+     * sixteens of the table that have their bit in `rows` hold anything else. */
+    void (*map_bytes)(void *z, const uint8_t *table, unsigned rows, uint8_t absent,
+                      const uint8_t *b, size_t n, bool bits);
+
+    /* How far each integer or code point is into the range; one past its end if outside it. */
+    void (*offsets[RPT_CELLS])(uint32_t *z, const void *b, size_t n, Range range);
+
+    /* Tables by offset. The first position that is written to a slot stays if blocks go backwards.
+     */
+    void (*write_positions)(uint32_t *table, const uint32_t *offsets, size_t n, uint32_t origin);
+    void (*read_positions)(uint32_t *z, const uint32_t *table, const uint32_t *offsets, size_t n);
+
+    /* Tables of flags: a byte each or, if `packed`, a bit. Unless NULL, `fresh` gets a bit for each
+     * item that tells whether its flag was still clear. */
+    void (*write_flags)(uint64_t *fresh, void *table, bool packed, const uint32_t *offsets,
+                        size_t n);
+    void (*read_flags)(uint64_t *z, const void *table, bool packed, const uint32_t *offsets,
+                       size_t n);
+
+    /* z gets the position first entered with each tag; a new tag is entered with origin + i. The
+     * table must have room to spare. */
+    void (*enter_tags)(uint32_t *z, TagTable *table, const uint32_t *tags, size_t n,
+                       uint32_t origin);
+    void (*find_tags)(uint32_t *z, const TagTable *table, const uint32_t *tags, size_t n,
+                      uint32_t absent);
+    void (*move_tags)(TagTable *to, const TagTable *from);
+
+    /* For 64-bit items: their tags; and, as bits, whether each is near a line of the grid or is not
+     * the very item of a at the position found for it. */
+    void (*grid_tags)(uint32_t *z, const uint64_t *b, size_t n, Grid grid);
+    void (*doubts)(uint64_t *z, const uint64_t *a, const uint32_t *positions, uint32_t absent,
+                   const uint64_t *b, size_t n, Grid grid);
+
+    /* Whether b[i] is base + i × step, or whether it is not. */
+    void (*compare_ramp)(uint64_t *z, const uint32_t *b, size_t n, uint32_t base, uint32_t step,
+                         bool equal);
+    void (*add_origin)(uint32_t *z, const uint32_t *b, size_t n, uint32_t origin);
+} SearchKernels;
+
+KERNEL_FAMILY(SearchKernels, search_kernels)
