@@ -21,18 +21,21 @@ static ALWAYS_INLINE Cell first_or_fill(Engine *engine, const View *b)
     return b->count ? view_item(engine, b, 0) : prototype_of(engine, b);
 }
 
-/* The prototype is f's result for the fill items, or for a defined f the right one; as in GNU APL,
- * it holds zeros in place of characters too. */
+/* The prototype is a primitive's result for the fill items, or for a defined f the right one; as in
+ * GNU APL, it holds zeros in place of characters too. Nothing that may have effects is called. */
 static Cell each_of_none(Engine *engine, const Function *f, const View *a, const View *b,
                          const View *model)
 {
-    OWNED Cell item = first_or_fill(engine, b);
+    OWNED Cell item = f->primitive || f->defined ? first_or_fill(engine, b) : cell_none();
+    Monadic *monadic = f->primitive && !a ? f->primitive->monadic : NULL;
 
     TRY(item);
-    if (!f->defined && !(f->primitive && f->primitive->monadic == roll && !a))
+    if (monadic == matrix_inverse)
+        item = transpose(engine, cell_move(&item));
+    else if (f->primitive && !f->defined && monadic != roll)
         item = a ? call_on_items(engine, f, first_or_fill(engine, a), cell_move(&item))
                  : call_monadic(engine, f, cell_move(&item));
-    if (cell_is_none(&item) || (cell_failed(&item) && !f->primitive))
+    if (cell_is_none(&item))
         item = cell_integer(0);
     TRY(item);
     cell_replace(&item, eval_VV(engine, &scalar_functions[SCALAR_UNEQUAL], cell_share(&item),

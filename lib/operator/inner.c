@@ -53,9 +53,13 @@ Cell inner_product(Engine *engine, const Function *f, const Function *g, Cell le
     View y = cell_view(&b);
     size_t length = y.rank ? y.shape[0] : 1;
     bool scalar = dyadic_scalar_of(g);
+    bool agree = view_columns(&x) == length;
+    bool single = x.count == 1 || y.count == 1;
     Shape shape;
 
-    if (scalar && view_columns(&x) != length && x.count != 1 && y.count != 1)
+    /* Where either is a vector, it is for g to say whether the lengths agree. */
+    if (!agree && !single &&
+        ((x.rank > 1 && y.rank > 1) || (scalar && length != 1 && view_columns(&x) != 1)))
         return fail(engine, LENGTH_ERROR, "rows of %zu items meet columns of %zu", view_columns(&x),
                     length);
     shape.rank = 0;
@@ -66,9 +70,10 @@ Cell inner_product(Engine *engine, const Function *f, const Function *g, Cell le
         return array_new(engine, RPT_BOOL, &shape);
     if (scalar && dyadic_scalar_of(f) && (x.count == 0 || y.count == 0))
         return identities(engine, f, &shape);
-    if (!scalar || !dyadic_scalar_of(f) || x.type == RPT_CELLS || y.type == RPT_CELLS)
+    if (!scalar || !dyadic_scalar_of(f) || x.type == RPT_CELLS || y.type == RPT_CELLS ||
+        (!agree && !single))
         return by_definition(engine, f, g, &x, &y, &shape);
-    if (view_columns(&x) != length) {
+    if (!agree) {
         Cell z = row_by_column(engine, f, g, x.count == 1, cell_move(&a), cell_move(&b));
         TRY(z);
         return array_reshaped(engine, z, &shape);
