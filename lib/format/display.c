@@ -120,7 +120,8 @@ static size_t write_block(Engine *engine, uint32_t *codes, const View *b, size_t
         ravel_copy(engine, codes, RPT_UNICODE32, 0, b, from, n);
         return n;
     }
-    size_t length = write_numerals(text, b, from, n, engine->pp) - (*at == b->count);
+    size_t length = write_numerals(text, b, from, n, (Notation){engine->pp, .omits_e0 = true}) -
+                    (*at == b->count);
     copy_numeral(engine, codes, text, length);
     for (size_t i = 0; i < length; i++)
         codes[i] = text[i] == ' ' ? SEPARATOR : codes[i];
@@ -152,7 +153,7 @@ static Cell print_vector(Printer *printer, const View *b)
 
 static Cell print_laid_out(Printer *printer, const View *b)
 {
-    LAYOUT layout = {printer->engine, .style = &plain_style};
+    LAYOUT layout = {printer->engine, .style = &plain_style, .omits_e0 = b->rank <= 1};
     TRY(layout_measure(&layout, b));
     return layout_draw(&layout, b, print_line, printer);
 }

@@ -4,17 +4,12 @@
 
 static Cell draw(Layout *layout, const View *b, Canvas canvas);
 
-static void fill(uint32_t *codes, uint32_t code, size_t n)
-{
-    for (size_t i = 0; i < n; i++)
-        codes[i] = code;
-}
-
 /* Points line up, except among complex numbers, where the Js do. */
-static void draw_number(const Engine *engine, const Column *column, Number number, uint32_t *codes)
+static void draw_number(const Layout *layout, const Column *column, Number number, uint32_t *codes)
 {
+    const Engine *engine = layout->engine;
     uint8_t text[NUMERAL_BYTES];
-    Parts parts = write_numeral(text, &number, engine->pp, (Scaling)column->is_scaled);
+    Parts parts = write_numeral(text, &number, notation_in(layout, column));
     size_t length = (size_t)parts_length(parts);
 
     if (column->imaginary) {
@@ -23,15 +18,18 @@ static void draw_number(const Engine *engine, const Column *column, Number numbe
         return;
     }
     codes += column->whole - (size_t)parts.whole;
-    if (!column->is_scaled || parts.fraction == column->fraction) {
+    if (!column->is_scaled) {
         copy_numeral(engine, codes, text, length);
         return;
     }
     size_t mantissa = length - (size_t)parts.exponent;
     uint32_t *point = codes + parts.whole;
-    fill(point, '0', column->fraction);
-    *point = engine->fc[FC_POINT];
+    fill_codes(point, '0', column->fraction);
+    if (column->fraction)
+        *point = engine->fc[FC_POINT];
     copy_numeral(engine, codes, text, mantissa);
+    if (column->exponent && !parts.exponent)
+        memcpy(point + column->fraction, U"E0", 2 * sizeof *point);
     copy_numeral(engine, point + column->fraction, text + mantissa, (size_t)parts.exponent);
 }
 
@@ -80,11 +78,11 @@ static Cell draw_row(Layout *layout, const Box *box, const View *b, size_t row, 
         const Column *column = &box->columns[k];
         TRY(check_interrupt(layout->engine));
         if (k > 0 && gap_before(column)) {
-            canvas.codes[x] = SEPARATOR;
+            canvas.codes[column[-1].spacing ? x : x + gap_before(column) - 1] = SEPARATOR;
             x += gap_before(column);
         }
         if (is_number_at(b, i)) {
-            draw_number(layout->engine, column, number_at(b, i), canvas.codes + x);
+            draw_number(layout, column, number_at(b, i), canvas.codes + x);
         } else if (nested_item(b, i)) {
             View item = cell_view(nested_item(b, i));
             const Box *inner = layout->current;
@@ -130,7 +128,7 @@ static Cell emit(Engine *engine, Canvas canvas, size_t n, size_t step, LineSink 
         uint32_t *line = canvas_at(canvas, y * step, 0).codes;
         TRY(check_interrupt(engine));
         TRY(sink(context, line, canvas.stride));
-        fill(line, PADDING, canvas.stride);
+        fill_codes(line, PADDING, canvas.stride);
     }
     return cell_none();
 }
@@ -164,7 +162,7 @@ Cell layout_draw(Layout *layout, const View *b, LineSink *sink, void *context)
 
     if (!codes)
         return out_of_memory(layout->engine);
-    fill(codes, PADDING, width * height);
+    fill_codes(codes, PADDING, width * height);
     if (by_rows)
         return draw_by_rows(layout, b, canvas, sink, context);
     TRY(draw(layout, b, canvas_at(canvas, border, border)));

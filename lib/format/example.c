@@ -6,7 +6,7 @@
  *   2  decorate if not negative      7  an exponent follows the next character
  *   3  decorate always               8  fill with ⎕FC[3]
  *   4  leave this side's decorator   9  zeros up to here, unless this side is zero
- * With 1, 2 or 3 the left decorator moves up against the number. */
+ * With 1, 2 or 3 the left decorator moves up against the number; without, the right one does. */
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -126,11 +126,16 @@ static void put_span(uint32_t *codes, const Span *span, unsigned asks, bool nega
         codes[i] = is_shown ? span->codes[i] : ' ';
 }
 
+static uint32_t padding_of(const Engine *engine, const Span *span)
+{
+    return span->asks & ASKS(8) ? engine->fc[FC_FILL] : ' ';
+}
+
 /* Writes digits outwards from the point, leftwards if step is -1, and returns the places used. */
 static size_t put_digits(const Engine *engine, uint32_t *codes, const Span *span, Digits digits,
                          int step)
 {
-    size_t used = 0;
+    size_t used = 0, filled = 0;
 
     for (size_t i = 0, taken = 0; i < span->length; i++) {
         size_t x = step > 0 ? i : span->length - 1 - i;
@@ -144,23 +149,25 @@ static size_t put_digits(const Engine *engine, uint32_t *codes, const Span *span
         taken++;
         if (has_digit || place == '0' || (place == '9' && digits.count))
             used = i + 1;
+        if (place == '8')
+            filled = i + 1;
     }
     for (size_t i = used; i < span->length; i++)
-        codes[step > 0 ? i : span->length - 1 - i] =
-            span->asks & ASKS(8) ? engine->fc[FC_FILL] : ' ';
-    return span->asks & ASKS(8) ? span->length : used;
+        codes[step > 0 ? i : span->length - 1 - i] = padding_of(engine, span);
+    return max_size(used, filled);
 }
 
-/* Writes a decorator and the whole number after it, and returns the blanks at the left. */
+/* Writes a decorator and the whole number after it, and returns the places left unused. */
 static size_t put_whole(const Engine *engine, uint32_t *codes, const Span *left, const Span *whole,
                         Digits digits, unsigned asks, bool negative)
 {
-    if (digits.count == 1 && *digits.text == '0' && whole->asks & ASKS(9))
-        digits.count = 0;
-    size_t unused = whole->length - put_digits(engine, codes + left->length, whole, digits, -1);
+    size_t unused = whole->length;
+    if (whole->asks & ASKS(9) && (digits.count == 0 || *digits.text == '0'))
+        fill_codes(codes + left->length, padding_of(engine, whole), unused);
+    else
+        unused -= put_digits(engine, codes + left->length, whole, digits, -1);
     size_t indent = asks ? unused : 0;
-    for (size_t i = 0; i < indent; i++)
-        codes[i] = ' ';
+    fill_codes(codes, padding_of(engine, whole), indent);
     put_span(codes + indent, left, asks, negative);
     return unused;
 }
@@ -203,14 +210,16 @@ static bool put_number(const Engine *engine, uint32_t *codes, const Field *field
 
     put_whole(engine, codes, &field->left, &field->whole, whole,
               decoration(&field->whole, &field->fraction), negative);
-    put_span(codes + field->width - field->right.length, &field->right,
-             decoration(&field->fraction, &field->whole), negative);
+    uint32_t *right = codes + field->width - field->right.length;
     codes += field->left.length + field->whole.length;
     size_t used = put_digits(engine, codes + 1, &field->fraction, fraction, 1);
     if (used)
         *codes = codes[1] == engine->fc[FC_FILL] ? codes[1] : engine->fc[FC_POINT];
+    codes += used + (used > 0);
+    unsigned asks = decoration(&field->fraction, &field->whole);
+    put_span(asks || scaled ? right : codes, &field->right, asks, negative);
     return whole.count <= field->whole.digits &&
-           (!scaled || put_exponent(engine, codes + used + (used > 0), field, atoi(end + 1)));
+           (!scaled || put_exponent(engine, codes, field, atoi(end + 1)));
 }
 
 /* Fills the result with one field after another, going round them as often as need be. */
@@ -222,12 +231,10 @@ static Cell put_items(Engine *engine, uint32_t *codes, const Field *fields, size
         TRY(check_interrupt(engine));
         if (!is_number_at(b, i) || number_at(b, i).imaginary != 0)
             return fail(engine, DOMAIN_ERROR, "only real numbers can be formatted by example");
-        for (size_t x = 0; x < field->width; x++)
-            codes[x] = ' ';
+        fill_codes(codes, ' ', field->width);
         if (!put_number(engine, codes, field, number_at(b, i), text)) {
             TRY(allow_overflow(engine, i % view_columns(b)));
-            for (size_t x = 0; x < field->width; x++)
-                codes[x] = engine->fc[FC_OVERFLOW];
+            fill_codes(codes, engine->fc[FC_OVERFLOW], field->width);
         }
         codes += field->width;
     }

@@ -46,15 +46,16 @@ static Cell picture(Layout *layout, const View *b, const Shape *shape)
 static Cell format_numbers(Engine *engine, const View *b)
 {
     uint8_t text[NUMERALS_IN_BLOCK * NUMERAL_BYTES];
+    Notation notation = {.precision = engine->pp};
     size_t room = sizeof text;
     View block = {RPT_UNICODE8, 1, room, &room, text};
 
     if (b->count <= NUMERALS_IN_BLOCK)
-        return text_slice(engine, &block, 0, write_numerals(text, b, 0, b->count, engine->pp) - 1);
+        return text_slice(engine, &block, 0, write_numerals(text, b, 0, b->count, notation) - 1);
     BUILDER z = builder_growing(engine, RPT_UNICODE8);
     for (size_t at = 0; at < b->count; at += NUMERALS_IN_BLOCK) {
         size_t n = min_size(b->count - at, NUMERALS_IN_BLOCK);
-        size_t length = write_numerals(text, b, at, n, engine->pp);
+        size_t length = write_numerals(text, b, at, n, notation);
         builder_add_range(&z, &block, 0, length - (at + n == b->count));
         TRY(builder_status(&z));
         TRY(check_interrupt(engine));

@@ -41,6 +41,7 @@ typedef struct {
     Engine *engine;
     const Style *style;
     bool joins_planes; /* No blank lines between the planes of the outermost array. */
+    bool omits_e0;
     Box *first, *current;
     RavelType type; /* Holds every character. */
 } Layout;
@@ -94,6 +95,11 @@ static inline size_t gap_before(const Column *column)
 static inline size_t margin_of(const Layout *layout, const Box *box)
 {
     return box->depth > 1 && !layout->style->lines;
+}
+
+static inline Notation notation_in(const Layout *layout, const Column *column)
+{
+    return (Notation){layout->engine->pp, column->is_scaled, layout->omits_e0};
 }
 
 /* The blank lines before a row: between planes, and around items of rank 2 or more. */

@@ -63,10 +63,9 @@ static void measure_empty(Layout *layout, Box *box, const View *b)
     size_t rows = min_size(shape_count(&leading), LARGEST_EXTENT);
 
     box->tallest_row = 1;
-    if (b->rank == 1)
-        box->height = view_is_simple(b);
-    else if (rows > 1)
-        box->height = plain_height(layout, box, b, rows) + (size_t)b->rank - 2;
+    box->height = b->rank == 1 ? view_is_simple(b) : rows > 1 ? rows : 0;
+    for (int axis = 0; rows > 1 && axis < b->rank - 2; axis++)
+        box->height += min_size(b->shape[axis], rows) * (size_t)(b->rank - 2 - axis);
 }
 
 static void widen(uint8_t *part, int length)
@@ -75,7 +74,7 @@ static void widen(uint8_t *part, int length)
         *part = (uint8_t)length;
 }
 
-static void measure_number(const Engine *engine, Column *column, Number number)
+static void measure_number(const Layout *layout, Column *column, Number number)
 {
     uint8_t text[NUMERAL_BYTES];
     Parts parts = {0};
@@ -83,7 +82,7 @@ static void measure_number(const Engine *engine, Column *column, Number number)
     if (number.is_integer && !column->is_scaled)
         parts.whole = count_digits(magnitude_of(number.integer)) + (number.integer < 0);
     else
-        parts = write_numeral(text, &number, engine->pp, (Scaling)column->is_scaled);
+        parts = write_numeral(text, &number, notation_in(layout, column));
     column->whole = max_size(column->whole, (size_t)parts.whole);
     widen(&column->fraction, parts.fraction);
     widen(&column->exponent, parts.exponent);
@@ -139,7 +138,7 @@ static Cell measure_items(Layout *layout, Box *box, const View *b)
         for (Column *column = box->columns; column < box->columns + columns; column++, i++) {
             TRY(check_interrupt(layout->engine));
             if (is_number_at(b, i))
-                measure_number(layout->engine, column, number_at(b, i));
+                measure_number(layout, column, number_at(b, i));
             else if (nested_item(b, i))
                 TRY(measure_nested(layout, box, column, nested_item(b, i), &height));
             else
@@ -159,7 +158,7 @@ static Cell measure_items(Layout *layout, Box *box, const View *b)
 /* Measures an array that needs no stand-in, into a new box. */
 static Cell measure_inside(Layout *layout, const View *b, bool is_scaled)
 {
-    bool has_columns = b->count && !is_text(b);
+    bool has_columns = b->count && (b->rank == 0 || !is_text(b));
     Box *box = add_box(layout, has_columns ? view_columns(b) : 0);
 
     if (!box)

@@ -11,14 +11,22 @@ static bool float_needs_scaling(double real, int precision)
     return fabs(real) >= limit || (fabs(real) < 1e-6 && real != 0);
 }
 
-bool needs_scaling(const Number *number, int precision)
+/* An imaginary part this small is taken for rounding error. */
+static bool is_nearly_real(const Number *number)
 {
-    return !number->is_integer && (float_needs_scaling(number->real, precision) ||
-                                   float_needs_scaling(number->imaginary, precision));
+    return fabs(number->imaginary) < 1e-10 * fmax(1, fabs(number->real));
 }
 
-static Parts write_decimal(uint8_t *text, Decimal decimal, bool scaled)
+bool needs_scaling(const Number *number, int precision)
 {
+    return !number->is_integer &&
+           (float_needs_scaling(number->real, precision) ||
+            (!is_nearly_real(number) && float_needs_scaling(number->imaginary, precision)));
+}
+
+static Parts write_decimal(uint8_t *text, Decimal decimal, Notation notation)
+{
+    bool scaled = notation.is_scaled && decimal.digits && (decimal.exponent || !notation.omits_e0);
     int whole = scaled ? 1 : decimal.exponent + 1; /* Digits before the point. */
     uint8_t *digits = text + decimal.negative;
     Parts parts = {decimal.negative + (whole > 0 ? whole : 1), 0, 0, 0};
@@ -45,45 +53,46 @@ static Parts write_decimal(uint8_t *text, Decimal decimal, bool scaled)
     return parts;
 }
 
-static Parts write_float(uint8_t *text, double real, int precision, Scaling scaling)
+static Parts write_float(uint8_t *text, double real, Notation notation)
 {
-    bool scaled = scaling == SCALE_ALL || float_needs_scaling(real, precision);
-    return write_decimal(text, decimal_of_float(real, precision), scaled);
+    notation.is_scaled |= float_needs_scaling(real, notation.precision);
+    return write_decimal(text, decimal_of_float(real, notation.precision), notation);
 }
 
-static Parts write_in_full(uint8_t *text, const Number *number, int precision, Scaling scaling)
+static Parts add_imaginary(uint8_t *text, Parts parts, double imaginary, Notation notation)
 {
-    if (number->is_integer && scaling == SCALE_ALL)
-        return write_decimal(text, decimal_of_integer(number->integer, precision), true);
-    if (number->is_integer)
-        return (Parts){write_integer(text, number->integer), 0, 0, 0};
-
-    Parts parts = write_float(text, number->real, precision, scaling);
-    if (number->imaginary != 0) {
-        text += parts_length(parts);
-        *text = 'J';
-        parts.imaginary =
-            1 + parts_length(write_float(text + 1, number->imaginary, precision, scaling));
-    }
+    text += parts_length(parts);
+    *text = 'J';
+    parts.imaginary = 1 + parts_length(write_float(text + 1, imaginary, notation));
     return parts;
 }
 
-Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, int precision,
-                    Scaling scaling)
+static Parts write_complex(uint8_t *text, const Number *number, Notation notation)
 {
-    if (number->imaginary == 0)
-        return write_in_full(text, number, precision, scaling);
+    double ratio = (double)powers_of_ten[notation.precision];
+    bool shows_real = fabs(number->real) * ratio >= fabs(number->imaginary);
 
-    Number shown = *number;
-    double ratio = (double)powers_of_ten[precision];
-    if (fabs(shown.real) * ratio < fabs(shown.imaginary))
-        shown.real = 0;
-    else if (fabs(shown.imaginary) * ratio < fabs(shown.real) || fabs(shown.imaginary) < 1e-10)
-        shown.imaginary = 0;
-    return write_in_full(text, &shown, precision, scaling);
+    notation.is_scaled |= needs_scaling(number, notation.precision);
+    Parts parts = write_float(text, shows_real ? number->real : 0, notation);
+    if (shows_real &&
+        (fabs(number->imaginary) * ratio < fabs(number->real) || is_nearly_real(number)))
+        return parts;
+    return add_imaginary(text, parts, number->imaginary, notation);
 }
 
-size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, int precision)
+Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, Notation notation)
+{
+    if (number->is_integer && notation.is_scaled)
+        return write_decimal(text, decimal_of_integer(number->integer, notation.precision),
+                             notation);
+    if (number->is_integer)
+        return (Parts){.whole = write_integer(text, number->integer)};
+    if (number->imaginary == 0)
+        return write_float(text, number->real, notation);
+    return write_complex(text, number, notation);
+}
+
+size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, Notation notation)
 {
     uint8_t *next = text;
 
@@ -92,7 +101,7 @@ size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, int pre
         if (number.is_integer)
             next += write_integer(next, number.integer);
         else
-            next += parts_length(write_numeral(next, &number, precision, SCALE_AS_NEEDED));
+            next += parts_length(write_numeral(next, &number, notation));
         *next++ = ' ';
     }
     return (size_t)(next - text);
@@ -101,11 +110,14 @@ size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, int pre
 size_t number_to_text(char text[NUMBER_TEXT_BYTES], const Cell *number, int digits)
 {
     uint8_t numeral[NUMERAL_BYTES];
-    Number value = number_of_cell(number);
-    int length = parts_length(write_in_full(numeral, &value, digits, SCALE_AS_NEEDED));
+    Number value = number_of_cell(number), real = value;
     char *next = text;
 
-    for (int i = 0; i < length; i++) {
+    real.imaginary = 0;
+    Parts parts = write_numeral(numeral, &real, (Notation){.precision = digits});
+    if (value.imaginary != 0)
+        parts = add_imaginary(numeral, parts, value.imaginary, (Notation){.precision = digits});
+    for (int i = 0; i < parts_length(parts); i++) {
         if (numeral[i] == HIGH_MINUS)
             next = stpcpy(next, "¯");
         else

@@ -26,8 +26,11 @@ typedef struct {
     int whole, fraction, exponent, imaginary;
 } Parts;
 
-/* Which parts have an exponent: those that need one, or all. */
-typedef enum { SCALE_AS_NEEDED, SCALE_ALL } Scaling;
+typedef struct {
+    int precision;
+    bool is_scaled; /* Even a number that needs no exponent gets one. */
+    bool omits_e0;
+} Notation;
 
 static inline Number number_of_integer(int64_t integer)
 {
@@ -84,8 +87,13 @@ static inline int write_integer(uint8_t *text, int64_t integer)
 bool needs_scaling(const Number *number, int precision);
 
 /* Leaves out a part of a complex number that is lost beside the other. */
-Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, int precision,
-                    Scaling scaling);
+Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, Notation notation);
+
+static inline void fill_codes(uint32_t *codes, uint32_t code, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        codes[i] = code;
+}
 
 /* Copies a numeral into a line, with the point and the minus that ⎕FC gives. */
 static inline void copy_numeral(const Engine *engine, uint32_t *codes, const uint8_t *text,
@@ -99,4 +107,4 @@ static inline void copy_numeral(const Engine *engine, uint32_t *codes, const uin
 
 /* Writes items at..at+n-1 of a numeric view, each with a blank after it, and returns the length.
  * Each needs NUMERAL_BYTES of room. */
-size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, int precision);
+size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, Notation notation);

@@ -38,11 +38,19 @@ static void put(Pen *pen, uint32_t code)
     pen->at++;
 }
 
-/* Adds the digits of a positive float, after any that are there, down to 10*lowest. */
-static void expand_float(Expansion *z, double real, bool is_fraction, int precision)
+/* Scaled by one multiplication, which settles near ties as GNU APL does. */
+static Significand scaled_significand(double positive)
 {
-    Significand significand = significand_of(real);
-    int lowest = is_fraction ? -precision - 1 : significand.exponent + precision;
+    int exponent = (int)fmax(floor(log10(positive)), DBL_MIN_10_EXP);
+    Significand significand = significand_of(positive * pow(10, -exponent));
+    significand.exponent += exponent;
+    return significand;
+}
+
+/* Adds digits after any that are there: one more than the precision keeps. */
+static void expand_float(Expansion *z, Significand significand, int precision)
+{
+    int lowest = precision < 0 ? significand.exponent + precision : -precision - 1;
 
     if (z->count == 0)
         z->top = significand.exponent;
@@ -89,17 +97,18 @@ static void expand(Expansion *z, const Number *number, int precision)
         expand_integer(z, magnitude_of(number->integer));
     } else if (precision < 0) {
         z->count = 0;
-        expand_float(z, size, false, precision);
+        expand_float(z, scaled_significand(size), precision);
     } else if (size >= 0x1p64) {
         z->count = snprintf((char *)z->digits, sizeof z->digits, "%.0f", size);
         z->top = z->count - 1;
     } else {
         expand_integer(z, (uint64_t)size);
         if (size > floor(size))
-            expand_float(z, size - floor(size), true, precision);
+            expand_float(z, significand_of(size - floor(size)), precision);
     }
-    round_expansion(z, precision < 0 ? -precision : z->top + 1 + precision);
-    z->negative = number->real < 0 && (z->count > 0 || precision > 0);
+    int kept = precision < 0 ? -precision : z->top + 1 + precision;
+    round_expansion(z, kept);
+    z->negative = number->real < 0 && (z->count > 0 || (precision > 0 && kept == 0));
     if (z->count == 0)
         z->top = precision > 0 ? -1 : 0;
 }
@@ -197,13 +206,16 @@ Cell allow_overflow(Engine *engine, size_t column)
                 column + (size_t)engine->io);
 }
 
-/* Settles the widths. A field that some item fills is set off from the one before it. */
+/* Settles the widths. A field of numbers with exponents grows to fit them, and one that an item
+ * fills is set off from the one before it. */
 static Cell fit_field(Engine *engine, Field *field, size_t column)
 {
     size_t needed = max_size(field->mantissa + field->exponent, field->text);
 
     if (field->width == 0)
         field->width = needed + 1;
+    if (field->precision < 0)
+        field->width = max_size(field->width, needed);
     field->room = field->width + (column > 0 && needed >= field->width);
     return needed > field->width ? allow_overflow(engine, column) : cell_none();
 }
@@ -239,7 +251,9 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     }
     pen.at -= length;
     put_mantissa(&pen, &z, field->precision);
+    size_t end = pen.at + field->exponent;
     put_exponent(&pen, &z, field->precision);
+    pen.at = end;
     put_imaginary(&pen, &number, field->precision);
 }
 
