@@ -67,20 +67,18 @@ static void mark_axes(uint32_t *side, size_t step, size_t room, AxisMarks marks,
 {
     uint8_t text[MAX_RANK * 21];
     size_t length = 0;
+    bool is_empty = false;
 
     for (int i = 0; i < n; i++) {
-        if (axes[i] == 0) {
-            *side = signs[0];
-            return;
-        }
-        length += (size_t)write_integer(text + length, (int64_t)axes[i]);
+        is_empty |= axes[i] == 0;
+        length += (size_t)write_integer(text + length, (int64_t)max_size(axes[i], 1));
         text[length++] = ' ';
     }
-    if (marks == MARKS_ARROWS && n > 0)
-        *side = signs[1];
     for (size_t i = 0; marks == MARKS_LENGTHS && length <= room && i < length; i++)
         if (text[i] != ' ')
             side[i * step] = text[i];
+    if (is_empty || (marks == MARKS_ARROWS && n > 0))
+        *side = signs[!is_empty];
 }
 
 static size_t count_numbers(const View *b)

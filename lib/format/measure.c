@@ -63,7 +63,9 @@ static void measure_empty(Layout *layout, Box *box, const View *b)
     size_t rows = min_size(shape_count(&leading), LARGEST_EXTENT);
 
     box->tallest_row = 1;
-    box->height = b->rank == 1 ? view_is_simple(b) : rows > 1 ? rows : 0;
+    box->height = rows > 1 ? rows : 0;
+    if (b->rank == 1)
+        box->height = view_is_simple(b) || layout->style != &plain_style;
     for (int axis = 0; rows > 1 && axis < b->rank - 2; axis++)
         box->height += min_size(b->shape[axis], rows) * (size_t)(b->rank - 2 - axis);
 }
