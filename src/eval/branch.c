@@ -1,6 +1,7 @@
 /* branch.c: reads the target of →, and runs →(condition)/label and its relatives without arrays. */
 #include "eval/branch.h"
 
+#include "eval/call.h"
 #include "eval/node.h"
 #include "primitive/structure.h"
 #include "value/argument.h"
@@ -39,10 +40,18 @@ Cell escape(Interpreter *apl)
     return unwind(apl, owner && owner->kind == FRAME_IMMEDIATE ? UNWIND_ESCAPE : UNWIND_ABANDON);
 }
 
+/* In the middle of a statement, a branch that is not taken leaves an empty vector. */
+static Cell not_taken(Interpreter *apl)
+{
+    apl->committed = true;
+    return vector_new(&apl->engine, RPT_BOOL, 0);
+}
+
 static Cell monadic_branch(Interpreter *apl, const Cell *axis, Cell b)
 {
     (void)axis;
-    return branch(apl, b);
+    TRY(branch(apl, b));
+    return not_taken(apl);
 }
 
 /* A→B goes A lines on from this one if B is 1. */
@@ -57,10 +66,14 @@ static Cell relative_branch(Interpreter *apl, const Cell *axis, Cell left, Cell 
     TRY(read_integer(&apl->engine, &a, &distance));
     if (cell_view(&b).count)
         TRY(read_integer(&apl->engine, &b, &condition));
-    if (condition)
-        return branch_to(apl, (int64_t)((uint64_t)distance + frame_line(owning_frame(apl))));
-    apl->committed = true;
-    return vector_new(&apl->engine, RPT_BOOL, 0);
+    if (!condition)
+        return not_taken(apl);
+    const Frame *owner = owning_frame(apl);
+    if (owner->kind == FRAME_FUNCTION)
+        return branch_to(apl, (int64_t)((uint64_t)distance + frame_line(owner)));
+    if (distance != 0)
+        return fail(&apl->engine, DOMAIN_ERROR, "a line of input can only repeat itself");
+    return must_interrupt(apl) ? fail_interrupted(apl) : unwind(apl, UNWIND_REPEAT);
 }
 
 const SystemName branch_name = {"→", .monadic = monadic_branch, .dyadic = relative_branch};

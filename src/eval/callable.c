@@ -69,9 +69,12 @@ static Cell call_operator(Engine *engine, const Compound *self, Cell a, Cell b)
 
     switch (self->op) {
     case OPERATOR_EACH:
+        if (f->context == &execute_name && cell_is_none(&a))
+            return execute_each(interpreter_of(engine), b);
         return each(engine, f, a, b);
     case OPERATOR_COMMUTE:
-        return call_dyadic(engine, f, b, cell_is_none(&a) ? cell_share(&b) : a);
+        a = cell_is_none(&a) ? cell_share(&b) : a;
+        return axis_of(self) ? call_with_axis(engine, self, b, a) : call_dyadic(engine, f, b, a);
     case OPERATOR_OUTER:
     case OPERATOR_INNER:
         if (cell_is_none(&a))
@@ -91,8 +94,9 @@ static Cell call_operator(Engine *engine, const Compound *self, Cell a, Cell b)
 static Cell check_parts(Engine *engine, const Compound *self)
 {
     Operator op = self->op;
-    bool takes_axis = op ? op <= OPERATOR_SCAN_FIRST || op == OPERATOR_RANK
-                         : ((Definition *)self->definition)->header.axis != NULL;
+    bool takes_axis =
+        op ? op <= OPERATOR_SCAN_FIRST || op == OPERATOR_COMMUTE || op == OPERATOR_RANK
+           : ((Definition *)self->definition)->header.axis != NULL;
 
     if (axis_of(self) && !takes_axis)
         return fail(engine, AXIS_ERROR, "the operator takes no axis");

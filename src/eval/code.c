@@ -45,16 +45,9 @@ static Cell add_statement(Cutter *cutter, StatementKind kind, const Token *token
     return cell_none();
 }
 
-static bool is_naming(const Token *tokens, size_t n)
-{
-    return n == 3 && tokens[0].kind == TOKEN_NAME && !tokens[0].symbol->system &&
-           strcmp(tokens[0].symbol->name, "λ") != 0 && tokens[1].kind == TOKEN_ASSIGN &&
-           tokens[2].kind == TOKEN_LAMBDA;
-}
-
 static Cell add_plain(Cutter *cutter, const Token *tokens, size_t n)
 {
-    StatementKind kind = is_naming(tokens, n) ? STATEMENT_NAMING : STATEMENT_EXPRESSION;
+    StatementKind kind = STATEMENT_EXPRESSION;
 
     if (n && tokens->kind == TOKEN_NAME && tokens->symbol->system == &branch_name)
         kind = n == 1 ? STATEMENT_ESCAPE : STATEMENT_BRANCH;
@@ -132,8 +125,7 @@ static Cell make_lambdas(Interpreter *apl, const Line *line, Token *tokens, size
             vector_slice(&apl->engine, &text, token->start, token->end - token->start);
         TRY(source);
         Definition *lambda = NULL;
-        TRY(definition_from_lambda(apl, &source, is_naming(tokens, n) ? tokens->symbol : NULL,
-                                   &lambda));
+        TRY(definition_from_lambda(apl, &source, assigned_name(tokens, n), &lambda));
         token->lambda = lambda;
     }
     return cell_none();

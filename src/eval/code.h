@@ -9,8 +9,8 @@ typedef enum {
     STATEMENT_BRANCH, /* →expression */
     STATEMENT_TEST,   /* Of :If, :While or →→. */
     STATEMENT_ESCAPE, /* → alone. */
-    STATEMENT_NAMING, /* name←{…} */
-    STATEMENT_JUMP,   /* :Else and its like. Links lead past these, so they never run. */
+
+    STATEMENT_JUMP, /* :Else and its like. Links lead past these, so they never run. */
 } StatementKind;
 
 /* Whether a value is kept from display. */
@@ -55,6 +55,15 @@ Cell code_new(Interpreter *apl, const Cell *lines, size_t n, bool labelled, Code
 
 /* NULL is allowed. */
 void code_release(Code *code);
+
+/* The user's name that a statement of just name←token assigns, or NULL. */
+static inline Symbol *assigned_name(const Token *tokens, size_t n)
+{
+    bool fits = n == 3 && tokens[0].kind == TOKEN_NAME && tokens[1].kind == TOKEN_ASSIGN;
+    return fits && !tokens->symbol->system && strcmp(tokens->symbol->name, "λ") != 0
+               ? tokens->symbol
+               : NULL;
+}
 
 /* NULL if there is no such line, which ends a function. */
 static inline Statement *code_line(const Code *code, int64_t line)

@@ -2,7 +2,10 @@
 #include "eval/call.h"
 #include "eval/code.h"
 #include "eval/fault.h"
+#include "operator/operator.h"
+#include "primitive/structure.h"
 #include "value/argument.h"
+#include "value/text.h"
 
 enum { LONGEST_KEPT = 1000 };
 
@@ -15,7 +18,11 @@ static Cell run_code(Interpreter *apl, Frame *frame, const Code *code)
             apl->committed = statement_is_shy(apl, statement);
             return value;
         }
-        TRY(statement_conclude(apl, &statement, value));
+        Cell outcome = statement_conclude(apl, &statement, value);
+        if (frame->kind == FRAME_IMMEDIATE && unwinds_for(apl, &outcome, UNWIND_REPEAT))
+            statement = code_line(code, 1);
+        else
+            TRY(outcome);
     }
     return cell_none();
 }
@@ -120,6 +127,51 @@ Cell execute_trapped(Interpreter *apl, const Cell *text)
     Cell outcome = raised_in_statement(apl, execute_text(apl, text));
     apl->trap_depth = trap_depth;
     return outcome;
+}
+
+/* Takes the start of the message. */
+static Cell signal_from_each(Interpreter *apl, Error error, const int64_t type[2], Cell message)
+{
+    Cell parts = VECTOR_OF(&apl->engine, message, text_from_string(&apl->engine, " in macro ⍎¨"));
+    TRY(parts);
+    return signal_fault(apl, error, type, enlist(&apl->engine, parts), false);
+}
+
+static Cell fail_in_each(Interpreter *apl, Error error, const char *message)
+{
+    int64_t type[] = {error_class(error)->major, error_class(error)->minor};
+    return signal_from_each(apl, error, type, text_from_string(&apl->engine, message));
+}
+
+static Cell execute_item(Engine *engine, const Function *self, Cell item)
+{
+    Interpreter *apl = interpreter_of(engine);
+    OWNED Cell text = item;
+    Cell z = execute_trapped(apl, &text);
+    const Fault *fault = &apl->in_flight;
+
+    if (unwinds_for(apl, &z, UNWIND_TRAPPED))
+        return signal_from_each(apl, fault->error, fault->type, cell_share(&fault->lines[0]));
+    if (unwinds_for(apl, &z, UNWIND_BRANCH))
+        return fail_in_each(apl, SYNTAX_ERROR, "SYNTAX ERROR: →N");
+    if (unwinds_for(apl, &z, UNWIND_ESCAPE))
+        return fail_in_each(apl, SYNTAX_ERROR, "SYNTAX ERROR: →");
+    *(size_t *)self->context += !cell_is_none(&z);
+    return cell_is_none(&z) ? cell_integer(0) : z;
+}
+
+Cell execute_each(Interpreter *apl, Cell right)
+{
+    OWNED Cell b = right;
+    size_t count = cell_view(&b).count;
+    size_t values = 0;
+    Function function = {execute_item, .defined = true, .context = &values};
+    OWNED Cell z = count ? each(&apl->engine, &function, cell_none(), cell_move(&b)) : cell_none();
+
+    TRY(z);
+    if (values == 0)
+        return cell_none();
+    return values == count ? cell_move(&z) : fail_in_each(apl, VALUE_ERROR, "VALUE ERROR");
 }
 
 static Cell execute(Interpreter *apl, const Cell *axis, Cell right)

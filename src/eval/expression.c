@@ -1,6 +1,7 @@
 /* expression.c: names, strands, indexing and calls, each from right to left. */
 #include "eval/definition.h"
 #include "eval/node.h"
+#include "operator/operator.h"
 #include "primitive/selection.h"
 
 Cell speculate(Interpreter *apl, const Node *node)
@@ -166,7 +167,10 @@ static Cell call_with_right(Interpreter *apl, const Node *node, Cell right)
     TRY(evaluate_function(apl, node->function, &callable));
     Cell a = node->left ? evaluate(apl, node->left) : cell_none();
     TRY(a);
-    return result_of(apl, node, callable_call(&apl->engine, callable, a, cell_move(&b)));
+    /* A wrong axis can be mended through ⎕X, and then the argument is needed again. */
+    OWNED Cell kept = node->function->axis ? cell_share(&b) : cell_none();
+    Cell z = callable_call(&apl->engine, callable, a, cell_move(&b));
+    return cell_failed(&z) ? raise_keeping(apl, node, z, &kept) : result_of(apl, node, z);
 }
 
 Cell run_call(Interpreter *apl, const Node *node)
@@ -174,6 +178,18 @@ Cell run_call(Interpreter *apl, const Node *node)
     Cell b = evaluate(apl, node->right);
     TRY(b);
     return call_with_right(apl, node, b);
+}
+
+/* f ⎕FIO[49] B, in which GNU APL takes f as an operand, to be called on each line. */
+Cell run_each_line(Interpreter *apl, const Node *node)
+{
+    OWNED Cell lines = evaluate(apl, node->right);
+    CALLABLE *callable = NULL;
+
+    TRY(lines);
+    TRY(evaluate_function(apl, node->function, &callable));
+    return result_of(apl, node,
+                     each(&apl->engine, &callable->function, cell_none(), cell_move(&lines)));
 }
 
 /* The next two hold no reference: the tree has one, or the call makes its own at once. */

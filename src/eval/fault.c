@@ -144,6 +144,9 @@ static bool take_fault(Interpreter *apl, Cell error, Fault *fault)
 
 static const Node *operand_node(const Node *call, int which)
 {
+    if (call && call->kind == NODE_INDEX && call->item_count == 1 &&
+        call->items->kind != NODE_ELIDED)
+        return which == 0 ? call->left : which == 2 ? call->items : NULL;
     if (!call || (call->kind != NODE_MONADIC && call->kind != NODE_DYADIC))
         return NULL;
     return which == 0 ? call->left : which == 1 ? call->right : call->function->axis;
@@ -165,13 +168,13 @@ Cell fault_operand(Interpreter *apl, Fault *fault, int which)
 /* Runs the node again, with the values that ⎕L, ⎕R and ⎕X were given. */
 static Cell retry(Interpreter *apl, const Node *node, Fault *fault)
 {
-    if (!operand_node(node, 1))
+    if (!operand_node(node, 1) && !operand_node(node, 2))
         return node->run(apl, node);
 
     Node call = *node;
-    Node function = *node->function;
+    Node function = node->function ? *node->function : (Node){0};
     Node given[3];
-    Node **slots[] = {&call.left, &call.right, &function.axis};
+    Node **slots[] = {&call.left, &call.right, node->function ? &function.axis : &call.items};
     for (int i = 0; i < 3; i++) {
         if (!*slots[i] || cell_is_none(&fault->operands[i]))
             continue;
@@ -182,18 +185,19 @@ static Cell retry(Interpreter *apl, const Node *node, Fault *fault)
         *slots[i] = &given[i];
     }
     function.callable = NULL;
-    call.function = &function;
-    call.run = run_call;
-    return run_call(apl, &call);
+    call.function = node->function ? &function : NULL;
+    call.run = node->function ? run_call : run_index;
+    return call.run(apl, &call);
 }
 
-Cell raise_at(Interpreter *apl, const Node *node, Cell error)
+Cell raise_keeping(Interpreter *apl, const Node *node, Cell error, const Cell *right)
 {
     Fault fault;
 
     if (!take_fault(apl, error, &fault))
         return error;
     fault.node = node;
+    cell_replace(&fault.operands[1], cell_share(right));
     if (fault.error == VALUE_ERROR && node->kind == NODE_VARIABLE && node->symbol &&
         symbol_class(node->symbol) == NAME_UNUSED)
         fault.unknown = node->symbol;
@@ -202,6 +206,12 @@ Cell raise_at(Interpreter *apl, const Node *node, Cell error)
         outcome = retry(apl, node, &fault);
     fault_clear(&fault);
     return outcome;
+}
+
+Cell raise_at(Interpreter *apl, const Node *node, Cell error)
+{
+    Cell none = cell_none();
+    return raise_keeping(apl, node, error, &none);
 }
 
 Cell raise_in_statement(Interpreter *apl, const Token *token, Cell error)

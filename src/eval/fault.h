@@ -10,6 +10,10 @@
  * with →⍬, the node's value comes back instead. */
 __attribute__((cold)) Cell raise_at(Interpreter *apl, const Node *node, Cell error);
 
+/* The same for a call whose right argument is still at hand. */
+__attribute__((cold)) Cell raise_keeping(Interpreter *apl, const Node *node, Cell error,
+                                         const Cell *right);
+
 /* The same for the whole of the innermost statement, with both carets under `token` or, for NULL,
  * its first. It always gives UNWINDING. */
 __attribute__((cold)) Cell raise_in_statement(Interpreter *apl, const Token *token, Cell error);

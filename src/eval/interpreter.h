@@ -41,6 +41,7 @@ typedef struct Frame {
 /* Why UNWINDING is being passed up. */
 typedef enum {
     UNWIND_BRANCH,  /* →n from ⍎ or from input: to the function that it resumes. */
+    UNWIND_REPEAT,  /* 0→1 in a line of input: to the start of that line. */
     UNWIND_RETRY,   /* →⍬ from input: to the call that failed. */
     UNWIND_ESCAPE,  /* →: to the input line that began the latest suspended calls. */
     UNWIND_ABANDON, /* After a report that does not suspend: to the latest input line. */
@@ -121,6 +122,9 @@ Cell execute_text(Interpreter *apl, const Cell *text);
 /* The same with errors trapped: one gives UNWIND_TRAPPED, and is in apl->in_flight. */
 Cell execute_trapped(Interpreter *apl, const Cell *text);
 
+/* ⍎¨B. As in GNU APL, an error or a branch in an item is an error of the whole call. */
+Cell execute_each(Interpreter *apl, Cell b);
+
 /* ⍎ */
 extern const SystemName execute_name;
 
@@ -129,6 +133,11 @@ static inline Cell unwind(Interpreter *apl, Unwind reason)
 {
     apl->unwind = reason;
     return cell_error(UNWINDING);
+}
+
+static inline bool unwinds_for(const Interpreter *apl, const Cell *outcome, Unwind reason)
+{
+    return cell_failed(outcome) && cell_error_of(outcome) == UNWINDING && apl->unwind == reason;
 }
 
 /* The line that a function's frame is at. */

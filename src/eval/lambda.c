@@ -51,8 +51,8 @@ static Cell body_text(Engine *engine, const View *body, const Token *tokens, siz
     BUILDER line = builder_growing(engine, RPT_UNICODE16);
 
     if (n) {
-        size_t split = last < n ? tokens[last].start : tokens[n - 1].end;
-        builder_add_range(&line, body, tokens->start, split - tokens->start);
+        size_t split = last ? tokens[last - 1].end : 0;
+        builder_add_range(&line, body, 0, split);
         add_string(&line, last < n ? "λ←" : "");
         builder_add_range(&line, body, split, tokens[n - 1].end - split);
     }

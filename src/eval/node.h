@@ -25,7 +25,7 @@ void prepare(Interpreter *apl, Node *root);
 void unprepare(Tree *tree);
 
 /* expression.c: the plain way to run each kind of node. */
-Run run_constant, run_variable, run_strand, run_index, run_call;
+Run run_constant, run_variable, run_strand, run_index, run_call, run_each_line;
 Run *choose_call(const Node *call);
 
 /* The rest of a primitive's dyadic call, given the right argument, or both. */

@@ -62,6 +62,16 @@ static Run *choose_plain(Interpreter *apl, const Node *node)
     }
 }
 
+static bool has_line_reader_on_right(const Node *node)
+{
+    const Node *reader =
+        node->kind == NODE_MONADIC && !node->right->parenthesised ? node->right->function : NULL;
+
+    return reader && reader->kind == NODE_AXIS && reader->left->symbol &&
+           strcmp(reader->left->symbol->name, "⎕FIO") == 0 &&
+           cell_is_integer(&reader->axis->value) && cell_integer_of(&reader->axis->value) == 49;
+}
+
 static void prepare_node(Interpreter *apl, Node *node);
 
 static void prepare_child(Interpreter *apl, Node *parent, Node *child)
@@ -95,7 +105,9 @@ static void prepare_node(Interpreter *apl, Node *node)
     Run *quick = apl->plain ? NULL : choose_idiom(node);
     if (!apl->plain && !quick && node->primitive)
         quick = choose_scalar(node);
-    node->run = quick ? quick : choose_plain(apl, node);
+    node->run = has_line_reader_on_right(node) ? run_each_line
+                : quick                        ? quick
+                                               : choose_plain(apl, node);
 }
 
 void prepare(Interpreter *apl, Node *root)

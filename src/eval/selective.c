@@ -215,6 +215,19 @@ static Cell store(Selection *selection, int64_t number, Cell item)
     return number == WHOLE || number == 0 ? cell_none() : fail_selection(selection->engine);
 }
 
+/* Whether the shapes are the same but for axes of length 1. */
+static bool same_long_axes(const View *a, const View *b)
+{
+    for (int i = 0, k = 0;; i++, k++) {
+        while (i < a->rank && a->shape[i] == 1)
+            i++;
+        while (k < b->rank && b->shape[k] == 1)
+            k++;
+        if (i == a->rank || k == b->rank || a->shape[i] != b->shape[k])
+            return i == a->rank && k == b->rank;
+    }
+}
+
 static Cell scatter(Selection *selection, const Cell *numbers, const Cell *value)
 {
     Engine *engine = selection->engine;
@@ -222,8 +235,9 @@ static Cell scatter(Selection *selection, const Cell *numbers, const Cell *value
     View items = cell_view(value);
 
     TRY(check_stack(engine));
-    if (items.count != 1 && items.count != places.count)
-        return fail_shapes(engine, &places, &items);
+    if (items.count != 1 && places.count && !same_long_axes(&places, &items))
+        return fail(engine, LENGTH_ERROR, "the selection has shape %s, the value %s",
+                    describe_shape(&places).text, describe_shape(&items).text);
     for (size_t i = 0; i < places.count; i++) {
         OWNED Cell place = view_item(engine, &places, i);
         OWNED Cell item = view_item(engine, &items, items.count == 1 ? 0 : i);

@@ -120,9 +120,22 @@ void statement_release(Statement *statement)
     }
 }
 
-static Cell name_lambda(Interpreter *apl, const Statement *statement)
+/* The lambda, in braces or by a name, that a statement gives a name to, or NULL. A niladic one is
+ * called instead. */
+static Definition *lambda_to_name(const Statement *statement)
 {
-    Definition *lambda = statement->tokens[2].lambda;
+    if (statement->kind != STATEMENT_EXPRESSION ||
+        !assigned_name(statement->tokens, statement->token_count))
+        return NULL;
+    const Token *token = &statement->tokens[2];
+    Definition *lambda = token->kind == TOKEN_LAMBDA ? token->lambda
+                         : token->kind == TOKEN_NAME ? binding_definition(&token->symbol->binding)
+                                                     : NULL;
+    return lambda && !cell_is_none(&lambda->lambda) && lambda->role != ROLE_VALUE ? lambda : NULL;
+}
+
+static Cell name_lambda(Interpreter *apl, const Statement *statement, Definition *lambda)
+{
     Symbol *name = statement->tokens->symbol;
     const Definition *old = binding_definition(&name->binding);
 
@@ -138,8 +151,9 @@ static Cell run_by_kind(Interpreter *apl, Statement *statement)
 {
     if (statement->kind == STATEMENT_ESCAPE)
         return escape(apl);
-    if (statement->kind == STATEMENT_NAMING)
-        return name_lambda(apl, statement);
+    Definition *lambda = lambda_to_name(statement);
+    if (lambda)
+        return name_lambda(apl, statement, lambda);
 
     const Tree *tree = statement->traces ? NULL : current_tree(apl, statement);
     if (!tree)

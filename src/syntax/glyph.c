@@ -85,6 +85,7 @@ uint32_t glyph_canonical(uint32_t code)
 {
     /* Each look-alike, then what it stands for. */
     static const uint32_t pairs[] = U"∈∊ϵ∊ε∊∣|∼~◊⋄⬨⋄−-–-^∧⋀∧⋁∨⋆*∗*ρ⍴ι⍳α⍺ω⍵⋸⍷Δ∆▯⎕⊼⍲⊽⍱◦∘⋂∩⋃∪"
+                                    U"⩽≤⩾≥⚪○⬦⋄"
                                     U"\u00A0 \u202F \uFEFF \t \r \n \f ";
 
     if (code > ' ' && code < 0x80 && code != '^')

@@ -42,7 +42,8 @@ typedef struct {
     Entry *stack;
     size_t height;
     size_t in_target; /* Open parentheses and brackets of an assignment's target. */
-    bool at_edge;
+    size_t
+        whole_height; /* That of a stack which holds all the statement in one entry; 0 till then. */
 } Parser;
 
 /* Entry i from the top. */
@@ -123,7 +124,7 @@ static Cell take(Parser *parser, size_t i, Node *parent, Node **slot)
 static Cell step(Parser *parser, Entry *entry)
 {
     Node *node = entry->node;
-    bool is_root = parser->at_edge && parser->height == 2;
+    bool is_root = parser->height == parser->whole_height;
 
     if (!parser->grammar->step || parser->in_target || is_root)
         return cell_none();
@@ -168,9 +169,14 @@ static Cell add_to_strand(Parser *parser, Entry *strand, size_t i)
 
 /* The rules. Each is given the position of its leftmost entry. */
 
+static Cell left_operand(Parser *parser, size_t i);
+
 static Cell strand(Parser *parser, size_t i)
 {
     Entry joined = *top(parser, i + 1);
+
+    if (joined.token->kind == TOKEN_LAMBDA && is(parser, i + 2, MONADIC))
+        return left_operand(parser, i + 1); /* A niladic lambda is an operand by itself. */
 
     if (!joined.last_item) {
         joined.node = new_node(parser, NODE_STRAND, joined.token);
@@ -321,8 +327,9 @@ static const Rule rules[] = {
     {{VALUE, ARROW, VALUE, NOTHING | CLOSE_PAREN | OPEN_INDICES}, 0, assignment},
     {{DYADIC | OUTER, FUNCTION}, 0, right_operand},
     {{DYADIC, VALUE}, 0, right_operand},
-    {{DYADIC | OUTER | (BOUNDARY & ~(FUNCTION | MONADIC | SLASH)), SLASH}, 1, slash_as_function},
+    {{BOUNDARY & ~(FUNCTION | MONADIC | SLASH), SLASH}, 1, slash_as_function},
     {{BOUNDARY | VALUE, VALUE, SLASH}, 2, slash_as_function},
+    {{BOUNDARY | VALUE, VALUE, FUNCTION, MONADIC | SLASH}, 2, left_operand},
     {{BOUNDARY | VALUE, VALUE, VALUE}, 1, strand},
     {{BOUNDARY | VALUE, FUNCTION, MONADIC | SLASH}, 1, left_operand},
     {{BOUNDARY, VALUE, MONADIC}, 1, left_operand},
@@ -449,10 +456,10 @@ static Cell check_balance(Parser *parser, const Token *tokens, size_t n, const T
 
 static Cell finish(Parser *parser, const Token **culprit)
 {
-    parser->at_edge = true;
+    parser->whole_height = 2;
     parser->stack[parser->height++] = (Entry){EDGE, *culprit, NULL, NULL};
     TRY(reduce_all(parser));
-    if (parser->height == 2 && is(parser, 1, FUNCTION))
+    if (is(parser, 1, FUNCTION) && parser->stack[0].class == FUNCTION)
         return fail(parser->engine, VALENCE_ERROR, "the function has no argument");
     if (parser->height != 2 || !is(parser, 1, VALUE))
         return fail(parser->engine, SYNTAX_ERROR,
@@ -467,7 +474,7 @@ Cell parse(Engine *engine, const Grammar *grammar, const Token *tokens, size_t n
            const Token **culprit)
 {
     SCRATCH Entry *stack = memory_new(engine, n + 1, sizeof *stack);
-    Parser parser = {engine, grammar, tree, stack, 0, 0, false};
+    Parser parser = {engine, grammar, tree, stack, 0, 0, 0};
 
     *culprit = tokens;
     if (!stack)
@@ -475,6 +482,7 @@ Cell parse(Engine *engine, const Grammar *grammar, const Token *tokens, size_t n
     TRY(check_balance(&parser, tokens, n, culprit));
     for (size_t i = n; i-- > 0;) {
         *culprit = tokens + i;
+        parser.whole_height = i == 0;
         TRY(shift(&parser, tokens + i));
     }
     return finish(&parser, culprit);

@@ -169,9 +169,9 @@ static Cell stored_as(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 
 static const SystemName names[] = {
     {"⎕AF", .monadic = atomic_function},
-    {"⎕AV", get_av, ignore_assignment},
+    {"⎕AV", .get = get_av},
     {"⎕RPT", .monadic = ravel_type, .dyadic = stored_as},
-    {"⎕TC", get_tc, ignore_assignment},
+    {"⎕TC", .get = get_tc},
     {"⎕UCS", .monadic = unicode},
 };
 const SystemNames character_names = {names, COUNT_OF(names)};

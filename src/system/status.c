@@ -89,8 +89,11 @@ static Cell describe_frame(Interpreter *apl, const Frame *frame, int64_t aspect)
         return cell_integer(is_function ? (int64_t)frame_line(frame) : 0);
     if (aspect == FRAME_STATEMENT)
         return frame_statement(apl, frame);
-    if (!is_function)
-        return text_from_string(&apl->engine, frame->kind == FRAME_EXECUTE ? "⍎" : "◊");
+    if (!is_function) {
+        static const char *const marks[2][2] = {{"◊", "◊[0]"}, {"⍎", "⍎[0]"}};
+        return text_from_string(&apl->engine,
+                                marks[frame->kind == FRAME_EXECUTE][aspect == FRAME_POSITION]);
+    }
     return aspect == FRAME_NAME
                ? text_from_string(&apl->engine, frame->definition->header.name->name)
                : frame_position(apl, frame, "");
@@ -135,12 +138,9 @@ static Cell whole_state_indicator(Interpreter *apl, const Cell *axis, Cell b)
 }
 
 static const SystemName names[] = {
-    {"⎕AI", get_ai, ignore_assignment},
-    {"⎕DL", .monadic = delay},
-    {"⎕LC", get_lc, ignore_assignment},
-    {"⎕SI", .monadic = whole_state_indicator, .dyadic = state_indicator},
-    {"⎕TS", get_ts, ignore_assignment},
-    {"⎕UL", get_ul, ignore_assignment},
-    {"⎕WA", get_wa, ignore_assignment},
+    {"⎕AI", .get = get_ai}, {"⎕DL", .monadic = delay},
+    {"⎕LC", .get = get_lc}, {"⎕SI", .monadic = whole_state_indicator, .dyadic = state_indicator},
+    {"⎕TS", .get = get_ts}, {"⎕UL", .get = get_ul},
+    {"⎕WA", .get = get_wa},
 };
 const SystemNames status_names = {names, COUNT_OF(names)};

@@ -31,13 +31,6 @@ int64_t clock_microseconds(void)
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-Cell ignore_assignment(Interpreter *apl, Cell value)
-{
-    (void)apl;
-    cell_drop(value);
-    return cell_none();
-}
-
 static void reset_variables(System *system)
 {
     cell_replace(&system->latent, cell_none());

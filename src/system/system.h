@@ -36,8 +36,5 @@ int64_t clock_microseconds(void);
 double time_zone(Interpreter *apl);
 void time_stamp(Interpreter *apl, int64_t microseconds, int64_t stamp[7]);
 
-/* The `set` of a variable that only tells. */
-Cell ignore_assignment(Interpreter *apl, Cell value);
-
 /* Monadic ⎕CR. */
 Cell canonical_representation(Interpreter *apl, const Cell *axis, Cell b);

@@ -7,11 +7,6 @@
 #include "value/argument.h"
 #include "value/text.h"
 
-static bool unwinds_for(const Interpreter *apl, const Cell *outcome, Unwind reason)
-{
-    return cell_failed(outcome) && cell_error_of(outcome) == UNWINDING && apl->unwind == reason;
-}
-
 static Cell check_text(Engine *engine, const Cell *text)
 {
     OWNED Cell characters = as_characters(engine, cell_share(text));
@@ -132,7 +127,8 @@ static Cell standard_message(Engine *engine, const int64_t type[2])
                                         : error_class(error_of_type(type))->text);
 }
 
-/* ⎕ES message, ⎕ES type, and message ⎕ES type. An empty B, or a type of 0 0, signals nothing. */
+/* ⎕ES message, ⎕ES type, and message ⎕ES type. An empty B signals nothing, and a type of 0 0
+ * resets ⎕EM and ⎕ET. */
 static Cell simulate_with_message(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 {
     Engine *engine = &apl->engine;
@@ -153,8 +149,10 @@ static Cell simulate_with_message(Interpreter *apl, const Cell *axis, Cell left,
         TRY(read_integers(engine, &b, type, 2, &count));
     if (count != 2)
         return fail(engine, DOMAIN_ERROR, "an error type is two integers");
-    if (type[0] == 0 && type[1] == 0)
-        return cell_none();
+    if (type[0] == 0 && type[1] == 0) {
+        fault_clear(&apl->in_flight);
+        return keep_trapped_fault(apl);
+    }
 
     a = cell_is_none(&a) ? standard_message(engine, type) : as_characters(engine, cell_move(&a));
     TRY(a);
@@ -205,9 +203,9 @@ static const SystemName names[] = {
     {"⎕EA", .dyadic = execute_alternate},
     {"⎕EB", .dyadic = execute_both},
     {"⎕EC", .monadic = execute_controlled},
-    {"⎕EM", get_em, ignore_assignment},
+    {"⎕EM", .get = get_em},
     {"⎕ES", .monadic = simulate, .dyadic = simulate_with_message},
-    {"⎕ET", get_et, ignore_assignment},
+    {"⎕ET", .get = get_et},
     {"⎕L", get_left, set_left},
     {"⎕R", get_right, set_right},
     {"⎕X", get_axis, set_axis},
