@@ -349,8 +349,6 @@ Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *d
 {
     View lines = cell_view(&definition->text);
 
-    if (definition->properties & NOT_DISPLAYABLE)
-        return fail(z->engine, DOMAIN_ERROR, "%s is locked", name);
     if (definition->native.call) {
         bytes_print(z, "⊣'%s' ⎕NA ", name);
         TRY(source_of_expression(z, &view_cells(&lines)[1], ENOUGH_DIGITS));
@@ -362,7 +360,7 @@ Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *d
         TRY(bytes_add_text(z, view_cells(&lines)));
         for (size_t i = 1; i < lines.count; i++)
             TRY(add_function_line(z, &view_cells(&lines)[i]));
-        bytes_add_string(z, "\n∇");
+        bytes_add_string(z, definition->properties & NOT_DISPLAYABLE ? "\n⍫" : "\n∇");
     }
     bytes_add_string(z, "\n");
     return builder_status(z);

@@ -11,7 +11,7 @@ enum { ENOUGH_DIGITS = 0 };
 int exact_digits(const Cell *number);
 
 /* The lines of 10 ⎕CR, each with its newline: statements that assign a value, or a definition
- * between ∇s, or the ⎕NA that makes it. A function that may not be displayed is DOMAIN ERROR. */
+ * between ∇s (⍫ ends a locked one), or the ⎕NA that makes it. */
 Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value);
 Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition);
 
