@@ -4,8 +4,6 @@
 #include "kernel/map_lanes.h"
 #include "kernel/tolerance.h"
 
-#define UNROLLED _Pragma("GCC unroll 4")
-
 enum { TREND_BLOCK = 256 };
 
 #define DEFINE_TREND(type, Item, Flags, tie)                                             \
@@ -72,13 +70,15 @@ static size_t unpack(int32_t *restrict positions, const int64_t *keys, size_t n,
 
 static void tally(uint32_t *counts, const uint32_t *offsets, size_t n)
 {
-    UNROLLED for (size_t i = 0; i < n; i++) counts[offsets[i]]++;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++)
+        counts[offsets[i]]++;
 }
 
 static void deal(int32_t *z, uint32_t *next, const uint32_t *offsets, size_t n, int32_t origin)
 {
-    UNROLLED for (size_t i = 0; i < n; i++)
-    {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
         int32_t *slot = z + next[offsets[i]]++;
         *slot = origin + i;
         __builtin_prefetch(slot + 16, 1);

@@ -4,8 +4,6 @@
 #include "kernel/bits.h"
 #include "kernel/map_lanes.h"
 
-#define UNROLLED _Pragma("GCC unroll 4")
-
 static inline size_t at_most(size_t n, size_t limit)
 {
     return n < limit ? n : limit;
@@ -104,12 +102,16 @@ DEFINE_OFFSETS(UNICODE32, uint32_t, uint32_t, 0, UINT32_MAX)
 
 static void write_positions(uint32_t *table, const uint32_t *offsets, size_t n, uint32_t origin)
 {
-    UNROLLED for (size_t i = n; i--;) table[offsets[i]] = origin + i;
+#pragma GCC unroll 4
+    for (size_t i = n; i--;)
+        table[offsets[i]] = origin + i;
 }
 
 static void read_positions(uint32_t *z, const uint32_t *table, const uint32_t *offsets, size_t n)
 {
-    UNROLLED for (size_t i = 0; i < n; i++) z[i] = table[offsets[i]];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++)
+        z[i] = table[offsets[i]];
 }
 
 /* From n bytes, each 0 or 1, that have room for 64 more. */
@@ -123,8 +125,8 @@ static void pack_flags(uint64_t *z, int8_t *flags, size_t n, bool inverted)
 LANES_INLINE void set_flags(int8_t *before, void *table, bool packed, const uint32_t *offsets,
                             size_t n)
 {
-    UNROLLED for (size_t i = 0; i < n; i++)
-    {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
         uint32_t offset = offsets[i];
         uint32_t old = packed ? ((uint32_t *)table)[offset / 32] : ((uint8_t *)table)[offset];
         if (packed)
@@ -160,7 +162,9 @@ static void read_flags(uint64_t *z, const void *table, bool packed, const uint32
         for (size_t i = 0; i < n; i++)
             flags[i] = ((const uint32_t *)table)[offsets[i] / 32] >> offsets[i] % 32 & 1;
     else
-        UNROLLED for (size_t i = 0; i < n; i++) flags[i] = ((const int8_t *)table)[offsets[i]];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < n; i++)
+            flags[i] = ((const int8_t *)table)[offsets[i]];
     pack_flags(z, flags, n, false);
 }
 

@@ -4,7 +4,6 @@
 #include "kernel/simd.h"
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
 
 #if defined(SIMD_AVX2) || defined(SIMD_AVX512)
 /* For each mask of 8 lanes, their numbers as bytes: first the lanes in the mask, then the rest. */
@@ -30,7 +29,6 @@ enum {
 
 #define BITS 32
 #include "kernel/sort.inc"
-#include "kernel/sort_lanes.inc"
 #undef BITS
 
 /* Sorts wide keys at the speed of narrow ones: each is stood in for by its leading bits and its
@@ -74,6 +72,5 @@ __attribute__((noinline)) static bool sort_by_proxies(int64_t *z, int64_t *spare
 
 #define BITS 64
 #include "kernel/sort.inc"
-#include "kernel/sort_lanes.inc"
 
 const SortKernels KERNEL_TABLE(sort_kernels) = {sort_32, sort_64};

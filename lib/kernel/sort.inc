@@ -1,10 +1,11 @@
 /* sort.inc: each split moves the keys from one buffer to the other, and the network that sorts a
  * short run writes it to its final place. */
+#include "kernel/sort_lanes.inc"
 
 INLINE void TYPED(exchange)(KEYS *v, int rows, int flip)
 {
-    UNROLLED for (int i = 0; i < rows; i++)
-    {
+#pragma GCC unroll 16
+    for (int i = 0; i < rows; i++) {
         if (i < (i ^ flip)) {
             KEYS least = TYPED(least)(v[i], v[i ^ flip]);
             v[i ^ flip] = TYPED(most)(v[i], v[i ^ flip]);
@@ -16,16 +17,18 @@ INLINE void TYPED(exchange)(KEYS *v, int rows, int flip)
 /* Finishes a bitonic merge down the columns, in groups of `size` rows. */
 INLINE void TYPED(merge_rows)(KEYS *v, int rows, int size)
 {
-    UNROLLED for (int step = 3; step >= 0; step--) if (1 << step < size)
-        TYPED(exchange)(v, rows, 1 << step);
+#pragma GCC unroll 16
+    for (int step = 3; step >= 0; step--)
+        if (1 << step < size)
+            TYPED(exchange)(v, rows, 1 << step);
 }
 
 /* A bitonic sort. Keys are numbered down the columns, so that most steps need no shuffle, and are
  * transposed at the end. */
 INLINE void TYPED(network)(KEYS *v, int rows)
 {
-    UNROLLED for (int step = 0; step < 4; step++)
-    {
+#pragma GCC unroll 16
+    for (int step = 0; step < 4; step++) {
         if (1 << step < rows) {
             TYPED(exchange)(v, rows, (2 << step) - 1);
             TYPED(merge_rows)(v, rows, 1 << step);
@@ -34,21 +37,25 @@ INLINE void TYPED(network)(KEYS *v, int rows)
 #if SIMD_BYTES > 16
     KEYS other[16];
     for (int bit = 1; bit < LANES; bit *= 2) {
-        UNROLLED for (int i = 0; i < (rows + 1) / 2; i++)
-        {
+#pragma GCC unroll 16
+        for (int i = 0; i < (rows + 1) / 2; i++) {
             KEYS x = v[i], y = v[rows - 1 - i];
             v[i] = TYPED(settle)(x, TYPED(across)(y, 2 * bit - 1), bit);
             v[rows - 1 - i] = TYPED(settle)(y, TYPED(across)(x, 2 * bit - 1), bit);
         }
         for (int lower = bit / 2; lower; lower /= 2)
-            UNROLLED for (int i = 0; i < rows; i++) v[i] =
-                TYPED(settle)(v[i], TYPED(across)(v[i], lower), lower);
+#pragma GCC unroll 16
+            for (int i = 0; i < rows; i++)
+                v[i] = TYPED(settle)(v[i], TYPED(across)(v[i], lower), lower);
         TYPED(merge_rows)(v, rows, rows);
     }
     for (int size = 1; size < rows; size *= 2) {
-        UNROLLED for (int i = 0; i < rows; i++) other[i] =
-            TYPED(zip)(v[i / 2], v[i / 2 + rows / 2], i % 2);
-        UNROLLED for (int i = 0; i < rows; i++) v[i] = other[i];
+#pragma GCC unroll 16
+        for (int i = 0; i < rows; i++)
+            other[i] = TYPED(zip)(v[i / 2], v[i / 2 + rows / 2], i % 2);
+#pragma GCC unroll 16
+        for (int i = 0; i < rows; i++)
+            v[i] = other[i];
     }
 #endif
 }
@@ -56,12 +63,14 @@ INLINE void TYPED(network)(KEYS *v, int rows)
 INLINE void TYPED(sort_rows)(INT *z, const INT *b, size_t n, int rows)
 {
     KEYS v[16], sorted[16];
-
-    UNROLLED for (int i = 0; i < rows; i++) v[i] =
-        i < rows / 2 && rows > 2 ? ((const KEYS *)b)[i]
-                                 : TYPED(load_part)(b + i * LANES, n - i * LANES);
+#pragma GCC unroll 16
+    for (int i = 0; i < rows; i++)
+        v[i] = i < rows / 2 && rows > 2 ? ((const KEYS *)b)[i]
+                                        : TYPED(load_part)(b + i * LANES, n - i * LANES);
     TYPED(network)(v, rows);
-    UNROLLED for (int i = 0; i < rows; i++) sorted[i] = v[i];
+#pragma GCC unroll 16
+    for (int i = 0; i < rows; i++)
+        sorted[i] = v[i];
     memcpy(z, sorted, n * sizeof(INT));
 }
 
@@ -88,9 +97,8 @@ INLINE INT TYPED(choose_pivot)(const INT *b, size_t n)
     size_t step = (n - LANES) / 8;
     KEYS thirds[3];
     INT sample[LANES];
-
-    UNROLLED for (int i = 0; i < 3; i++)
-    {
+#pragma GCC unroll 16
+    for (int i = 0; i < 3; i++) {
         const INT *at = b + 3 * i * step;
         thirds[i] = TYPED(median)(*(const KEYS *)at, *(const KEYS *)(at + step),
                                   *(const KEYS *)(at + 2 * step));
@@ -111,8 +119,8 @@ INLINE size_t TYPED(partition)(INT *restrict z, const INT *b, size_t n, INT pivo
     size_t front = TYPED(split)(&x, pivot, i) - (LANES - i);
 
     *(KEYS *)z = *(KEYS *)(z + n - LANES) = x;
-    _Pragma("GCC unroll 2") for (; i < n; i += LANES)
-    {
+#pragma GCC unroll 2
+    for (; i < n; i += LANES) {
         x = *(const KEYS *)(b + i);
         size_t low = TYPED(split)(&x, pivot, LANES);
         *(KEYS *)(z + front) = x;
@@ -159,7 +167,9 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
     for (size_t at = 0; at < n; at += BLOCK) {
         size_t part = n - at < BLOCK ? n - at : BLOCK;
         TYPED(bin_numbers)(bins, b + at, part, low, high, shift);
-        _Pragma("GCC unroll 4") for (size_t i = 0; i < part; i++) ends[bins[i] + 1ul]++;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < part; i++)
+            ends[bins[i] + 1ul]++;
     }
     for (size_t i = 1; i < count; i++)
         ends[i] += ends[i - 1];
@@ -168,8 +178,8 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
     for (size_t at = 0; at < n; at += BLOCK) {
         size_t part = n - at < BLOCK ? n - at : BLOCK;
         TYPED(bin_numbers)(bins, b + at, part, low, high, shift);
-        _Pragma("GCC unroll 4") for (size_t i = 0; i < part; i++)
-        {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < part; i++) {
             INT *slot = to + ends[bins[i]]++;
             *slot = b[at + i];
             __builtin_prefetch(slot + 64 / sizeof(INT), 1);
@@ -177,7 +187,7 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
     }
     for (size_t i = 0, at = 0; i < count; at = ends[i++])
         TYPED(sort_between)
-        (z + at, spare + at, to + at, ends[i] - at, -GREATEST - 1, GREATEST, chances);
+    (z + at, spare + at, to + at, ends[i] - at, -GREATEST - 1, GREATEST, chances);
     return true;
 }
 
