@@ -106,7 +106,9 @@ static void doubts(uint64_t *z, const uint64_t *a, const uint32_t *positions, ui
     uint64_t found[SEARCH_BLOCK];
     int8_t flags[SEARCH_BLOCK + 64];
 
-    UNROLLED for (size_t i = 0; i < n; i++) found[i] = a[at_most(positions[i], absent - 1)];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++)
+        found[i] = a[at_most(positions[i], absent - 1)];
     for (size_t i = 0; i < n; i++)
         flags[i] = ((found[i] != b[i]) & (positions[i] != absent)) |
                    grid_near_line(grid, grid_position(grid, b[i]));
