@@ -8,10 +8,12 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "kernel/kernel.h"
 #include "session/memory_limit.h"
+#include "session/terminal.h"
 #include "value/builder.h"
 #include "value/text.h"
 
@@ -77,7 +79,7 @@ typedef struct {
     int count;
     const char *workspace, *latent;
     size_t memory;
-    bool script, program, off, echo, no_echo;
+    bool script, program, off, echo, no_echo, no_colour;
 } Options;
 
 static Cell stop(Options *options, int status)
@@ -132,7 +134,25 @@ static Cell set_width(Options *options, const char *text)
     if (!symbol)
         return out_of_memory(&apl->engine);
     symbol_assign(apl, symbol, cell_integer(width));
+    options->session->input.window_width = (int)window_of(options->session).columns;
     return *end || apl->engine.pw != width ? reject(options, "⎕PW cannot be", text) : cell_none();
+}
+
+static void print_version(Interpreter *apl)
+{
+    static const char missing[] = ""
+#ifndef HAVE_LIBCSV
+                                  " ⎕CSV"
+#endif
+#ifndef HAVE_PCRE2
+                                  " ⎕RE"
+#endif
+        ;
+
+    print(apl, "apl (%s) %s\nkernels: %s\n", PACKAGE_NAME, PACKAGE_VERSION,
+          kernel_set_name(kernel_set));
+    if (*missing)
+        print(apl, "without:%s\n", missing);
 }
 
 static Cell apply_option(Options *options, int option)
@@ -146,7 +166,7 @@ static Cell apply_option(Options *options, int option)
     options->no_echo |= option == NO_ECHO;
     session->quiet |= option == 'q';
     session->strict |= option == STRICT;
-    session->colour &= option != NO_COLOUR;
+    options->no_colour |= option == NO_COLOUR;
     session->apl.safe |= option == SAFE;
 
     switch (option) {
@@ -170,8 +190,7 @@ static Cell apply_option(Options *options, int option)
         print(&session->apl, "%s", usage);
         return stop(options, 0);
     case 'v':
-        print(&session->apl, "apl (%s) %s\nkernels: %s\n", PACKAGE_NAME, PACKAGE_VERSION,
-              kernel_set_name(kernel_set));
+        print_version(&session->apl);
         return stop(options, 0);
     default:
         return cell_none();
@@ -251,6 +270,17 @@ static Cell add_sources(Options *options)
     return cell_none();
 }
 
+/* Whether lines will come from someone at a terminal. */
+static bool is_conversation(const Input *input)
+{
+    const Source *source = input->source;
+
+    while (source && source->file)
+        source = source->below;
+    return source && input->keyboard && isatty(fileno(input->keyboard)) &&
+           isatty(fileno(input->screen));
+}
+
 static Cell configure(Options *options)
 {
     Session *session = options->session;
@@ -267,7 +297,10 @@ static Cell configure(Options *options)
     session->strict |= options->program && !options->script;
     apl->suspends = !session->strict;
     apl->keeps_mistakes = options->script && !session->strict;
-    return cell_none();
+    if (!is_conversation(&session->input))
+        return cell_none();
+    session->colour = !options->no_colour && !options->script && terminal_has_colour();
+    return terminal_open(session);
 }
 
 /* The system passes all the options of a #! line as the first argument. `copy` is to be cut up. */

@@ -53,7 +53,7 @@ static void print_call(Interpreter *apl, const Frame *frame)
 {
     const Definition *definition = frame->definition;
 
-    print(apl, "  in %s[%zu]", function_name(definition), frame_line(frame));
+    print(apl, "  in %s[%zu]", definition->header.name->name, frame_line(frame));
     if (definition->file)
         print(apl, " at %s:%zu", definition->file, definition->file_line + frame_line(frame));
     print(apl, "\n");
@@ -76,19 +76,26 @@ static void print_calls(Interpreter *apl)
             print(apl, "  at %s:%zu\n", source->name, source->line);
 }
 
-/* The + that points to )MORE is left out where the particulars follow. */
-static Cell print_title(Session *session, const Cell *title)
+/* GNU APL ends some messages with a + that points to )MORE. It is left out where the particulars
+ * follow. */
+static void print_title(Session *session, const Fault *fault)
 {
     Interpreter *apl = &session->apl;
-    View text = cell_view(title);
-    size_t n = text.count - (session->detailed && glyph_at(&text, text.count - 1) == '+');
-    OWNED Cell shown = vector_slice(&apl->engine, &text, 0, n);
+    SCRATCH char *title = NULL;
+    Error error = fault->error;
+    bool plus = error == VALUE_ERROR || error == INDEX_ERROR || error == SYNTAX_ERROR ||
+                error >= DEFN_ERROR;
+    View text = cell_view(&fault->lines[0]);
+    size_t n = text.count;
 
-    TRY(shown);
-    print(apl, "%s", session->colour ? ERROR_COLOUR : "");
-    Cell outcome = write_line(apl, &shown);
-    print(apl, "%s", session->colour ? PLAIN_COLOUR : "");
-    return outcome;
+    if (session->detailed && fault->unreadable && glyph_at(&text, n - 1) == '+')
+        n--;
+    if (!(title = text_range_to_utf8(&apl->engine, &text, 0, n, NULL)))
+        print(apl, "%s\n", error_class(error)->text);
+    else if (session->colour)
+        print(apl, ERROR_COLOUR "%s" PLAIN_COLOUR "\n", title);
+    else
+        print(apl, plus && !session->detailed ? "%s+\n" : "%s\n", title);
 }
 
 static Cell print_report(Session *session, const Fault *fault)
@@ -98,7 +105,9 @@ static Cell print_report(Session *session, const Fault *fault)
 
     if (session->input.always_more && !session->detailed && *particulars)
         print(apl, "%s\n", particulars);
-    TRY(print_title(session, &fault->lines[0]));
+    if (session->terminal && (session->input.open_length || fault->error == INTERRUPT))
+        print(apl, "\n");
+    print_title(session, fault);
     for (int i = 1; i < 3 && !fault->unreadable; i++)
         TRY(write_line(apl, &fault->lines[i]));
     if (!session->detailed)
@@ -111,11 +120,6 @@ static Cell print_report(Session *session, const Fault *fault)
         print(apl, "%s\n", particulars);
     print_calls(apl);
     return cell_none();
-}
-
-static void write_stream(void *stream, const char *bytes, size_t n)
-{
-    fwrite(bytes, 1, n, stream);
 }
 
 Cell report_fault(Interpreter *apl, const Fault *fault)

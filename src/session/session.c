@@ -6,6 +6,18 @@
 
 #include "session/options.h"
 #include "session/report.h"
+#include "session/terminal.h"
+#include "session/tools.h"
+
+static const Command tool_commands[] = {
+    {")EDIT", edit_in_editor, 1, 1, "name", false},
+    {")KEYS", draw_keyboard, 0, 0, "", true},
+    {")PLOT", plot, 1, ANY_NUMBER, "expression", true},
+    {")PROFILE", profile_expression, 1, ANY_NUMBER, "expression", true},
+    {")TIME", time_expression, 1, ANY_NUMBER, "expression", true},
+    {"]KEYB", draw_keyboard, 0, 0, "", true},
+    {NULL},
+};
 
 void complain(Session *session, const char *format, ...)
 {
@@ -27,12 +39,15 @@ bool session_open(Session *session, FILE *keyboard, FILE *screen, FILE *errors)
         return false;
     apl->system->input = &session->input;
     apl->hooks = (Hooks){{write_screen, apl}, show_value, report_fault, run_input, capture_command};
+    session->input.session_commands = tool_commands;
     apl->suspends = apl->keeps_mistakes = true;
     return true;
 }
 
 void session_close(Session *session)
 {
+    terminal_close(session);
+    discard_draft_directory(session);
     while (session->input.source)
         input_drop(&session->input);
     cell_release(&session->input.sequel_argument);

@@ -15,6 +15,8 @@ typedef struct {
     bool quiet;    /* No banner. */
     bool colour;
     struct Terminal *terminal; /* NULL unless someone is typing. */
+    struct Profile *profile;   /* While )PROFILE runs. */
+    char *drafts;              /* The directory of )EDIT, once made. */
 } Session;
 
 enum { STATUS_ERROR = 1, STATUS_USAGE = 2 };

@@ -1,10 +1,10 @@
-/* basic_commands.c: the commands that show or reset the state of the session. */
+/* basic_commands.c: the commands that end, clear and set up a session. */
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "eval/definition.h"
 #include "system/command.h"
 
 static bool read_whole_number(const char *word, int *number)
@@ -13,7 +13,7 @@ static bool read_whole_number(const char *word, int *number)
     char *end = NULL;
     long value = strtol(word + (negative ? strlen("¯") : 0), &end, 10);
 
-    *number = (int)(negative ? -(unsigned long)value : (unsigned long)value);
+    *number = (int)(value % INT_MAX) * (negative ? -1 : 1);
     return *word && !*end;
 }
 
@@ -43,25 +43,12 @@ static Cell clear(Interpreter *apl, const Arguments *arguments)
     return after_unwinding(apl, finish_clear, cell_none());
 }
 
-static Cell reset(Interpreter *apl, const Arguments *arguments)
+static Cell check(Interpreter *apl, const Arguments *arguments)
 {
-    (void)arguments;
-    return unwind(apl, UNWIND_ALL);
-}
+    const Heap *heap = &apl->engine.heap;
 
-const char *function_name(const Definition *definition)
-{
-    return definition->header.name ? definition->header.name->name : "λ";
-}
-
-static Cell state_indicator(Interpreter *apl, const Arguments *arguments)
-{
     (void)arguments;
-    for (const Frame *frame = apl->frame; frame; frame = frame->caller)
-        if (frame->kind == FRAME_FUNCTION)
-            print(apl, "%s[%zu]\n", function_name(frame->definition), frame_line(frame));
-        else
-            print(apl, frame->kind == FRAME_EXECUTE ? "⋆⋆  \n" : "⋆\n");
+    print(apl, "%zu bytes in use, %zu held, %zu allowed\n", heap->used, heap->held, heap->limit);
     return cell_none();
 }
 
@@ -109,11 +96,11 @@ static Cell boxing(Interpreter *apl, const Arguments *arguments)
     if (!strcasecmp(word, "ON")) {
         style = 8;
     } else if (strcasecmp(word, "OFF") &&
-               (!read_whole_number(word, &style) || (style && !is_drawing_style(style)))) {
+               (!read_whole_number(word, &style) || (style && !is_drawing_style(abs(style))))) {
         record_particulars(&apl->engine, "give ON, OFF, or a style of ⎕CR that draws, such as 4");
         return refuse(apl, "BAD ]BOXING PARAMETER+");
     }
-    input_of(apl)->boxing = style;
+    input_of(apl)->boxing = abs(style);
     return cell_none();
 }
 
@@ -126,13 +113,11 @@ static Cell next_file(Interpreter *apl, const Arguments *arguments)
 }
 
 const Command basic_commands[] = {
+    {")CHECK", check, 0, 1, "", true},
     {")CLEAR", clear, 0, 0, "", true},
     {")HOST", host, 1, ANY_NUMBER, "command", false},
     {")MORE", more, 0, 2, "[AUTO [ON|OFF]]", true},
     {")OFF", off, 0, 1, "[status]", true},
-    {")RESET", reset, 0, 0, "", true},
-    {")SI", state_indicator, 0, 0, "", true},
-    {")SIC", reset, 0, 0, "", true},
     {"]BOXING", boxing, 0, 1, "[ON|OFF|style]", true},
     {"]NEXTFILE", next_file, 0, 0, "", true},
     {NULL},

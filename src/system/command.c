@@ -9,8 +9,9 @@
 
 const Command *command_at(const Interpreter *apl, size_t i)
 {
-    const Command *const tables[] = {basic_commands, name_commands, workspace_commands,
-                                     help_commands, input_of(apl)->session_commands};
+    const Command *const tables[] = {basic_commands, name_commands,
+                                     state_commands, workspace_commands,
+                                     help_commands,  input_of(apl)->session_commands};
 
     for (size_t k = 0; k < COUNT_OF(tables); k++)
         for (const Command *command = tables[k]; command && command->name; command++)
@@ -132,6 +133,8 @@ static Cell split_lines(Engine *engine, const Cell *bytes)
         builder_add(&lines, text_from_utf8(engine, at, n));
         at += n + 1;
     }
+    if (view.count == 0)
+        builder_add(&lines, text_from_string(engine, ""));
     return builder_finish(&lines, NULL);
 }
 
@@ -142,7 +145,7 @@ Cell capture_command(Interpreter *apl, const Cell *line)
 
     apl->hooks.output = (Writer){add_bytes, &captured};
     Cell outcome = run_command(apl, line);
-    bool refused = cell_failed(&outcome) && cell_error_of(&outcome) == USER_ERROR;
+    bool refused = failed_with(&outcome, USER_ERROR);
     if (refused)
         print(apl, "%s\n", input_of(apl)->refusal);
     apl->hooks.output = screen;

@@ -21,7 +21,8 @@ typedef struct Command {
     bool safe; /* Allowed under --safe: it touches no file and starts no program. */
 } Command;
 
-extern const Command basic_commands[], name_commands[], workspace_commands[], help_commands[];
+extern const Command basic_commands[], name_commands[], state_commands[];
+extern const Command workspace_commands[], help_commands[];
 
 /* The i-th of all commands, or NULL past the last. */
 const Command *command_at(const Interpreter *apl, size_t i);
@@ -41,6 +42,3 @@ Cell after_unwinding(Interpreter *apl, Sequel *sequel, Cell argument);
 
 /* Prints words in as many columns as fit ⎕PW, as )FNS does. Returns none or an error. */
 Cell print_columns(Interpreter *apl, const char *const *words, size_t n);
-
-/* As )SI shows it: λ for a lambda that has no name. */
-const char *function_name(const Definition *definition);

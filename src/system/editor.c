@@ -1,13 +1,14 @@
 /* editor.c: the ∇ editor. Lines have decimal numbers while the function is open, and the
  * workspace is not touched until it is closed.
  *
- *   [n] text   sets line n           [⎕] [⎕n] [⎕m-n] [n⎕]   display
- *   [∆n] [∆m-n]   delete             [→]                    abandons the changes */
+ *   [n] text       sets line n          [⎕] [m⎕] [⎕n] [⎕m-n]   show all, from m, up to n, or both
+ *   [∆n] [∆m-n]    delete               [→]                    abandons the changes */
 #include "system/editor.h"
 
 #include <inttypes.h>
 
 #include "syntax/lexer.h"
+#include "system/multiline.h"
 #include "system/output.h"
 #include "value/builder.h"
 #include "value/text.h"
@@ -160,14 +161,13 @@ static bool read_request(const View *line, size_t at, Request *request)
         request->action = action;
         at++;
         int64_t first = read_number(line, &at, &unused);
-        if (request->from == ABSENT)
+        bool ranged = glyph_at(line, at) == '-';
+        at += ranged;
+        request->to = ranged ? read_number(line, &at, &unused) : first;
+        if (request->from == ABSENT && (ranged || action == U'∆'))
             request->from = first;
-        if (glyph_at(line, at) == '-') {
-            at++;
-            request->to = read_number(line, &at, &unused);
-        } else if (action == U'∆' || first != ABSENT) {
-            request->to = first == ABSENT ? request->from : first;
-        }
+        else if (action == U'∆' && request->to == ABSENT)
+            request->to = request->from;
     }
     request->end = at + 1;
     return glyph_at(line, at) == ']' && (request->action || request->from != ABSENT);
@@ -191,24 +191,24 @@ static Cell obey(Editor *editor, const Request *request)
     }
 }
 
-/* The position of the ∇ or ⍫ that closes the definition, or the line's length. */
+static bool is_del(uint32_t code)
+{
+    return code == U'∇' || code == U'⍫';
+}
+
+/* The position of the ∇ or ⍫ that closes the definition, or the line's length. It stands last,
+ * even in a comment, or just before one. */
 static size_t find_closer(const View *line, size_t at)
 {
-    for (uint32_t quote = 0; at < line->count; at++) {
-        uint32_t code = glyph_at(line, at);
-        uint32_t next =
-            code == U'∇' || code == U'⍫' ? glyph_at(line, skip_blanks(line, at + 1)) : 1;
-        if (quote == '"' && code == '\\')
-            at++;
-        else if (quote)
-            quote = code == quote ? 0 : quote;
-        else if (code == '\'' || code == '"' || code == U'«')
-            quote = code == U'«' ? U'»' : code;
-        else if (code == U'⍝' || code == '#')
-            break;
-        else if (!next || next == U'⍝' || next == '#')
+    size_t end = line->count;
+
+    while (end > at && glyph_at(line, end - 1) == ' ')
+        end--;
+    if (end > at && is_del(glyph_at(line, end - 1)))
+        return end - 1;
+    for (; at < end; at = skip_piece(line, at))
+        if (is_del(glyph_at(line, at)) && glyph_at(line, skip_blanks(line, at + 1)) == U'⍝')
             return at;
-    }
     return line->count;
 }
 
@@ -260,13 +260,26 @@ static Cell compile(Editor *editor, Definition **made)
     return outcome;
 }
 
+/* Under --script, as in GNU APL, each line that cannot be read is reported and left out. */
+static Cell compile_readable(Editor *editor, Definition **made)
+{
+    for (;;) {
+        editor->current = 0;
+        Cell outcome = compile(editor, made);
+        if (!failed_with(&outcome, DEFN_ERROR) || !editor->current || !editor->apl->keeps_mistakes)
+            return outcome;
+        TRY(report_failure(editor->apl, cell_error(SYNTAX_ERROR), NULL));
+        TRY(delete_lines(editor, &(Request){.from = editor->current, .to = editor->current}));
+    }
+}
+
 static Cell close_function(Editor *editor)
 {
     const Source *source = input_of(editor->apl)->source;
     size_t size = strlen(source->name) + 1;
     Definition *definition = NULL;
 
-    TRY(compile(editor, &definition));
+    TRY(compile_readable(editor, &definition));
     if (editor->closer == U'⍫')
         definition->properties = LOCKED;
     if (editor->file_line && size > 1) {
@@ -289,8 +302,6 @@ Cell check_editable(Interpreter *apl, const Symbol *name)
         return fail(&apl->engine, DEFN_ERROR, "%s is in use, and is not a function", name->name);
     if (old && (old->properties & NOT_DISPLAYABLE || old->native.call))
         return fail(&apl->engine, DEFN_ERROR, "%s is locked", name->name);
-    if (old && !cell_is_none(&old->lambda))
-        return fail(&apl->engine, DEFN_ERROR, "%s is a lambda; assign it again", name->name);
     return cell_none();
 }
 
@@ -313,6 +324,8 @@ static Cell open_function(Editor *editor, Cell header, bool requested)
     TRY(check_editable(apl, names.name));
     if (!old)
         return cell_none();
+    if (!cell_is_none(&old->lambda))
+        return fail(&apl->engine, DEFN_ERROR, "%s is a lambda; use )EDIT", names.name->name);
     View text = cell_view(&old->text);
     editor->current = 0;
     editor->file_line = 0;
@@ -338,16 +351,25 @@ static Cell take_opening(Editor *editor, const View *line)
 static Cell take_next_line(Editor *editor)
 {
     Interpreter *apl = editor->apl;
-    OWNED Cell line = input_line(apl, label_of(editor->current).text);
+    const Source *source = input_of(apl)->source;
+    bool typed = input_is_typed(input_of(apl));
+    size_t line_before = source->line;
+    OWNED Cell line = input_statement(apl, label_of(editor->current).text, !typed);
 
-    editor->abandoned = cell_is_none(&line);
-    if (editor->abandoned)
+    if (failed_with(&line, INTERRUPT))
+        return cell_none();
+    if (cell_is_none(&line))
         return fail(&apl->engine, DEFN_ERROR, "the input ended before the closing ∇");
     TRY(line);
     View text = cell_view(&line);
     Cell outcome = take_input(editor, &text, 0);
-    bool mistaken = cell_failed(&outcome) && cell_error_of(&outcome) == DEFN_ERROR;
-    return mistaken ? report_failure(apl, outcome, &line) : outcome;
+    if (failed_with(&outcome, DEFN_ERROR))
+        return report_failure(apl, outcome, &line);
+    TRY(outcome);
+    /* Blank lines stand for the rest of a literal, so that later lines match the file's. */
+    for (size_t i = line_before + 1; i < source->line && editor->file_line && !typed; i++)
+        TRY(set_line(editor, text_from_string(&apl->engine, "")));
+    return cell_none();
 }
 
 Cell edit_function(Interpreter *apl, const Cell *opening)

@@ -121,3 +121,9 @@ size_t skip_blanks(const View *line, size_t at)
         at++;
     return at;
 }
+
+bool is_command_line(const View *line)
+{
+    uint32_t first = glyph_at(line, skip_blanks(line, 0));
+    return first == ')' || first == ']';
+}

@@ -26,7 +26,7 @@ enum { OPEN_LINE_BYTES = 1024, REFUSAL_BYTES = 1024 };
 typedef struct Input {
     Source *source;
     FILE *keyboard;
-    /* Set at a terminal. Gives a line, none at the end, or an error. */
+    /* Set at a terminal. Gives a line, none at the end, or an error: INTERRUPT for Ctrl-C. */
     Cell (*read_terminal)(Interpreter *apl, const char *prompt);
     bool ended; /* Nothing more is read or run. */
     int status; /* For the process to exit with. */
@@ -42,6 +42,7 @@ typedef struct Input {
     size_t open_length;
     int boxing; /* The ⎕CR style of ]BOXING, or 0. */
     bool always_more;
+    int window_width; /* What ⎕PW was last made to follow; 0 in a new workspace. */
 } Input;
 
 static inline Input *input_of(const Interpreter *apl)
@@ -64,6 +65,11 @@ bool input_is_typed(const Input *input);
 Cell input_line(Interpreter *apl, const char *prompt);
 Cell keyboard_line(Interpreter *apl, const char *prompt);
 
+static inline bool failed_with(const Cell *outcome, Error error)
+{
+    return cell_failed(outcome) && cell_error_of(outcome) == error;
+}
+
 /* Ends the run, as )OFF does. Gives UNWINDING. */
 Cell input_end(Interpreter *apl, int status);
 
@@ -84,6 +90,8 @@ Cell run_file(Interpreter *apl, FILE *file, const char *name);
 /* Reports a failure that belongs to no statement. `line` is shown, with a caret, unless NULL.
  * Gives none or UNWINDING. */
 Cell report_failure(Interpreter *apl, Cell failure, const Cell *line);
+
+bool is_command_line(const View *line);
 
 /* The first position from `at` on that holds no blank, and the character there; 0 past the end. */
 size_t skip_blanks(const View *line, size_t at);

@@ -7,12 +7,6 @@
 #include "value/builder.h"
 #include "value/text.h"
 
-static Cell set_quad(Interpreter *apl, Cell value)
-{
-    OWNED Cell b = value;
-    return show_value(apl, &b);
-}
-
 static Cell set_quote_quad(Interpreter *apl, Cell value)
 {
     OWNED Cell b = value;
@@ -38,10 +32,9 @@ static Cell get_quad(Interpreter *apl)
         OWNED Cell line = read_reply(apl, INDENT);
         TRY(line);
         View text = cell_view(&line);
-        uint32_t first = glyph_at(&text, skip_blanks(&text, 0));
-        if (first == ')' || first == ']')
+        if (is_command_line(&text))
             TRY(run_line(apl, &line));
-        else if (first || !input_of(apl)->read_terminal)
+        else if (skip_blanks(&text, 0) < text.count || !input_of(apl)->read_terminal)
             return execute_text(apl, &line);
     }
 }
@@ -96,11 +89,88 @@ static Cell environment(Interpreter *apl, const Cell *axis, Cell right)
     return z.count ? builder_finish(&z, &shape) : array_new(engine, RPT_UNICODE8, &shape);
 }
 
+/* Adds a line of ⎕INP, with each expression between the two markers replaced by its value. */
+static Cell add_expanded(Interpreter *apl, RavelBuilder *z, const char *text, char *const marks[2])
+{
+    Engine *engine = &apl->engine;
+    BUILDER line = builder_growing(engine, RPT_UNICODE8);
+
+    for (int inside = 0; *text; inside = !inside) {
+        const char *mark = marks[inside] && *marks[inside] ? strstr(text, marks[inside]) : NULL;
+        size_t n = mark ? (size_t)(mark - text) : strlen(text);
+        OWNED Cell piece = text_from_utf8(engine, text, n);
+        TRY(piece);
+        if (inside)
+            cell_replace(&piece, execute_text(apl, &piece));
+        TRY(piece);
+        text += n + (mark ? strlen(marks[inside]) : 0);
+        if (cell_is_none(&piece))
+            continue;
+        piece = format(engine, cell_move(&piece));
+        TRY(piece);
+        View characters = cell_view(&piece);
+        builder_add_range(&line, &characters, 0, characters.count);
+    }
+    builder_add(z, builder_finish(&line, NULL));
+    return builder_status(z);
+}
+
+/* The lines of the script up to the text B. */
+static Cell read_document(Interpreter *apl, const Cell *b, char *const marks[2])
+{
+    SCRATCH char *ending = NULL;
+    BUILDER z = builder_growing(&apl->engine, RPT_CELLS);
+
+    TRY(read_string(&apl->engine, b, &ending));
+    if (!*ending)
+        return fail(&apl->engine, LENGTH_ERROR, "the text that ends the input is empty");
+    for (char *end = NULL; !end;) {
+        OWNED Cell line = input_line(apl, "");
+        SCRATCH char *text = NULL;
+        TRY(line);
+        if (cell_is_none(&line))
+            break;
+        TRY(read_string(&apl->engine, &line, &text));
+        if ((end = strstr(text, ending)))
+            *end = '\0';
+        if (end != text)
+            TRY(add_expanded(apl, &z, text, marks));
+    }
+    return builder_finish(&z, NULL);
+}
+
+static Cell document(Interpreter *apl, const Cell *axis, Cell right)
+{
+    OWNED Cell b = right;
+
+    (void)axis;
+    return read_document(apl, &b, (char *[2]){NULL});
+}
+
+/* A is the two markers, or one that serves as both. */
+static Cell document_with_escapes(Interpreter *apl, const Cell *axis, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    SCRATCH char *opener = NULL;
+    SCRATCH char *closer = NULL;
+    View pair = cell_view(&a);
+    bool nested = !view_is_simple(&pair);
+
+    (void)axis;
+    if (nested && pair.count != 2)
+        return fail(&apl->engine, LENGTH_ERROR, "give one marker or two");
+    TRY(read_string(&apl->engine, nested ? &view_cells(&pair)[0] : &a, &opener));
+    TRY(read_string(&apl->engine, nested ? &view_cells(&pair)[1] : &a, &closer));
+    return read_document(apl, &b, (char *[2]){opener, closer});
+}
+
 static const SystemName names[] = {
-    {"⎕", get_quad, set_quad},
+    {"⎕", get_quad, print_value},
     {"⍞", get_quote_quad, set_quote_quad},
     {"⎕ARG", get_arguments},
     {"⎕ENV", .monadic = environment},
+    {"⎕INP", .monadic = document, .dyadic = document_with_escapes},
 };
 
 const SystemNames io_names = {names, COUNT_OF(names)};

@@ -1,6 +1,7 @@
 /* name_commands.c: the commands that list and erase names. */
 #include <stdlib.h>
 
+#include "eval/definition.h"
 #include "system/command.h"
 
 enum { TAB = 4 };
@@ -110,7 +111,9 @@ static Cell erase(Interpreter *apl, const Arguments *arguments)
         if (!symbol)
             return out_of_memory(&apl->engine);
         NameClass found = symbol_class(symbol);
-        if (symbol->system || found < NAME_VARIABLE || found > NAME_OPERATOR)
+        const Definition *definition = binding_definition(&symbol->binding);
+        if (symbol->system || found < NAME_VARIABLE || found > NAME_OPERATOR ||
+            (definition && definition_is_active(apl, definition)))
             print(apl, "NOT ERASED: %s\n", *word);
         else
             binding_clear(apl, &symbol->binding);

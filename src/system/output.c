@@ -10,6 +10,8 @@ static void note_write_error(Interpreter *apl)
 {
     Input *input = input_of(apl);
 
+    if (errno == EINTR) /* Ctrl-C, which may cut the output short. */
+        return;
     if (!input->write_error)
         input->write_error = errno ? errno : EIO;
     input->ended = true;
@@ -27,6 +29,11 @@ void write_screen(void *context, const char *bytes, size_t n)
     input->open_length = kept + added;
     if (fwrite_unlocked(bytes, 1, n, input->screen) < n)
         note_write_error(context);
+}
+
+void write_stream(void *stream, const char *bytes, size_t n)
+{
+    fwrite(bytes, 1, n, stream);
 }
 
 void output_flush(Interpreter *apl)
@@ -67,16 +74,27 @@ void print(Interpreter *apl, const char *format, ...)
                             whole ? n : min_size(n, sizeof brief - 1));
 }
 
-Cell show_value(Interpreter *apl, const Cell *value)
+Cell boxed(Interpreter *apl, Cell value)
 {
     int style = input_of(apl)->boxing;
-    OWNED Cell shown = cell_share(value);
 
-    if (style && !cell_is_simple_scalar(value))
-        shown = format_drawing(&apl->engine, style, cell_move(&shown));
-    TRY(shown);
-    TRY(display(&apl->engine, &shown, &apl->hooks.output));
+    TRY(value);
+    return style && !cell_is_simple_scalar(&value) ? format_drawing(&apl->engine, style, value)
+                                                   : value;
+}
+
+Cell print_value(Interpreter *apl, Cell value)
+{
+    OWNED Cell b = value;
+
+    TRY(b);
+    TRY(display(&apl->engine, &b, &apl->hooks.output));
     return output_status(apl);
+}
+
+Cell show_value(Interpreter *apl, const Cell *value)
+{
+    return print_value(apl, boxed(apl, cell_share(value)));
 }
 
 size_t utf8_width(const char *text)

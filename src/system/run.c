@@ -1,12 +1,8 @@
 /* run.c: the loop that reads lines and hands each to a command, the ∇ editor or the evaluator. */
 #include "system/command.h"
 #include "system/editor.h"
+#include "system/multiline.h"
 #include "value/text.h"
-
-static bool is_unwinding(const Cell *outcome)
-{
-    return cell_failed(outcome) && cell_error_of(outcome) == UNWINDING;
-}
 
 static Cell indented(Engine *engine, const Cell *line)
 {
@@ -18,17 +14,12 @@ static Cell indented(Engine *engine, const Cell *line)
 
 Cell report_failure(Interpreter *apl, Cell failure, const Cell *line)
 {
-    if (!cell_failed(&failure) || is_unwinding(&failure))
+    if (!cell_failed(&failure) || failed_with(&failure, UNWINDING))
         return failure;
 
     Engine *engine = &apl->engine;
     Error error = cell_error_of(&failure);
-    char message[REFUSAL_BYTES];
-    if (error == USER_ERROR)
-        snprintf(message, sizeof message, "%s", input_of(apl)->refusal);
-    else
-        snprintf(message, sizeof message, "%s+", error_class(error)->text);
-
+    const char *message = error == USER_ERROR ? input_of(apl)->refusal : error_class(error)->text;
     OWNED Cell title = text_from_string(engine, message);
     OWNED Cell statement = line ? indented(engine, line) : cell_none();
     OWNED Cell caret = text_from_string(engine, INDENT "^");
@@ -38,7 +29,7 @@ Cell report_failure(Interpreter *apl, Cell failure, const Cell *line)
         fault.lines[0] = text_from_string(engine, "WS FULL"); /* Short text allocates nothing. */
     engine->interrupted = false;
     Cell outcome = apl->hooks.report(apl, &fault);
-    return is_unwinding(&outcome) ? outcome : cell_none();
+    return failed_with(&outcome, UNWINDING) ? outcome : cell_none();
 }
 
 Cell run_line(Interpreter *apl, const Cell *line)
@@ -46,7 +37,7 @@ Cell run_line(Interpreter *apl, const Cell *line)
     View text = cell_view(line);
     uint32_t first = glyph_at(&text, skip_blanks(&text, 0));
 
-    if (first == ')' || first == ']')
+    if (is_command_line(&text))
         return report_failure(apl, run_command(apl, line), NULL);
     if (skip_blanks(&text, 0) == text.count)
         return cell_none();
@@ -59,8 +50,10 @@ Cell run_line(Interpreter *apl, const Cell *line)
 /* Runs the next line, or drops the top source if it has none. */
 static Cell step(Interpreter *apl)
 {
-    OWNED Cell line = input_line(apl, INDENT);
+    OWNED Cell line = input_statement(apl, INDENT, false);
 
+    if (failed_with(&line, INTERRUPT))
+        return cell_none();
     if (cell_failed(&line))
         return report_failure(apl, line, NULL);
     if (!cell_is_none(&line))
@@ -84,6 +77,7 @@ static void run_sequels(Interpreter *apl)
         Sequel *sequel = input->sequel;
         OWNED Cell argument = cell_move(&input->sequel_argument);
         input->sequel = NULL;
+        input->window_width = 0;
         if (!input->ended)
             report_failure(apl, sequel(apl, &argument), NULL);
     }

@@ -1,0 +1,110 @@
+/* screenful.c: shows the first screen of a huge result, in a time that its size does not affect. */
+#include "session/terminal.h"
+
+#include "primitive/structure.h"
+#include "value/builder.h"
+
+enum { MOST_SCREENS = 3 }; /* A result that fits in these is shown whole. */
+
+typedef struct {
+    Engine *engine;
+    size_t rows;  /* The most that any array keeps. */
+    size_t items; /* How many more may be kept. */
+    bool cut;
+} Budget;
+
+/* The leading corner of an array, and of each of its items. */
+static Cell corner_of(Budget *budget, const Cell *array)
+{
+    View view = cell_view(array);
+    int64_t lengths[MAX_RANK];
+    size_t rows = 1;
+
+    TRY(check_stack(budget->engine));
+    if (cell_is_simple_scalar(array))
+        return cell_share(array);
+    for (int k = view.rank - 2; k >= 0; k--) {
+        lengths[k] = (int64_t)min_size(view.shape[k], max_size(budget->rows / rows, 1));
+        rows *= max_size(lengths[k], 1);
+    }
+    if (view.rank)
+        lengths[view.rank - 1] = (int64_t)min_size(view_columns(&view), budget->items / rows + 1);
+    for (int k = 0; k < view.rank; k++)
+        budget->cut |= (size_t)lengths[k] < view.shape[k];
+
+    OWNED Cell counts = vector_of_integers(budget->engine, lengths, view.rank);
+    TRY(counts);
+    OWNED Cell corner = take(budget->engine, NULL, cell_move(&counts), cell_share(array));
+    TRY(corner);
+    View kept = cell_view(&corner);
+    budget->items -= min_size(budget->items, kept.count);
+    budget->rows = budget->items ? budget->rows : 1;
+    if (kept.type != RPT_CELLS || kept.count == 0)
+        return cell_move(&corner);
+
+    BUILDER z = builder_exact(budget->engine, RPT_CELLS, kept.count);
+    Shape shape = shape_of(&kept);
+    for (size_t i = 0; i < kept.count; i++)
+        builder_add(&z, corner_of(budget, &view_cells(&kept)[i]));
+    return builder_finish(&z, &shape);
+}
+
+/* A writer that passes on what fits in a window, and counts the lines. */
+typedef struct {
+    Interpreter *apl;
+    Window window;
+    size_t row, column;
+} Clipper;
+
+static void clip(void *context, const char *bytes, size_t n)
+{
+    Clipper *clipper = context;
+
+    for (const char *byte = bytes; byte < bytes + n; byte++) {
+        bool starts = (*byte & 0xC0) != 0x80;
+        clipper->column = *byte == '\n' ? 0 : clipper->column + starts;
+        if (clipper->row < clipper->window.rows && clipper->column < clipper->window.columns)
+            print(clipper->apl, "%c", *byte);
+        else if (clipper->row < clipper->window.rows &&
+                 clipper->column == clipper->window.columns && starts)
+            print(clipper->apl, "…");
+        clipper->row += *byte == '\n';
+    }
+}
+
+/* A simple vector is folded as usual; the rows of anything else are cut at the edge. */
+static Cell display_clipped(Interpreter *apl, const Cell *drawn, Window window)
+{
+    Clipper clipper = {apl, {max_size(window.rows, 4) - 3, window.columns}};
+    int width = apl->engine.pw;
+    View view = cell_view(drawn);
+
+    if (view.rank > 1 || !view_is_simple(&view))
+        apl->engine.pw = INT32_MAX;
+    else
+        clipper.window.columns++;
+    Cell outcome = display(&apl->engine, drawn, &(Writer){clip, &clipper});
+    apl->engine.pw = width;
+    return outcome;
+}
+
+Cell show_screenful(Interpreter *apl, const Cell *value)
+{
+    Window window = window_of(session_of(apl));
+    size_t most_rows = MOST_SCREENS * window.rows;
+    Budget budget = {&apl->engine, most_rows, most_rows * window.columns};
+    Clipper counter = {apl};
+
+    if (!input_is_typed(input_of(apl)) || apl->frame->kind != FRAME_IMMEDIATE)
+        return show_value(apl, value);
+    OWNED Cell drawn = boxed(apl, corner_of(&budget, value));
+    TRY(drawn);
+    TRY(display(&apl->engine, &drawn, &(Writer){clip, &counter}));
+    if (!budget.cut && counter.row <= most_rows)
+        return print_value(apl, cell_move(&drawn));
+
+    View view = cell_view(value);
+    TRY(display_clipped(apl, &drawn, window));
+    print(apl, "… the shape is %s; put ⎕← in front to see it all\n", describe_shape(&view).text);
+    return output_status(apl);
+}

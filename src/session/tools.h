@@ -1,0 +1,13 @@
+/* tools.h: the commands that the session adds to GNU APL's. */
+#pragma once
+
+#include "session/session.h"
+
+Cell draw_keyboard(Interpreter *apl, const Arguments *arguments);      /* )KEYS */
+Cell edit_in_editor(Interpreter *apl, const Arguments *arguments);     /* )EDIT */
+Cell plot(Interpreter *apl, const Arguments *arguments);               /* )PLOT */
+Cell profile_expression(Interpreter *apl, const Arguments *arguments); /* )PROFILE */
+Cell time_expression(Interpreter *apl, const Arguments *arguments);    /* )TIME */
+
+/* Removes the directory of )EDIT, unless text that never became a function is still in it. */
+void discard_draft_directory(Session *session);
