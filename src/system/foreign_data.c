@@ -147,7 +147,7 @@ Cell load_item(Engine *engine, const CType *type, const char *memory)
     if (type->kind == C_FLOAT) {
         double real = type->size == sizeof(float) ? *(float *)memory : *(double *)memory;
         return isfinite(real) ? cell_float(real)
-                              : fail(engine, DOMAIN_ERROR, "%g is not a number of APL", real);
+                              : fail(engine, DOMAIN_ERROR, "APL has no infinity or NaN");
     }
     View item = {RPT_INT8 + __builtin_ctzll(type->size), .ravel = memory};
     int64_t integer = view_integer(&item, 0);
