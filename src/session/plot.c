@@ -10,7 +10,8 @@
 #include "value/argument.h"
 #include "value/text.h"
 
-enum { MOST_ROWS = 17, MOST_COLUMNS = 240, MOST_SERIES = 6, ROWS_PER_LABEL = 4, MARGIN = 12 };
+enum { MOST_ROWS = 17, MOST_COLUMNS = 240, MOST_SERIES = 6, ROWS_PER_LABEL = 4 };
+enum { LABEL_DIGITS = 13 };
 
 static const char *const marks[MOST_SERIES] = {"•", "+", "×", "○", "*", "#"};
 static const int colours[MOST_SERIES] = {32, 35, 33, 34, 31, 36};
@@ -20,7 +21,7 @@ typedef struct {
     View series[MOST_SERIES];
     size_t count, longest;
     double low, high;
-    int rows, columns;
+    int rows, columns, margin;
     uint8_t dots[MOST_ROWS][MOST_COLUMNS];
     uint8_t owner[MOST_ROWS][MOST_COLUMNS];
 } Plot;
@@ -29,10 +30,10 @@ typedef struct {
     char text[NUMBER_TEXT_BYTES];
 } Label;
 
-static Label label_of(Cell number, int digits)
+static Label label_of(Cell number)
 {
     Label label;
-    number_to_text(label.text, &number, digits);
+    number_to_text(label.text, &number, LABEL_DIGITS);
     return label;
 }
 
@@ -54,6 +55,45 @@ static Cell add_series(Plot *plot, View series)
     plot->longest = max_size(plot->longest, series.count);
     plot->series[plot->count++] = series;
     return cell_none();
+}
+
+/* Widens the vertical axis until its labels are round numbers. */
+static void round_axis(Plot *plot)
+{
+    static const double steps[] = {1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 25};
+    int gaps = plot->rows / ROWS_PER_LABEL;
+    double range = plot->high > plot->low ? plot->high - plot->low : fmax(fabs(plot->low), 1);
+    double unit = pow(10, floor(log10(range / gaps)));
+
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        double low = floor(plot->low / (steps[i] * unit)) * steps[i] * unit;
+        double high = low + gaps * steps[i] * unit;
+        if (isfinite(high) && low <= plot->low && high >= plot->high) {
+            plot->low = low;
+            plot->high = high;
+            return;
+        }
+    }
+}
+
+static Label row_label(const Plot *plot, int row)
+{
+    double fraction = (double)row / (plot->rows - 1);
+    double value = plot->high * (1 - fraction) + plot->low * fraction;
+    bool is_zero = fabs(value) < plot->high * 1e-9 - plot->low * 1e-9;
+
+    return row % ROWS_PER_LABEL ? (Label){""} : label_of(cell_float(is_zero ? 0 : value));
+}
+
+static void lay_out(Plot *plot)
+{
+    int rows = (int)min_size(max_size(window_of(session_of(plot->apl)).rows, 14) - 5, MOST_ROWS);
+
+    plot->rows = rows - (rows - 1) % ROWS_PER_LABEL;
+    round_axis(plot);
+    for (int row = 0; row < plot->rows; row++)
+        plot->margin = (int)max_size(plot->margin, utf8_width(row_label(plot, row).text) + 2);
+    plot->columns = (int)min_size(plot->apl->engine.pw - plot->margin - 1, MOST_COLUMNS);
 }
 
 /* The top and bottom labels are level with the middles of their rows. */
@@ -101,20 +141,11 @@ static void print_dots(const Plot *plot, uint8_t dots, size_t owner)
 
 static void print_row(const Plot *plot, int row)
 {
-    double fraction = (double)row / (plot->rows - 1);
-    double size = fmax(fabs(plot->high), fabs(plot->low));
-    double value = plot->high * (1 - fraction) + plot->low * fraction;
-    bool flat = plot->high == plot->low;
-    bool labelled = flat ? row == plot->rows / 2 : row % ROWS_PER_LABEL == 0;
-    int digits = flat ? 6 : 4 + (int)fmax(0, log10(size) - log10(plot->high - plot->low));
-    Label label = {""};
+    Label label = row_label(plot, row);
     int end = plot->columns;
 
-    if (labelled)
-        label = label_of(cell_float(fabs(value) < size * 1e-6 ? 0 : value),
-                         size >= 1e4 && size < 1e9 ? 9 : (int)min_size(digits, MAX_PRECISION));
-    print(plot->apl, "%*s%s %s", (int)(MARGIN - 2 - min_size(utf8_width(label.text), MARGIN - 2)),
-          "", label.text, labelled ? "┤" : "│");
+    print(plot->apl, "%*s%s %s", plot->margin - 2 - (int)utf8_width(label.text), "", label.text,
+          *label.text ? "┤" : "│");
     while (end && !plot->dots[row][end - 1])
         end--;
     for (int column = 0; column < end; column++)
@@ -128,24 +159,24 @@ static void print_axis(const Plot *plot)
     Interpreter *apl = plot->apl;
     size_t last = plot->longest - 1;
     size_t gaps = min_size(min_size(last, 4), plot->columns / 12);
-    char labels[MARGIN + MOST_COLUMNS + 32];
+    char labels[2 * MOST_COLUMNS];
     int used = 0;
 
-    print(apl, "%*s└", MARGIN - 1, "");
+    print(apl, "%*s└", plot->margin - 1, "");
     for (size_t column = 0, tick = 0; column < (size_t)plot->columns; column++) {
         size_t index = last * tick / max_size(gaps, 1);
         bool here = tick <= gaps && column == index * (plot->columns - 1) / max_size(last, 1);
         print(apl, here ? "┬" : "─");
         if (!here)
             continue;
-        Label label = label_of(cell_integer((int64_t)index + apl->engine.io), MAX_PRECISION);
+        Label label = label_of(cell_integer((int64_t)index + apl->engine.io));
         used += snprintf(labels + used, sizeof labels - used, "%*s",
-                         MARGIN + (int)column + 1 - used, label.text);
+                         plot->margin + (int)column + 1 - used, label.text);
         tick++;
     }
     print(apl, "\n%s\n", labels);
     for (size_t i = 0; plot->count > 1 && i < plot->count; i++) {
-        print(apl, "%*s", i ? 3 : MARGIN, "");
+        print(apl, "%*s", i ? 3 : plot->margin, "");
         print_dots(plot, 0x36, i);
         print(apl, " %zu%s", i + apl->engine.io, i + 1 < plot->count ? "" : "\n");
     }
@@ -166,10 +197,7 @@ Cell plot(Interpreter *apl, const Arguments *arguments)
 {
     Engine *engine = &apl->engine;
     OWNED Cell b = text_from_string(engine, arguments->rest);
-    size_t rows = min_size(max_size(window_of(session_of(apl)).rows, 10) - 5, MOST_ROWS);
-    Plot picture = {apl, .low = INFINITY, .high = -INFINITY,
-                    .rows = (int)(rows - (rows - 1) % ROWS_PER_LABEL),
-                    .columns = (int)min_size(engine->pw - MARGIN - 1, MOST_COLUMNS)};
+    Plot picture = {apl, .low = INFINITY, .high = -INFINITY};
     Cell items[MOST_SERIES] = {0};
 
     TRY(b);
@@ -189,6 +217,8 @@ Cell plot(Interpreter *apl, const Arguments *arguments)
         items[i] = as_numbers(engine, view_item(engine, &all, i));
         outcome = cell_failed(&items[i]) ? items[i] : add_series(&picture, cell_view(&items[i]));
     }
+    if (picture.count)
+        lay_out(&picture);
     for (size_t i = 0; i < picture.count; i++)
         draw_series(&picture, i);
     cells_drop(items, MOST_SERIES);

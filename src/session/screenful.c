@@ -4,11 +4,12 @@
 #include "primitive/structure.h"
 #include "value/builder.h"
 
-enum { MOST_SCREENS = 3 }; /* A result that fits in these is shown whole. */
+/* A result that fits in MOST_SCREENS is shown whole. */
+enum { MOST_SCREENS = 3, MOST_ITEMS = 200000 };
 
 typedef struct {
     Engine *engine;
-    size_t rows;  /* The most that any array keeps. */
+    Window most;  /* The rows and columns that any one array keeps. */
     size_t items; /* How many more may be kept. */
     bool cut;
 } Budget;
@@ -24,11 +25,11 @@ static Cell corner_of(Budget *budget, const Cell *array)
     if (cell_is_simple_scalar(array))
         return cell_share(array);
     for (int k = view.rank - 2; k >= 0; k--) {
-        lengths[k] = (int64_t)min_size(view.shape[k], max_size(budget->rows / rows, 1));
+        lengths[k] = (int64_t)min_size(view.shape[k], max_size(budget->most.rows / rows, 1));
         rows *= max_size(lengths[k], 1);
     }
     if (view.rank)
-        lengths[view.rank - 1] = (int64_t)min_size(view_columns(&view), budget->items / rows + 1);
+        lengths[view.rank - 1] = (int64_t)min_size(view_columns(&view), budget->most.columns);
     for (int k = 0; k < view.rank; k++)
         budget->cut |= (size_t)lengths[k] < view.shape[k];
 
@@ -38,7 +39,8 @@ static Cell corner_of(Budget *budget, const Cell *array)
     TRY(corner);
     View kept = cell_view(&corner);
     budget->items -= min_size(budget->items, kept.count);
-    budget->rows = budget->items ? budget->rows : 1;
+    if (budget->items == 0)
+        budget->most = (Window){1, 1};
     if (kept.type != RPT_CELLS || kept.count == 0)
         return cell_move(&corner);
 
@@ -73,38 +75,41 @@ static void clip(void *context, const char *bytes, size_t n)
 }
 
 /* A simple vector is folded as usual; the rows of anything else are cut at the edge. */
-static Cell display_clipped(Interpreter *apl, const Cell *drawn, Window window)
+static Cell show_corner(Interpreter *apl, const Cell *value, Window window)
 {
-    Clipper clipper = {apl, {max_size(window.rows, 4) - 3, window.columns}};
+    View view = cell_view(value);
+    bool folds = view.rank == 1 && view.type != RPT_CELLS && !input_of(apl)->boxing;
+    size_t rows = max_size(window.rows, 4) - 3;
+    Budget budget = {&apl->engine, {rows, window.columns * (folds ? rows : 1)}, MOST_ITEMS};
+    Clipper clipper = {apl, {rows, window.columns + folds}};
     int width = apl->engine.pw;
-    View view = cell_view(drawn);
+    OWNED Cell drawn = boxed(apl, corner_of(&budget, value));
 
-    if (view.rank > 1 || !view_is_simple(&view))
-        apl->engine.pw = INT32_MAX;
-    else
-        clipper.window.columns++;
-    Cell outcome = display(&apl->engine, drawn, &(Writer){clip, &clipper});
+    TRY(drawn);
+    apl->engine.pw = folds ? width : INT32_MAX;
+    Cell outcome = display(&apl->engine, &drawn, &(Writer){clip, &clipper});
     apl->engine.pw = width;
-    return outcome;
+    TRY(outcome);
+    print(apl, "… the shape is %s; put ⎕← in front to see it all\n", describe_shape(&view).text);
+    return output_status(apl);
 }
 
 Cell show_screenful(Interpreter *apl, const Cell *value)
 {
     Window window = window_of(session_of(apl));
-    size_t most_rows = MOST_SCREENS * window.rows;
-    Budget budget = {&apl->engine, most_rows, most_rows * window.columns};
+    size_t rows = MOST_SCREENS * window.rows;
+    Budget budget = {&apl->engine, {rows, rows * window.columns}, rows * window.columns};
     Clipper counter = {apl};
 
     if (!input_is_typed(input_of(apl)) || apl->frame->kind != FRAME_IMMEDIATE)
         return show_value(apl, value);
-    OWNED Cell drawn = boxed(apl, corner_of(&budget, value));
+    OWNED Cell drawn = corner_of(&budget, value);
+    TRY(drawn);
+    if (budget.cut || budget.items == 0)
+        return show_corner(apl, value, window);
+    drawn = boxed(apl, cell_move(&drawn));
     TRY(drawn);
     TRY(display(&apl->engine, &drawn, &(Writer){clip, &counter}));
-    if (!budget.cut && counter.row <= most_rows)
-        return print_value(apl, cell_move(&drawn));
-
-    View view = cell_view(value);
-    TRY(display_clipped(apl, &drawn, window));
-    print(apl, "… the shape is %s; put ⎕← in front to see it all\n", describe_shape(&view).text);
-    return output_status(apl);
+    return counter.row > rows ? show_corner(apl, value, window)
+                              : print_value(apl, cell_move(&drawn));
 }

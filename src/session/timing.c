@@ -160,10 +160,12 @@ static Cell print_tally(Interpreter *apl, const Tally *tally, int64_t total)
         return cell_none();
     }
     View lines = cell_view(&definition->text);
-    OWNED Cell hidden = text_from_string(&apl->engine, "");
+    View text = cell_view(&view_cells(&lines)[tally->line]);
+    size_t start = definition->properties & NOT_DISPLAYABLE ? text.count : skip_blanks(&text, 0);
+    OWNED Cell shown = vector_slice(&apl->engine, &text, start, text.count - start);
+    TRY(shown);
     print(apl, "[%zu]  ", tally->line);
-    return write_line(
-        apl, definition->properties & NOT_DISPLAYABLE ? &hidden : &view_cells(&lines)[tally->line]);
+    return write_line(apl, &shown);
 }
 
 static Cell print_profile(Interpreter *apl, Profile *profile)
