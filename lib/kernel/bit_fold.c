@@ -71,34 +71,6 @@ static BitMap map_of_run(int truth, const uint64_t *b, size_t at, size_t n)
     return n ? map_by_rule(rule_of(truth), b, at, n) : MAP_SAME;
 }
 
-/* ∧ or ∨ of all the rows that fit a word at once: a carry out of each row's low bits shows a one.
- * Returns the number of rows done. */
-static size_t reduce_short_rows(int truth, uint64_t *z, const uint64_t *b, Lines lines)
-{
-    size_t i = 0;
-#ifdef NATIVE
-    size_t rows = 64 / lines.length;
-    uint64_t flip = truth == TRUTH_AND ? UINT64_MAX : 0;
-    uint64_t tops = 0;
-    uint64_t pending = 0;
-
-    for (size_t k = 1; k <= rows; k++)
-        tops |= (uint64_t)1 << (k * lines.length - 1);
-    for (; i + rows <= lines.outer; i += rows) {
-        uint64_t x = bits_load(b, i * lines.length, rows * lines.length) ^ flip;
-        uint64_t results = _pext_u64((((x & ~tops) + ~tops) | x) ^ flip, tops);
-        z[i / 64] = pending |= results << i % 64;
-        if (i % 64 + rows >= 64)
-            pending = results >> (64 - i % 64);
-    }
-    if (i % 64)
-        z[i / 64] = pending;
-#else
-    (void)truth, (void)z, (void)b, (void)lines;
-#endif
-    return i;
-}
-
 static inline uint64_t select_bits(uint64_t mask, uint64_t ones, uint64_t zeros)
 {
     return zeros ^ (mask & (ones ^ zeros));
@@ -132,25 +104,6 @@ SPECIALISED void fold_columns(int truth, uint64_t *z, const uint64_t *b, Lines l
         }
 }
 
-static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
-{
-    Rule rule = rule_of(truth);
-    size_t last = lines.length - 1;
-    size_t i = 0;
-
-    if (lines.inner > 1) {
-        fold_columns(truth, z, b, lines, false);
-        return;
-    }
-    if ((truth == TRUTH_AND || truth == TRUTH_OR) && lines.length <= 64 && lines.outer >= 16)
-        i = reduce_short_rows(truth, z, b, lines);
-    for (uint64_t word = i % 64 ? z[i / 64] : 0; i < lines.outer; i++) {
-        size_t at = i * lines.length;
-        uint64_t bit = map_by_rule(rule, b, at, last) >> bit_get(b, at + last) & 1;
-        z[i / 64] = word = (i % 64 ? word : 0) | bit << i % 64;
-    }
-}
-
 static inline uint64_t running_parity(uint64_t x)
 {
 #ifdef NATIVE
@@ -160,6 +113,74 @@ static inline uint64_t running_parity(uint64_t x)
         x ^= x << shift;
     return x;
 #endif
+}
+
+static inline uint64_t extract_bits(uint64_t x, uint64_t mask)
+{
+#ifdef NATIVE
+    return _pext_u64(x, mask);
+#else
+    uint64_t z = 0;
+    for (int i = 0; mask; mask &= mask - 1, i++)
+        z |= (x >> __builtin_ctzll(mask) & 1) << i;
+    return z;
+#endif
+}
+
+/* Scans all the rows that fit a word at once; a reduction keeps the last bit of each. It serves
+ * every rule but those that both decide and negate. */
+SPECIALISED void fold_short_rows(Rule rule, uint64_t *z, const uint64_t *b, Lines lines,
+                                 bool scanning)
+{
+    size_t rows = 64 / lines.length;
+    size_t width = rows * lines.length;
+    size_t count = lines.outer * lines.length;
+    uint64_t row = low_bits(lines.length);
+    uint64_t starts = low_bits(width) / row;
+    uint64_t ends = starts << (lines.length - 1);
+    uint64_t negated = (rule.negated & row) * starts;
+    uint64_t pending = 0;
+    size_t made = 0;
+
+    for (size_t at = 0; at < count; at += width) {
+        uint64_t x = bits_load(b, at, count - at < width ? count - at : width);
+        if (rule.by_parity) {
+            x = running_parity(x);
+            x ^= (x << 1 & starts) * row ^ negated;
+        } else { /* Subtracting 1 from a row changes it as far as its first decisive bit. */
+            uint64_t hits = (x ^ ((uint64_t)rule.decisive - 1)) | ends;
+            x = select_bits(hits ^ (hits - starts), x, -(uint64_t)rule.verdict);
+        }
+        x = scanning ? x & low_bits(width) : extract_bits(x, ends);
+        size_t shift = made % 64;
+        z[made / 64] = pending |= x << shift;
+        made += scanning ? width : rows;
+        pending = made % 64 <= shift ? x >> 1 >> (63 - shift) : pending;
+    }
+    if (made / 64 < bit_words(scanning ? count : lines.outer))
+        z[made / 64] = pending;
+}
+
+static inline bool has_short_rows(Rule rule, Lines lines)
+{
+    return lines.length <= 64 && lines.outer >= 8 && (rule.by_parity || !rule.negated);
+}
+
+static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+{
+    Rule rule = rule_of(truth);
+    size_t last = lines.length - 1;
+
+    if (lines.inner > 1)
+        fold_columns(truth, z, b, lines, false);
+    else if (has_short_rows(rule, lines))
+        fold_short_rows(rule, z, b, lines, false);
+    else
+        for (uint64_t i = 0, word = 0; i < lines.outer; i++) {
+            size_t at = i * lines.length;
+            uint64_t bit = map_by_rule(rule, b, at, last) >> bit_get(b, at + last) & 1;
+            z[i / 64] = word = (i % 64 ? word : 0) | bit << i % 64;
+        }
 }
 
 /* Scans n whole words. The carry, in and out, is the parity so far in every bit. */
@@ -239,6 +260,8 @@ static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 
     if (lines.inner > 1)
         fold_columns(truth, z, b, lines, true);
+    else if (has_short_rows(rule, lines))
+        fold_short_rows(rule, z, b, lines, true);
     else if (rule.by_parity)
         for (size_t i = 0; i < lines.outer; i++)
             scan_parity(rule, z, b, i * lines.length, lines.length);

@@ -1,7 +1,10 @@
 /* fold.c: reductions by + - × ⌈ and ⌊, along rows and down columns. */
 #include "kernel/fold_lanes.h"
 
-enum { STRIP_BYTES = 8192 }; /* Of results that stay in the cache while rows are folded in. */
+enum {
+    STRIP_BYTES = 8192, /* Of results that stay in the cache while rows are folded in. */
+    ROWS_TOGETHER = 4,
+};
 
 #define KIND FLOAT64
 enum { SUM_REGISTERS = SUM_LANES / LANES };

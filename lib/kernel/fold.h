@@ -14,6 +14,7 @@ typedef enum {
 
 enum {
     LONG_FOLD = 64,    /* Float sums of fewer items run strictly from the right. */
+    SCAN_BLOCK = 2048, /* Items that are widened and then scanned at a time. */
     SUM_LANES = 32,    /* Longer ones use this many, on every instruction set. */
     FOLD_SPAN = 32768, /* The most integers that one row, or column of INT8 or INT16, may have. */
 };

@@ -13,22 +13,29 @@ SPECIALISED uint64_t GROUP(store)(FoldOp op, Result *z, Result result)
     return IS_FLOAT && !fold_is_extreme(op) ? overflow_sign((double)result) : 0;
 }
 
+/* Each row runs from the right, but `together` rows run side by side to hide the latency. */
 SPECIALISED uint64_t GROUP(short_rows)(FoldOp op, Result *restrict z, const Item *b, size_t rows,
-                                       size_t length)
+                                       size_t length, size_t together)
 {
     uint64_t doubt = 0;
 
-    for (size_t i = 0; i < rows; i++, b += length) {
-        Result result = b[length - 1];
-        doubt |= GROUP(item_doubt)(op, b[length - 1]);
+    for (size_t i = 0; i < rows; i += together, b += together * length) {
+        Result results[ROWS_TOGETHER];
+        for (size_t r = 0; r < together; r++) {
+            results[r] = b[r * length + length - 1];
+            doubt |= GROUP(item_doubt)(op, (Item)results[r]);
+        }
         for (size_t k = length - 1; k--;) {
-            Result item = b[k];
-            result = COMBINE(op, item, result);
-            doubt |= GROUP(item_doubt)(op, b[k]);
+            for (size_t r = 0; r < together; r++) {
+                Result item = b[r * length + k];
+                results[r] = COMBINE(op, item, results[r]);
+                doubt |= GROUP(item_doubt)(op, (Item)item);
+            }
             if (!__builtin_constant_p(length))
                 __asm__(""); /* Vectorising so few items costs more than it saves. */
         }
-        doubt |= GROUP(store)(op, z + i, result);
+        for (size_t r = 0; r < together; r++)
+            doubt |= GROUP(store)(op, z + i + r, results[r]);
     }
     return doubt;
 }
@@ -86,12 +93,14 @@ SPECIALISED uint64_t GROUP(rows_by)(FoldOp op, Result *z, const Item *b, size_t 
         return doubt;
     }
     if (rows >= 16 && length == 2)
-        return GROUP(short_rows)(op, z, b, rows, 2);
+        return GROUP(short_rows)(op, z, b, rows, 2, 1);
     if (rows >= 16 && length == 3 && op != FOLD_SUBTRACT)
-        return GROUP(short_rows)(op, z, b, rows, 3);
+        return GROUP(short_rows)(op, z, b, rows, 3, 1);
     if (rows >= 16 && length == 4 && op != FOLD_SUBTRACT)
-        return GROUP(short_rows)(op, z, b, rows, 4);
-    return GROUP(short_rows)(op, z, b, rows, length);
+        return GROUP(short_rows)(op, z, b, rows, 4, 1);
+    size_t odd = rows % ROWS_TOGETHER;
+    return GROUP(short_rows)(op, z, b, odd, length, 1) |
+           GROUP(short_rows)(op, z + odd, b + odd * length, rows - odd, length, ROWS_TOGETHER);
 }
 
 /* Folds `count` more rows into z, from the last. */

@@ -28,6 +28,27 @@ SPECIALISED SimdBits count_bits(SimdBits x)
 #endif
 }
 
+/* Copies n bytes, but no more than two registers; with `padded`, zeros fill the rest of those. */
+SPECIALISED void copy_part(void *z, const void *b, size_t n, bool padded)
+{
+    if (n >= 2 * SIMD_BYTES) {
+        ((SimdBits *)z)[0] = ((const SimdBits *)b)[0];
+        ((SimdBits *)z)[1] = ((const SimdBits *)b)[1];
+        return;
+    }
+#ifdef SIMD_AVX512
+    for (size_t at = 0; at < (padded ? 128 : n); at += 64) {
+        uint64_t mask = _bzhi_u64(UINT64_MAX, n - at_most(n, at));
+        _mm512_mask_storeu_epi8((char *)z + at, padded ? UINT64_MAX : mask,
+                                _mm512_maskz_loadu_epi8(mask, (const char *)b + at));
+    }
+#else
+    if (padded)
+        memset(z, 0, 2 * SIMD_BYTES);
+    memcpy(z, b, n);
+#endif
+}
+
 /* Makes negative zeros plain. False unless all are finite. */
 static bool settle_floats(double *z, size_t n)
 {

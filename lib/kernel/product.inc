@@ -24,31 +24,13 @@ SPECIALISED Lanes OF(identity)(FoldOp f)
     return SPLAT(f == FOLD_ADD ? 0 : f == FOLD_MINIMUM ? greatest : -greatest);
 }
 
-/* Both load or store the first n items of a panel's width. */
-SPECIALISED void OF(load_part)(Lanes z[2], const Item *b, size_t n)
-{
-    Item items[PANEL];
-    for (size_t j = 0; n < PANEL && j < PANEL; j++)
-        items[j] = j < n ? b[j] : 0;
-    z[0] = LANES_AT(n < PANEL ? items : b);
-    z[1] = LANES_AT((n < PANEL ? items : b) + LANES);
-}
-
-SPECIALISED void OF(store_part)(Item *z, Lanes low, Lanes high, size_t n)
-{
-    Item items[PANEL];
-    LANES_AT(n < PANEL ? items : z) = low;
-    LANES_AT((n < PANEL ? items : z) + LANES) = high;
-    if (n < PANEL)
-        memcpy(z, items, n * sizeof *z);
-}
-
 /* The tile at row i and column j, over `depth` terms from term k. Missing rows repeat the last. */
 SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, const Lanes *panel, size_t i, size_t j,
                           size_t k, size_t depth)
 {
     size_t rows = at_most(p->rows - i, TILE_ROWS);
     Item *z = (Item *)p->z + i * p->columns + j;
+    size_t bytes = (p->columns - j) * sizeof *z;
     const Item *a[TILE_ROWS];
     Lanes sums[TILE_ROWS][2];
 
@@ -67,12 +49,12 @@ SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, const Lanes *panel,
     for (size_t r = 0; r < TILE_ROWS; r++)
         results[r][0] = sums[r][0], results[r][1] = sums[r][1];
     for (size_t r = 0; r < rows; r++, z += p->columns) {
-        Lanes before[2] = {OF(identity)(f), OF(identity)(f)};
+        Lanes sum[2] = {OF(identity)(f), OF(identity)(f)};
         if (k)
-            OF(load_part)(before, z, p->columns - j);
-        OF(store_part)
-        (z, OF(combine)(f, before[0], results[r][0]), OF(combine)(f, before[1], results[r][1]),
-         p->columns - j);
+            copy_part(sum, z, bytes, true);
+        sum[0] = OF(combine)(f, sum[0], results[r][0]);
+        sum[1] = OF(combine)(f, sum[1], results[r][1]);
+        copy_part(z, sum, bytes, false);
     }
 }
 
@@ -80,9 +62,9 @@ static void OF(pack)(const Product *p, size_t j, size_t width, size_t k, size_t 
 {
     for (size_t t = 0; t < depth; t++)
         for (size_t at = 0; at < width; at += PANEL)
-            OF(load_part)
-            ((Lanes *)p->scratch + at / LANES * depth + 2 * t,
-             (const Item *)p->b + (k + t) * p->columns + j + at, width - at);
+            copy_part((Lanes *)p->scratch + at / LANES * depth + 2 * t,
+                      (const Item *)p->b + (k + t) * p->columns + j + at,
+                      (width - at) * sizeof(Item), true);
 }
 
 SPECIALISED void OF(by_tiles)(FoldOp f, int g, const Product *p)
@@ -95,7 +77,7 @@ SPECIALISED void OF(by_tiles)(FoldOp f, int g, const Product *p)
             for (size_t i = 0; i < p->rows; i += TILE_ROWS)
                 for (size_t at = 0; at < width; at += PANEL)
                     OF(tile)
-                    (f, g, p, (const Lanes *)p->scratch + at / LANES * depth, i, j + at, k, depth);
+            (f, g, p, (const Lanes *)p->scratch + at / LANES * depth, i, j + at, k, depth);
         }
 }
 

@@ -17,6 +17,11 @@ SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t 
 
     for (; i + LANES <= n; i += LANES) {
         Lanes x = LANES_AT(b + i);
+        __builtin_prefetch(z + i + SCAN_BLOCK + LANES); /* The next block is widened there. */
+        if (op != FOLD_ADD && !simd_any((SimdBits)OF(combine)(op, x, carry) ^ (SimdBits)carry)) {
+            LANES_AT(z + i) = carry;
+            continue;
+        }
 #pragma GCC unroll 6
         for (size_t bytes = sizeof(Item); bytes < SIMD_BYTES; bytes *= 2)
             x = OF(combine)(op, x, (Lanes)shift_in((SimdBits)x, (SimdBits)neutral, bytes));

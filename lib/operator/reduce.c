@@ -143,6 +143,24 @@ static NOINLINE Cell reduce_lines(Engine *engine, const Function *f, const Cell 
     return fold_windows(engine, f, &items, lines, lines.length, &shape);
 }
 
+/* Whether b is nested, and catenating its items is enlisting it. */
+static bool are_simple_vectors(const View *b)
+{
+    if (b->type != RPT_CELLS || b->count < 2 || cell_view(view_cells(b)).count < 2)
+        return false;
+    for (size_t i = 0; i < b->count; i++) {
+        View item = cell_view(&view_cells(b)[i]);
+        if (item.type == RPT_CELLS || item.rank > 1)
+            return false;
+    }
+    return true;
+}
+
+static inline Cell enclosed(Engine *engine, Cell b)
+{
+    return cell_failed(&b) || cell_is_simple_scalar(&b) ? b : enclose(engine, NULL, b);
+}
+
 Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell b)
 {
     View items = cell_view(&b);
@@ -150,11 +168,13 @@ Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis
 
     if (axis || items.rank != 1 || items.count == 0 || items.type == RPT_COMPLEX)
         return reduce_lines(engine, f, axis, first_axis, b);
+    if (!scalar && is_catenate(f) && are_simple_vectors(&items))
+        return enclosed(engine, enlist(engine, b));
     Cell z = scalar ? reduce_vector(scalar, &items) : cell_none();
     if (cell_is_none(&z))
         z = fold_items(engine, f, &items, 0, 1, items.count);
     cell_drop(b);
-    return cell_failed(&z) || cell_is_simple_scalar(&z) ? z : enclose(engine, NULL, z);
+    return enclosed(engine, z);
 }
 
 static Cell read_width(Engine *engine, const Cell *a, size_t length, int64_t *width)

@@ -6,7 +6,7 @@
 
 enum {
     GROUP_ROWS = 64, /* Narrow rows that are folded side by side. */
-    WIDE_WINDOW = 16 /* Beyond this, windows are put together from halves. */
+    WIDE_WINDOW = 16 /* Beyond this, even windows of floats are put together from halves. */
 };
 
 static FoldOp kernel_op(const ScalarFunction *f, RavelType type)
@@ -227,7 +227,8 @@ Cell reduce_packed(Engine *engine, const ScalarFunction *f, const View *b, Lines
     if (lines.inner == 1 && w.run < SHORT_RUN && w.outer >= SHORT_RUN &&
         (!whole || op == FOLD_NONE))
         return by_transposing(engine, f, b, lines, width, w.run, shape);
-    if (w.n > WIDE_WINDOW && lines.length - w.n > WIDE_WINDOW && may_regroup(f, b->type, w.n))
+    if (w.n > (b->type == RPT_FLOAT64 ? WIDE_WINDOW : 2) && lines.length - w.n > WIDE_WINDOW &&
+        may_regroup(f, b->type, w.n))
         return by_halves(engine, f, b, lines, &w, shape);
     if (op == FOLD_NONE || (!whole && (w.n == 2 || b->type == RPT_BOOL)))
         return w.run < SHORT_RUN / 4 ? cell_none() : by_hooks(engine, f, b, &w, shape);

@@ -19,8 +19,9 @@ static void scan_widening(Engine *engine, FoldOp op, Cell *z, const View *b, Lin
 {
     View results = cell_view(z);
     size_t plane = lines.length * lines.inner;
-    size_t planes = max_size(BLOCK_ITEMS / plane, 1);
-    size_t rows = plane <= BLOCK_ITEMS ? lines.length : BLOCK_ITEMS / lines.inner / 2 * 2 + 2;
+    size_t planes = max_size(SCAN_BLOCK / plane, 1);
+    size_t rows =
+        plane <= SCAN_BLOCK ? lines.length : max_size(SCAN_BLOCK / lines.inner / 2 * 2, 2);
 
     for (size_t i = 0; i < lines.outer; i += planes)
         for (size_t k = 0; k + 1 < lines.length; k += rows) {
