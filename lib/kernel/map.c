@@ -115,19 +115,22 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
     }
 
 /* For work that vectors do not help: `bool name(Item a, Item b, Result *z)` does one item. */
-#define ITEM_LOOP(name, Result, Item)                              \
-    static size_t name##_loop(MAP_PARAMETERS)                      \
-    {                                                              \
-        const Item *x = a;                                         \
-        const Item *y = b;                                         \
-        size_t i = 0;                                              \
-        for (Result result; i < n && name(*x, *y, &result); i++) { \
-            ((Result *)z)[i] = result;                             \
-            x += !(repeated & A_REPEATED);                         \
-            y += !(repeated & B_REPEATED);                         \
-        }                                                          \
-        (void)terms;                                               \
-        return i;                                                  \
+#define ITEM_LOOP(name, Result, Item) \
+    static size_t name##_loop(MAP_PARAMETERS) \
+    { \
+        const Item *x = a; \
+        const Item *y = b; \
+        _Pragma("GCC unroll 4") for (size_t i = 0; i < n; i++) \
+        { \
+            Result result; \
+            if (!name(*x, *y, &result)) \
+                return i; \
+            ((Result *)z)[i] = result; \
+            x += !(repeated & A_REPEATED); \
+            y += !(repeated & B_REPEATED); \
+        } \
+        (void)terms; \
+        return n; \
     }
 
 #include "kernel/map_boolean.inc"
@@ -145,6 +148,7 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
 #include "kernel/map_complex.inc"
 #include "kernel/map_division.inc"
 #include "kernel/map_elementary.inc"
+#include "kernel/map_series.inc"
 
 /* clang-format off */
 #define ENTRY(level, name, z, a, b) [RPT_##level] = {name##_loop, RPT_##z, RPT_##a, RPT_##b}
@@ -158,18 +162,21 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
 #define REALS(KIND, name) INTEGERS(KIND, name), KIND(FLOAT64, name##_real)
 #define NUMBERS(name) REALS(SAME, name), SAME(COMPLEX, name##_complex)
 
-const MapKernels KERNEL_TABLE(map_kernels) = {{
+const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLOAT64] = series_real}, {
     [MAP_ADD] = {NUMBERS(add)},
     [MAP_SUBTRACT] = {NUMBERS(subtract)},
     [MAP_MULTIPLY] = {NUMBERS(multiply)},
     [MAP_MASK] = {ENTRY(INT32, mask_32, INT32, BOOL, INT32),
                   ENTRY(INT64, mask_64, INT64, BOOL, INT64),
                   ENTRY(FLOAT64, mask_64, FLOAT64, BOOL, FLOAT64)},
-    [MAP_DIVIDE] = {ROUNDED(INT32, exact_quotient_32), ROUNDED(INT64, exact_quotient_64),
-                    SAME(FLOAT64, divide_real), SAME(COMPLEX, divide_complex)},
+    [MAP_DIVIDE] = {SAME(FLOAT64, divide_real), SAME(COMPLEX, divide_complex)},
+    [MAP_RATIO] = {ROUNDED(INT32, exact_ratio_32), ROUNDED(INT64, exact_ratio_64),
+                   SAME(FLOAT64, ratio)},
     [MAP_FLOOR_QUOTIENT] = {ROUNDED(INT32, floor_quotient_32), ROUNDED(INT64, floor_quotient_64)},
     [MAP_SHARES] = {SAME(INT32, shares_32)},
-    [MAP_RESIDUE] = {SAME(INT32, residue_32), SAME(INT64, residue_64), SAME(FLOAT64, residue_real)},
+    [MAP_RESIDUE] = {ROUNDED(INT32, residue_32), SAME(INT64, residue_64),
+                     SAME(FLOAT64, residue_real)},
+    [MAP_LEFTOVER] = {SAME(INT16, leftover_16), SAME(INT32, leftover_32), SAME(INT64, residue_64)},
     [MAP_MAXIMUM] = {REALS(SAME, maximum)},
     [MAP_MINIMUM] = {REALS(SAME, minimum)},
     [MAP_MAGNITUDE] = {REALS(SAME, magnitude),
@@ -181,7 +188,7 @@ const MapKernels KERNEL_TABLE(map_kernels) = {{
     [MAP_LOGIC] = {SAME(BOOL, boolean), INTEGERS(SAME, logic)},
     [MAP_EQUAL] = {REALS(TEST, equal), CHARACTERS(equal)},
     [MAP_LESS] = {REALS(TEST, less), CHARACTERS(below)},
-    [MAP_WITHIN] = {REALS(TEST, within)},
+    [MAP_WITHIN] = {INTEGERS(TEST, within), TEST(FLOAT64, within_64)},
     [MAP_POWER] = {SAME(INT64, integer_power), SAME(FLOAT64, power_real)},
     [MAP_WHOLE_POWER] = {SAME(FLOAT64, whole_power)},
     [MAP_ROOT] = {SAME(FLOAT64, root)},

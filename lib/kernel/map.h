@@ -1,6 +1,8 @@
 /* map.h: the kernels of the scalar functions. Each maps two runs of items to a third. */
 #pragma once
 
+#include <math.h>
+
 #include "kernel/kernel.h"
 
 /* A monadic operation reads only b. */
@@ -10,9 +12,11 @@ typedef enum {
     MAP_MULTIPLY,
     MAP_MASK, /* Boolean a × b. */
     MAP_DIVIDE,
+    MAP_RATIO, /* The same for integers, where an exact quotient is an integer. */
     MAP_FLOOR_QUOTIENT,
     MAP_SHARES, /* The same for integers that ⎕CT cannot affect, and a repeated b > 0. */
     MAP_RESIDUE,
+    MAP_LEFTOVER, /* The same for a repeated a > 0. */
     MAP_MAXIMUM,
     MAP_MINIMUM,
     MAP_MAGNITUDE,
@@ -23,7 +27,7 @@ typedef enum {
     MAP_LOGIC,   /* The same for items that are 0 or 1. */
     MAP_EQUAL,   /* A comparison is negated if `variant` is 1. */
     MAP_LESS,
-    MAP_WITHIN, /* From `low` to `high`, exactly. */
+    MAP_WITHIN, /* As unsigned bits, b is no further above `low` than `high` is. */
     MAP_POWER,
     MAP_WHOLE_POWER, /* b*variant, by multiplying. */
     MAP_ROOT,
@@ -45,11 +49,8 @@ typedef enum {
 /* What a loop needs besides its items. */
 typedef struct {
     double ct;
-    double limit; /* No float result is this large. */
-    union {
-        int64_t integer;
-        double real;
-    } low, high;
+    double limit; /* No float that stands for an integer, or may do, is this large. */
+    uint64_t low, high;
     uint8_t variant;
     bool approximate; /* Transcendental results may differ from libm's in their last bits. */
 } MapTerms;
@@ -68,7 +69,32 @@ typedef struct {
     uint8_t z, a, b; /* Ravel types. */
 } Map;
 
+typedef enum {
+    SERIES_LOAD,
+    SERIES_ADD,
+    SERIES_SUBTRACT,
+    SERIES_SUBTRACT_FROM,
+    SERIES_MULTIPLY,
+    SERIES_SQUARE,
+    SERIES_MASK, /* By a run of bits. */
+    SERIES_END,
+} SeriesOperation;
+
+enum { SERIES_GRAIN = 128 }; /* A series takes a multiple of this many items. */
+
+/* What to do next to a running value, and with which operand. */
 typedef struct {
+    uint8_t operation;
+    bool repeated;     /* The operand is `item`. */
+    bool whole;        /* `items` is a whole ravel, to be read from position `at`. */
+    const char *items;
+    uint64_t item;
+} SeriesStep;
+
+typedef struct {
+    /* For INT32 and FLOAT64. False, with z spoiled, if any step overflows. */
+    bool (*series[RPT_CELLS])(void *z, const SeriesStep *steps, size_t at, size_t n);
+
     /* By the type that the work is done in; for floor and the like, by that of the result. */
     Map maps[MAP_COUNT][RPT_CELLS];
 } MapKernels;
@@ -97,4 +123,29 @@ static inline bool integer_power(int64_t base, int64_t exponent, int64_t *z)
         if (__builtin_mul_overflow(base, base, &base))
             return false;
     }
+}
+
+/* So far from overflow and underflow that the schoolbook formulas below are safe. */
+static inline bool is_moderate(double norm)
+{
+    return norm > 0x1p-900 && norm < 0x1p900;
+}
+
+static inline double complex_norm(Complex b)
+{
+    return creal(b) * creal(b) + cimag(b) * cimag(b);
+}
+
+static inline double complex_magnitude(Complex b)
+{
+    return is_moderate(complex_norm(b)) ? sqrt(complex_norm(b)) : cabs(b);
+}
+
+static inline Complex complex_quotient(Complex a, Complex b)
+{
+    if (cimag(b) == 0)
+        return a / creal(b);
+    if (is_moderate(complex_norm(a)) && is_moderate(complex_norm(b)))
+        return a * conj(b) / complex_norm(b);
+    return a / b;
 }

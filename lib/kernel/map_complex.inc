@@ -32,7 +32,7 @@ COMPLEX_LOOP(conjugate, conjugated(y))
 
 LANES_INLINE bool divide_complex(Complex a, Complex b, Complex *z)
 {
-    Complex quotient = cimag(a) == 0 && cimag(b) == 0 ? creal(a) / creal(b) : a / b;
+    Complex quotient = complex_quotient(a, b);
     *z = CMPLX(creal(quotient) + 0.0, cimag(quotient) + 0.0);
     return isfinite(creal(quotient)) && isfinite(cimag(quotient));
 }
@@ -40,7 +40,7 @@ ITEM_LOOP(divide_complex, Complex, Complex)
 
 LANES_INLINE bool magnitude_complex(__attribute__((unused)) Complex a, Complex b, double *z)
 {
-    *z = cabs(b);
+    *z = complex_magnitude(b);
     return isfinite(*z);
 }
 ITEM_LOOP(magnitude_complex, double, Complex)

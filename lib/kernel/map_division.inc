@@ -10,12 +10,11 @@ LANES_INLINE int bits_of_divisor(uint64_t divisor)
     return divisor > 1 ? 64 - __builtin_clzll(divisor - 1) : 0;
 }
 
-/* Keeps the reciprocal in `low` and its scale in `high`. */
-LANES_INLINE MapTerms reciprocal_32(uint32_t divisor)
+/* For dividends of `bits` besides their sign. Keeps the reciprocal in `low`, its scale in `high`. */
+LANES_INLINE MapTerms reciprocal_of(uint32_t divisor, int bits)
 {
-    int scale = 31 + bits_of_divisor(divisor);
-    return (MapTerms){.low = {(int64_t)((((uint64_t)1 << scale) - 1) / divisor + 1)},
-                      .high = {scale}};
+    int scale = bits + bits_of_divisor(divisor);
+    return (MapTerms){.low = (((uint64_t)1 << scale) - 1) / divisor + 1, .high = scale};
 }
 
 OPERATION(scaled_quotient)
@@ -31,42 +30,59 @@ OPERATION(scaled_quotient)
 
 static size_t shares_32_loop(MAP_PARAMETERS)
 {
-    MapTerms reciprocal = reciprocal_32(*(const int32_t *)b);
+    MapTerms reciprocal = reciprocal_of(*(const int32_t *)b, 31);
     terms = &reciprocal;
     return map(scaled_quotient, 4, 4, MAP_ARGUMENTS);
 }
 
-OPERATION(scaled_residue)
+OPERATION(leftover_32)
 {
     return (Lanes)((Words)b - (Words)a * (Words)scaled_quotient(b, a, terms, faults));
 }
 
-/* Floats divide 32-bit integers exactly enough. */
-OPERATION(residue_32)
+static size_t leftover_32_loop(MAP_PARAMETERS)
 {
-    typedef int32_t Half __attribute__((vector_size(SIMD_BYTES / 2)));
-    union {
-        Lanes whole;
-        Half halves[2];
-    } x = {a}, y = {b}, z;
-
-    for (int i = 0; i < 2; i++) {
-        Reals divisor = __builtin_convertvector(x.halves[i], Reals);
-        Reals dividend = __builtin_convertvector(y.halves[i], Reals);
-        Reals quotient =
-            dividend / __builtin_convertvector(x.halves[i] | (x.halves[i] == 0), Reals);
-        z.halves[i] = __builtin_convertvector(dividend - divisor * REALS_FLOOR(quotient), Half);
-    }
-    return z.whole;
+    MapTerms reciprocal = reciprocal_of(*(const int32_t *)a, 31);
+    terms = &reciprocal;
+    return map(leftover_32, 4, 4, MAP_ARGUMENTS);
 }
 
-static size_t residue_32_loop(MAP_PARAMETERS)
+/* The divisor is at least 2. */
+OPERATION(leftover_16)
 {
-    if (!(repeated & A_REPEATED) || *(const int32_t *)a <= 0)
-        return map(residue_32, 4, 4, MAP_ARGUMENTS);
-    MapTerms reciprocal = reciprocal_32(*(const int32_t *)a);
+    typedef SIMD_VECTOR(uint16_t) Shorts;
+    Lanes sign = (Lanes)((SIMD_VECTOR(int16_t))b >> 15);
+    Shorts high = (Shorts)lanes_multiply_high(b ^ sign, lanes_repeat(&terms->low, 2));
+    return (Lanes)((Shorts)b - (Shorts)a * (high >> (int)(terms->high - 16) ^ (Shorts)sign));
+}
+
+static size_t leftover_16_loop(MAP_PARAMETERS)
+{
+    MapTerms reciprocal = reciprocal_of(*(const int16_t *)a, 15);
     terms = &reciprocal;
-    return map(scaled_residue, 4, 4, MAP_ARGUMENTS);
+    return map(leftover_16, 2, 2, MAP_ARGUMENTS);
+}
+
+/* Exact for whole numbers below 2*51. */
+LANES_INLINE Reals whole_residue(Reals a, Reals b)
+{
+    return b - a * REALS_FLOOR(b / (Reals)LANES_CHOOSE(a == 0, reals_repeat(1), a));
+}
+
+OPERATION(residue_32)
+{
+    return reals_to_integers(whole_residue((Reals)a, (Reals)b), 4);
+}
+MAP_LOOP(residue_32, 4, 8)
+
+/* Adding 1.5×2*52 to a small whole float leaves the integer in its low bits. */
+OPERATION(small_residue)
+{
+    const Reals bias = reals_repeat(0x1.8p52);
+    const uint64_t bound = (uint64_t)1 << 50;
+    Reals rest = whole_residue((Reals)(a + (Lanes)bias) - bias, (Reals)(b + (Lanes)bias) - bias);
+    *faults = lanes_signs(-(((a + bound) | (b + bound)) >> 51), 8);
+    return (Lanes)(rest + bias) - (Lanes)bias;
 }
 
 LANES_INLINE bool long_residue(int64_t a, int64_t b, int64_t *z)
@@ -76,7 +92,7 @@ LANES_INLINE bool long_residue(int64_t a, int64_t b, int64_t *z)
 }
 ITEM_LOOP(long_residue, int64_t, int64_t)
 
-static size_t residue_64_loop(MAP_PARAMETERS)
+static size_t large_residue_loop(MAP_PARAMETERS)
 {
     if (repeated != A_REPEATED || *(const int64_t *)a <= 1 || n < 8)
         return long_residue_loop(MAP_ARGUMENTS);
@@ -91,4 +107,13 @@ static size_t residue_64_loop(MAP_PARAMETERS)
         ((uint64_t *)z)[i] = dividend - (high >> scale ^ sign) * divisor;
     }
     return n;
+}
+
+static size_t residue_64_loop(MAP_PARAMETERS)
+{
+    size_t done = map(small_residue, 8, 8, MAP_ARGUMENTS);
+    return done + large_residue_loop((int64_t *)z + done,
+                                     (const int64_t *)a + (repeated & A_REPEATED ? 0 : done),
+                                     (const int64_t *)b + (repeated & B_REPEATED ? 0 : done),
+                                     n - done, repeated, terms);
 }

@@ -108,9 +108,9 @@ MAP_LOOP(TYPED(logic), BYTES, BYTES)
 
 RELATION_LOOP(equal, WHERE(SIGNED(a), ==, SIGNED(b), i, EQ))
 RELATION_LOOP(less, WHERE(SIGNED(a), <, SIGNED(b), i, LT))
-RELATION_LOOP(within, WHERE(UNSIGNED(b) - (UINT)terms->low.integer, <=,
+RELATION_LOOP(within, WHERE(UNSIGNED(b) - (UINT)terms->low, <=,
                             UNSIGNED((Lanes){0}) +
-                                (UINT)((UINT)terms->high.integer - (UINT)terms->low.integer),
+                                (UINT)((UINT)terms->high - (UINT)terms->low),
                             u, LE))
 #if BITS < 64
 RELATION_LOOP(below, WHERE(UNSIGNED(a), <, UNSIGNED(b), u, LT))
@@ -128,15 +128,15 @@ ROUNDING_LOOP(floor, tolerant_floor((Reals)b, terms->ct))
 ROUNDING_LOOP(ceiling, -tolerant_floor(-(Reals)b, terms->ct))
 
 #if BITS >= 32
-ROUNDING_LOOP(floor_quotient, tolerant_floor((Reals)divide_real(a, b, terms, faults), terms->ct))
+ROUNDING_LOOP(floor_quotient, tolerant_floor((Reals)ratio(a, b, terms, faults), terms->ct))
 
-OPERATION(TYPED(exact_quotient))
+OPERATION(TYPED(exact_ratio))
 {
-    Reals quotient = (Reals)divide_real(a, b, terms, faults);
-    *faults |= REALS_WHERE(quotient, !=, REALS_FLOOR(quotient), _CMP_NEQ_UQ);
+    Reals quotient = (Reals)ratio(a, b, terms, faults);
+    *faults |= reals_whole(quotient) ^ ((1 << REAL_LANES) - 1);
     return checked_integers(quotient, BYTES, faults);
 }
-MAP_LOOP(TYPED(exact_quotient), BYTES, 8)
+MAP_LOOP(TYPED(exact_ratio), BYTES, 8)
 #endif
 
 #undef BITS

@@ -146,6 +146,18 @@ LANES_INLINE Lanes lanes_multiply_halves(Lanes a, Lanes b)
 #endif
 }
 
+/* The high halves of the products of unsigned 2-byte lanes. */
+LANES_INLINE Lanes lanes_multiply_high(Lanes a, Lanes b)
+{
+#ifdef INTRINSIC
+    return (Lanes)INTRINSIC(mulhi_epu16)((Register)a, (Register)b);
+#else
+    typedef SIMD_VECTOR(uint32_t) Pairs;
+    Pairs even = ((Pairs)a & UINT16_MAX) * ((Pairs)b & UINT16_MAX);
+    return (Lanes)(even >> 16 | (((Pairs)a >> 16) * ((Pairs)b >> 16) & 0xFFFF0000));
+#endif
+}
+
 LANES_INLINE Reals reals_magnitude(Reals b)
 {
     return (Reals)((Lanes)b & INT64_MAX);

@@ -25,16 +25,25 @@ REAL_LOOP(minimum_real, REALS_MINIMUM(x, y))
 REAL_LOOP(magnitude_real, reals_magnitude(y))
 REAL_LOOP(root, REALS_ROOT(y))
 
-/* The limit is finite if the arguments are integers. Their quotient may be exact, so the dividend
- * must be too. */
-OPERATION(divide_real)
+LANES_INLINE Reals quotient_of(Reals a, Reals b)
 {
-    Reals x = (Reals)a;
-    Reals y = (Reals)b;
-    *faults = reals_beyond(x, terms->limit * 512);
-    return checked((Reals)LANES_CHOOSE(x == y, reals_repeat(1), x / y + 0.0), terms, faults);
+    return (Reals)LANES_CHOOSE(a == b, reals_repeat(1), a / b + 0.0);
 }
-MAP_LOOP(divide_real, 8, 8)
+REAL_LOOP(divide_real, quotient_of(x, y))
+
+LANES_INLINE LaneMask reals_whole(Reals b)
+{
+    return REALS_WHERE(b, ==, REALS_FLOOR(b), _CMP_EQ_OQ);
+}
+
+/* Whether a quotient is exact can be told only if the dividend is. */
+OPERATION(ratio)
+{
+    Reals z = quotient_of((Reals)a, (Reals)b);
+    *faults = reals_beyond((Reals)a, 0x1p53) | (reals_beyond(z, terms->limit) & reals_whole(z));
+    return (Lanes)z;
+}
+MAP_LOOP(ratio, 8, 8)
 
 OPERATION(residue_real)
 {
@@ -60,7 +69,8 @@ MAP_LOOP(sign_real, 1, 8)
 LANES_INLINE Reals tolerant_floor(Reals b, double ct)
 {
     Reals above = REALS_CEILING(b);
-    return (Reals)LANES_CHOOSE(above - b < ct, above, REALS_FLOOR(b));
+    Longs too_far = above - b >= REALS_MAXIMUM(reals_repeat(ct), reals_repeat(0x1p-1074));
+    return above - (Reals)(too_far & (Longs)reals_repeat(1));
 }
 
 LANES_INLINE Lanes checked_integers(Reals whole, size_t bytes, LaneMask *faults)
@@ -94,10 +104,3 @@ RELATION(less_real)
 }
 COMPARE_LOOP(less_real, 8)
 
-RELATION(within_real)
-{
-    Reals y = (Reals)b;
-    Reals above_low = REALS_MAXIMUM(y, reals_repeat(terms->low.real));
-    return REALS_WHERE(REALS_MINIMUM(above_low, reals_repeat(terms->high.real)), ==, y, _CMP_EQ_OQ);
-}
-COMPARE_LOOP(within_real, 8)

@@ -47,7 +47,7 @@ Cell scalar_divide(Engine *engine, const Cell *a, const Cell *b)
         return cell_integer(cell_integer_of(a) / cell_integer_of(b));
     if (both_real(a, b))
         return real_result(engine, cell_real_of(a) / cell_real_of(b));
-    return complex_result(engine, cell_complex_of(a) / cell_complex_of(b));
+    return complex_result(engine, complex_quotient(cell_complex_of(a), cell_complex_of(b)));
 }
 
 Cell scalar_conjugate(Engine *engine, const Cell *b)
@@ -88,7 +88,7 @@ Cell scalar_magnitude(Engine *engine, const Cell *b)
         return cell_float(fabs(cell_float_of(b)));
     if (!cell_is_complex(b))
         return fail_character(engine);
-    return real_result(engine, cabs(cell_complex_of(b)));
+    return real_result(engine, complex_magnitude(cell_complex_of(b)));
 }
 
 static inline Cell extreme(Engine *engine, const Cell *a, const Cell *b, bool greatest)
@@ -183,7 +183,7 @@ Complex complex_residue(Complex a, Complex b, double ct)
 {
     if (a == 0)
         return b;
-    Complex quotient = b / a;
+    Complex quotient = complex_quotient(b, a);
     if (cabs(quotient - complex_round(quotient)) < ct)
         return 0;
     return b - a * complex_floor(quotient, ct);

@@ -125,6 +125,7 @@ static bool plan(Pipeline *pipeline)
     }
     pipeline->block = BLOCK_BYTES / widest;
     assign_buffers(pipeline);
+    pipeline_plan_series(pipeline);
     return true;
 }
 
@@ -133,24 +134,37 @@ static ALWAYS_INLINE Run argument_run(const Node *node, size_t at)
     return run_of(&node->items, node->function ? 0 : at);
 }
 
-/* The last node stores in z from `z_at`, or in its own buffer if z is NULL. */
-static bool run_block(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_t n)
+/* The last node stores in z from `z_at`, or in its own buffer if z is NULL. A series does not say
+ * which of its steps overflowed, so the block is then done again by hooks alone. */
+static bool run_nodes(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_t n, bool in_series)
 {
     Node *last = &pipeline->nodes[pipeline->count - 1];
 
     for (Node *node = pipeline->nodes; node <= last; node++) {
         if (!node->function)
             continue;
-        bool direct = node == last && z;
-        if (hook_apply(&node->hook, direct ? z : (void *)node->items.ravel, direct ? z_at : 0,
-                       argument_run(node->a ? node->a : node->b, at), argument_run(node->b, at),
-                       n) < n) {
-            pipeline->viable = hook_widen(&node->hook) && node->hook.result > node->items.type;
+        const SeriesStep *series = in_series ? node->series : NULL;
+        node = series ? node->series_end : node;
+        RavelType type = node->items.type;
+        char *out = node == last && z ? z : (char *)node->items.ravel;
+        size_t out_at = out == z ? z_at : 0;
+
+        if (series) {
+            if (!map_kernels()->series[type](out + out_at * type_bytes(type), series, at, n))
+                return run_nodes(pipeline, z, z_at, at, n, false);
+        } else if (hook_apply(&node->hook, out, out_at, argument_run(node->a ? node->a : node->b, at),
+                              argument_run(node->b, at), n) < n) {
+            pipeline->viable = hook_widen(&node->hook) && node->hook.result > type;
             node->items.type = node->hook.result;
             return false;
         }
     }
     return !pipeline->engine->interrupted;
+}
+
+static bool run_block(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_t n)
+{
+    return run_nodes(pipeline, z, z_at, at, n, n % SERIES_GRAIN == 0 && at % 8 == 0);
 }
 
 /* Items that grow along the array would overflow late, so the last few are tried first. */
@@ -172,18 +186,20 @@ const void *pipeline_block(Pipeline *pipeline, size_t at, size_t n)
     return done ? pipeline->nodes[pipeline->count - 1].items.ravel : NULL;
 }
 
+bool pipeline_fill(Pipeline *pipeline, void *z, size_t at, size_t n)
+{
+    for (size_t done = 0; done < n; done += pipeline->block)
+        if (!run_block(pipeline, z, done, at + done, min_size(pipeline->block, n - done)))
+            return false;
+    return true;
+}
+
 static Cell whole_result(Pipeline *pipeline)
 {
     const View *result = &pipeline->result;
     OWNED Cell z = array_like(pipeline->engine, result->type, result);
-
-    if (cell_failed(&z))
-        return cell_none();
-    for (size_t at = 0; at < result->count; at += pipeline->block)
-        if (!run_block(pipeline, ravel_to_fill(&z), at, at,
-                       min_size(pipeline->block, result->count - at)))
-            return cell_none();
-    return cell_move(&z);
+    bool filled = !cell_failed(&z) && pipeline_fill(pipeline, ravel_to_fill(&z), 0, result->count);
+    return filled ? cell_move(&z) : cell_none();
 }
 
 Cell chain_evaluate(Engine *engine, const Chain *chain)

@@ -4,36 +4,22 @@
  * bits. A hook climbs its kernel's row of the table, from narrow types to wide. */
 #include "scalar/hook.h"
 
-#include <float.h>
-#include <math.h>
+#include "kernel/tolerance.h"
 
 /* From this many items it pays to narrow results and to prepare constants. */
 enum { LONG_RUN = 256 };
 
 /* Truth tables, with the result for a and b in bit 2a+b. */
-enum { TRUTH_NOR = 0x1, TRUTH_AND = 0x8, TRUTH_ALWAYS = 0xF };
+enum { TABLE_NOR = 0x1, TABLE_AND = 0x8, TABLE_ALWAYS = 0xF };
 
-static const uint8_t truth_tables[SCALAR_COUNT + 1] = {
-    [SCALAR_MULTIPLY] = TRUTH_AND, [SCALAR_MAXIMUM] = 0xE,
-    [SCALAR_MINIMUM] = TRUTH_AND,  [SCALAR_RESIDUE] = 0x2,
-    [SCALAR_POWER] = 0xD,          [SCALAR_BINOMIAL] = 0xB,
-    [SCALAR_LESS] = 0x2,           [SCALAR_LESS_EQUAL] = 0xB,
-    [SCALAR_EQUAL] = 0x9,          [SCALAR_GREATER_EQUAL] = 0xD,
-    [SCALAR_GREATER] = 0x4,        [SCALAR_UNEQUAL] = 0x6,
-    [SCALAR_AND] = TRUTH_AND,      [SCALAR_OR] = 0xE,
-    [SCALAR_NAND] = 0x7,           [SCALAR_NOR] = TRUTH_NOR,
-    [SCALAR_BIT_AND] = TRUTH_AND,  [SCALAR_BIT_OR] = 0xE,
-    [SCALAR_BIT_NAND] = 0x7,       [SCALAR_BIT_NOR] = TRUTH_NOR,
-    [SCALAR_BIT_EQUAL] = 0x9,      [SCALAR_BIT_UNEQUAL] = 0x6,
-};
-
-/* Takes the first map from this level on. */
-static ALWAYS_INLINE bool climb(Hook *hook, unsigned level)
+/* Takes the first map there is from this one, which is at `level` in its row. */
+static ALWAYS_INLINE bool climb(Hook *hook, const Map *map, unsigned level, unsigned top)
 {
-    for (; level <= hook->top; level++) {
-        const Map *map = &hook->maps[level];
+    for (; level <= top; level++, map++) {
         if (map->loop) {
+            hook->map = map;
             hook->level = level;
+            hook->top = top;
             hook->result = map->z < hook->enough ? map->z : hook->enough;
             return true;
         }
@@ -43,7 +29,7 @@ static ALWAYS_INLINE bool climb(Hook *hook, unsigned level)
 
 bool hook_widen(Hook *hook)
 {
-    return climb(hook, hook->level + 1);
+    return climb(hook, hook->map + 1, hook->level + 1, hook->top);
 }
 
 static ALWAYS_INLINE RavelType input_type(const Hook *hook)
@@ -54,9 +40,7 @@ static ALWAYS_INLINE RavelType input_type(const Hook *hook)
 static ALWAYS_INLINE bool use_between(Hook *hook, MapOperation operation, RavelType level,
                                       RavelType top)
 {
-    hook->maps = map_kernels()->maps[operation];
-    hook->top = top;
-    return climb(hook, level);
+    return climb(hook, &map_kernels()->maps[operation][level], level, top);
 }
 
 /* Works in the wider type of the inputs. Integers stay integers. */
@@ -66,7 +50,7 @@ static ALWAYS_INLINE bool use(Hook *hook, MapOperation operation)
     return use_between(hook, operation, type, type_wider(type, RPT_INT64));
 }
 
-static bool use_variant(Hook *hook, MapOperation operation, unsigned variant)
+static ALWAYS_INLINE bool use_variant(Hook *hook, MapOperation operation, unsigned variant)
 {
     hook->terms.variant = variant;
     return use(hook, operation);
@@ -120,9 +104,10 @@ static bool choose_product(Hook *hook)
 static bool choose_quotient(Hook *hook)
 {
     RavelType type = input_type(hook);
-    if (type_is_integer(type))
-        hook->terms.limit = FLOAT_SAFE_INTEGER;
-    return use_between(hook, MAP_DIVIDE, type, type_wider(type, RPT_FLOAT64));
+    if (!type_is_integer(type))
+        return use(hook, MAP_DIVIDE);
+    hook->terms.limit = FLOAT_SAFE_INTEGER;
+    return use_between(hook, MAP_RATIO, type, RPT_FLOAT64);
 }
 
 static bool choose_floor_quotient(Hook *hook, const View *a, const View *b)
@@ -133,8 +118,6 @@ static bool choose_floor_quotient(Hook *hook, const View *a, const View *b)
         hook->enough = hook->terms.approximate ? a->type : RPT_INT32;
         return use(hook, MAP_SHARES);
     }
-    if (type_is_integer(type))
-        hook->terms.limit = FLOAT_SAFE_INTEGER * 512;
     return type_is_real(type) && use_between(hook, MAP_FLOOR_QUOTIENT, RPT_INT32, RPT_INT64);
 }
 
@@ -147,8 +130,8 @@ static bool choose_residue(Hook *hook, const View *a, const View *b)
     if (b->count >= LONG_RUN)
         hook->enough = type_of_integer(greatest);
     if (greatest & (greatest + 1))
-        return use(hook, MAP_RESIDUE);
-    return use_variant(with_constant(hook, cell_integer(greatest)), MAP_BITWISE, TRUTH_AND);
+        return use(hook, MAP_LEFTOVER);
+    return use_variant(with_constant(hook, cell_integer(greatest)), MAP_BITWISE, TABLE_AND);
 }
 
 static bool choose_power(Hook *hook, const View *b)
@@ -179,15 +162,93 @@ static bool choose_circle(Hook *hook, const View *a)
            use_floats(hook, MAP_ELEMENTARY, ELEMENTARY_CIRCLE + which);
 }
 
-static bool choose_comparison(Hook *hook, ScalarId id, const View *a, const View *b)
+/* The last float that is tolerantly equal to `real`, going towards `end`. */
+static double last_equal(double real, double end, double ct)
 {
-    unsigned table = truth_tables[id];
+    double last = real + copysign(real * ct, end);
+    while (!within_tolerance(last, real, ct))
+        last = nextafter(last, real);
+    while (within_tolerance(nextafter(last, end), real, ct))
+        last = nextafter(last, end);
+    return last;
+}
+
+static uint64_t bits_of(double real)
+{
+    Cell cell = cell_float(real);
+    return *(const uint64_t *)cell_view(&cell).ravel;
+}
+
+/* As unsigned integers, the floats of one sign are in order of magnitude. */
+static bool use_float_range(Hook *hook, double low, double high)
+{
+    if (low <= 0 && high >= 0)
+        return false;
+    hook->terms.low = bits_of(low > 0 ? low : high);
+    hook->terms.high = bits_of(low > 0 ? high : low);
+    return true;
+}
+
+static bool use_integer_range(Hook *hook, double low, double high, RavelType type)
+{
+    double end = type == RPT_INT64 ? 0x1p63 : (double)((int64_t)1 << (8 * type_bytes(type) - 1));
+    low = fmax(ceil(low), -end);
+    high = fmin(floor(high), end - 1);
+    hook->terms.low = low > high ? 1 : (int64_t)low;
+    hook->terms.high = low > high ? 0 : high == 0x1p63 ? INT64_MAX : (int64_t)high;
+    hook->terms.variant ^= low > high; /* From 1 round to 0 is everything. */
+    return true;
+}
+
+/* A comparison with a constant holds either inside or outside one range of items. The range is the
+ * constant's equals, with or without all that lies beyond them, away from zero. */
+static NOINLINE bool choose_range(Hook *hook, unsigned table, double constant, const View *items)
+{
+    double ct = type_is_integer(input_type(hook)) ? 0 : hook->terms.ct;
+    double low = last_equal(constant, -INFINITY, ct);
+    double high = last_equal(constant, INFINITY, ct);
+    bool below = table >> (hook->right.from == FROM_A ? 1 : 2) & 1;
+    bool above = table >> (hook->right.from == FROM_A ? 2 : 1) & 1;
+    bool equal = table & 1;
+
+    hook->terms.variant = !equal;
+    if (below != above && (constant > 0 || (constant == 0 && above != equal))) {
+        low = above == equal ? low : nextafter(high, INFINITY);
+        high = INFINITY;
+        hook->terms.variant = !above;
+    } else if (below != above) {
+        high = below == equal ? high : nextafter(low, -INFINITY);
+        low = -INFINITY;
+        hook->terms.variant = !below;
+    }
+    bool found = items->type == RPT_FLOAT64 ? use_float_range(hook, low, high)
+                                            : use_integer_range(hook, low, high, items->type);
+    hook->left = hook->right;
+    return found && use(hook, MAP_WITHIN);
+}
+
+static bool choose_comparison(Hook *hook, const ScalarFunction *function, const View *a, const View *b)
+{
+    ScalarId id = function->id;
+    unsigned table = function->truth;
 
     /* Every character comes before every number. */
     if (type_is_character(a->type) != type_is_character(b->type)) {
         bool holds = table >> (type_is_character(a->type) ? 1 : 2) & 1;
         hook->right = with_constant(hook, cell_integer(0))->left;
-        return use_variant(hook, MAP_LOGIC, holds ? TRUTH_ALWAYS : 0);
+        return use_variant(hook, MAP_LOGIC, holds ? TABLE_ALWAYS : 0);
+    }
+    if (hook->terms.approximate && (a->count == 1 || b->count == 1) && type_is_real(input_type(hook))) {
+        const View *items = a->count == 1 ? b : a;
+        double constant = view_real(a->count == 1 ? a : b, 0);
+        Hook ranged = *hook;
+        if (items == a)
+            swap_inputs(&ranged);
+        if (items->type != RPT_BOOL && fabs(constant) < 0x1p52 &&
+            choose_range(&ranged, table, constant, items)) {
+            *hook = ranged;
+            return true;
+        }
     }
     if (id == SCALAR_EQUAL || id == SCALAR_UNEQUAL)
         return use_variant(hook, MAP_EQUAL, id == SCALAR_UNEQUAL);
@@ -196,14 +257,15 @@ static bool choose_comparison(Hook *hook, ScalarId id, const View *a, const View
     return use_variant(hook, MAP_LESS, table & 1);
 }
 
-static bool choose_dyadic(Hook *hook, ScalarId id, const View *a, const View *b)
+static bool choose_dyadic(Hook *hook, const ScalarFunction *function, const View *a, const View *b)
 {
+    ScalarId id = function->id;
     RavelType type = input_type(hook);
 
-    if (type == RPT_BOOL && id < SCALAR_BIT_AND && truth_tables[id])
-        return use_variant(hook, MAP_LOGIC, truth_tables[id]);
+    if (type == RPT_BOOL && id < SCALAR_BIT_AND && function->truth)
+        return use_variant(hook, MAP_LOGIC, function->truth);
     if (id >= SCALAR_LESS && id <= SCALAR_UNEQUAL)
-        return type != RPT_CELLS && choose_comparison(hook, id, a, b);
+        return type != RPT_CELLS && choose_comparison(hook, function, a, b);
     if (!type_is_numeric(type))
         return false;
 
@@ -233,14 +295,14 @@ static bool choose_dyadic(Hook *hook, ScalarId id, const View *a, const View *b)
     case SCALAR_COUNT:
         return choose_floor_quotient(hook, a, b);
     default:
-        return use_variant(hook, id < SCALAR_BIT_AND ? MAP_LOGIC : MAP_BITWISE, truth_tables[id]);
+        return use_variant(hook, id < SCALAR_BIT_AND ? MAP_LOGIC : MAP_BITWISE, function->truth);
     }
 }
 
 static bool choose_monadic(Hook *hook, const ScalarFunction *function, const View *b)
 {
     if (type_is_integer(b->type) && leaves_integers_alone(function))
-        return use_variant(hook, b->type == RPT_BOOL ? MAP_LOGIC : MAP_BITWISE, TRUTH_AND);
+        return use_variant(hook, b->type == RPT_BOOL ? MAP_LOGIC : MAP_BITWISE, TABLE_AND);
 
     switch (function->id) {
     case SCALAR_ADD:
@@ -265,9 +327,9 @@ static bool choose_monadic(Hook *hook, const ScalarFunction *function, const Vie
     case SCALAR_CIRCLE:
         return use(with_constant(hook, cell_float(M_PI)), MAP_MULTIPLY);
     case SCALAR_NOT:
-        return use_variant(hook, MAP_LOGIC, TRUTH_NOR);
+        return use_variant(hook, MAP_LOGIC, TABLE_NOR);
     case SCALAR_BIT_NOR:
-        return use_variant(hook, MAP_BITWISE, TRUTH_NOR);
+        return use_variant(hook, MAP_BITWISE, TABLE_NOR);
     default:
         return false;
     }
@@ -282,6 +344,6 @@ bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *functio
     hook->terms = (MapTerms){.ct = engine->ct, .limit = INFINITY};
     hook->terms.approximate = b->count >= LONG_RUN || (a && a->count >= LONG_RUN);
     if (a)
-        return choose_dyadic(hook, function->id, a, b);
+        return choose_dyadic(hook, function, a, b);
     return type_is_numeric(b->type) && choose_monadic(hook, function, b);
 }

@@ -26,7 +26,7 @@ typedef struct {
     HookInput left, right;
     uint8_t level, top; /* The map in use, and the last that gives the definition's answers. */
     uint8_t enough;     /* A type that is known to hold every result. */
-    const Map *maps;    /* A row of the kernel table. */
+    const Map *map; /* In its row of the kernel table. */
     uint64_t constant;  /* A ravel of one item. */
     MapTerms terms;
 } Hook;
@@ -40,9 +40,14 @@ bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *functio
 /* Moves on to a hook that holds more, whose `result` may differ. False if there is none. */
 bool hook_widen(Hook *hook);
 
+size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Run *a, const Run *b, size_t n);
+
 /* Stores up to n results of type hook->result in z from position `at`, and returns how many. Later
  * items are untouched, so z may be the very items of a or b if their type is the result's. */
-size_t hook_apply(const Hook *hook, void *z, size_t at, Run a, Run b, size_t n);
+static ALWAYS_INLINE size_t hook_apply(const Hook *hook, void *z, size_t at, Run a, Run b, size_t n)
+{
+    return hook_apply_to(hook, z, at, &a, &b, n);
+}
 
 /* ⌊A÷B as one function. */
 extern const ScalarFunction floor_quotient_function;

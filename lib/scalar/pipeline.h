@@ -18,6 +18,8 @@ typedef struct Node {
     View items; /* A function's ravel is the buffer for its latest block. */
     Cell constant;
     Hook hook;
+    const SeriesStep *series; /* If set, one kernel gives the result of `series_end` from here. */
+    struct Node *series_end;
 } Node;
 
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
     char *buffers;
     int count;
     Node nodes[CHAIN_STEPS];
+    SeriesStep series[CHAIN_STEPS * 2]; /* At most three steps for each dyadic function. */
 } Pipeline;
 
 /* Needs no cleaning up but pipeline_release, even if the chain is not viable. */
@@ -40,3 +43,9 @@ bool pipeline_begin_pass(Pipeline *pipeline);
 
 /* Items at..at+n-1 of the result, valid until the next call; NULL if the pass has failed. */
 const void *pipeline_block(Pipeline *pipeline, size_t at, size_t n);
+
+/* Stores any n items from `at` in z. False if the pass has failed. */
+bool pipeline_fill(Pipeline *pipeline, void *z, size_t at, size_t n);
+
+/* Finds the runs of nodes that a series kernel can take over. */
+void pipeline_plan_series(Pipeline *pipeline);

@@ -43,6 +43,9 @@ typedef struct {
      * NULL where the glyph has no scalar meaning for that valence. */
     Cell (*monadic)(Engine *engine, const Cell *b);
     Cell (*dyadic)(Engine *engine, const Cell *a, const Cell *b);
+    /* Bit 2a+b is the result for bits a and b; 0 unless every such result is a bit, or the function
+     * works bit by bit. */
+    uint8_t truth;
 } ScalarFunction;
 
 extern const ScalarFunction scalar_functions[SCALAR_COUNT];

@@ -145,7 +145,7 @@ static Complex complex_circle(int64_t which, Complex b)
     case 9:
         return creal(b);
     case 10:
-        return cabs(b);
+        return complex_magnitude(b);
     case 11:
         return cimag(b);
     case 12:

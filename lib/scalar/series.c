@@ -1,0 +1,78 @@
+/* series.c: joins consecutive sums, differences and products in a pipeline, so that the value that
+ * passes from one to the next stays in registers. */
+#include "scalar/pipeline.h"
+
+/* What the node does to `value`, one of its arguments; SERIES_END if no series can. */
+static SeriesOperation operation_on(const Node *node, const Node *value)
+{
+    const Node *other = value == node->a ? node->b : node->a;
+    RavelType type = node->items.type;
+
+    if (!node->a || (value != node->a && value != node->b) || value->items.type != type ||
+        value->items.count == 1 || !map_kernels()->series[type])
+        return SERIES_END;
+
+    bool usable = other->items.type == type || other->items.count == 1;
+    switch (node->function->id) {
+    case SCALAR_ADD:
+        return usable ? SERIES_ADD : SERIES_END;
+    case SCALAR_SUBTRACT:
+        return !usable ? SERIES_END : value == node->a ? SERIES_SUBTRACT : SERIES_SUBTRACT_FROM;
+    case SCALAR_MULTIPLY:
+        return usable ? SERIES_MULTIPLY : other->items.type == RPT_BOOL ? SERIES_MASK : SERIES_END;
+    case SCALAR_POWER:
+        return other == node->b && other->items.count == 1 && type_is_real(other->items.type) &&
+                       view_real(&other->items, 0) == 2
+                   ? SERIES_SQUARE
+                   : SERIES_END;
+    default:
+        return SERIES_END;
+    }
+}
+
+static SeriesStep step_with(SeriesOperation operation, const Node *operand, RavelType type)
+{
+    SeriesStep step = {operation, operand->items.count == 1 && operation != SERIES_SQUARE,
+                       !operand->function, operand->items.ravel};
+    if (step.repeated && type == RPT_FLOAT64)
+        memcpy(&step.item, &(double){view_real(&operand->items, 0)}, sizeof step.item);
+    else if (step.repeated)
+        step.item = view_integer(&operand->items, 0);
+    return step;
+}
+
+/* Writes the steps of the longest series that starts at `first`, and returns how many. */
+static int write_series(SeriesStep *steps, Node *first, const Node *end)
+{
+    const Node *value = operation_on(first, first->b) != SERIES_END ? first->b : first->a;
+    RavelType type = first->items.type;
+    int count = 1;
+
+    if (!value)
+        return 0;
+    steps[0] = (SeriesStep){SERIES_LOAD, false, !value->function, value->items.ravel};
+    for (Node *node = first; node < end; node++) {
+        if (!node->function)
+            continue;
+        SeriesOperation operation = operation_on(node, value);
+        if (operation == SERIES_END)
+            break;
+        steps[count++] = step_with(operation, value == node->a ? node->b : node->a, type);
+        value = first->series_end = node;
+    }
+    steps[count] = (SeriesStep){SERIES_END};
+    return count > 1 ? count + 1 : 0;
+}
+
+void pipeline_plan_series(Pipeline *pipeline)
+{
+    const Node *end = pipeline->nodes + pipeline->count;
+    SeriesStep *steps = pipeline->series;
+
+    for (Node *node = pipeline->nodes; node < end; node++) {
+        int count = node->function ? write_series(steps, node, end) : 0;
+        node->series = count ? steps : NULL;
+        node = count ? node->series_end : node;
+        steps += count;
+    }
+}
