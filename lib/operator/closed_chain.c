@@ -1,20 +1,128 @@
-/* closed_chain.c: reduces or compresses a chain's blocks as they are made. */
+/* closed_chain.c: reduces or compresses a chain's blocks as they are made.
+ *
+ * A long row is folded block by block. Shorter rows are gathered into slabs that stay in the cache,
+ * for reduce() itself. */
 #include "operator/closed_chain.h"
 
 #include "kernel/mask.h"
+#include "operator/fold.h"
+#include "operator/lines.h"
 #include "primitive/selection.h"
 #include "scalar/pipeline.h"
 
-Cell chain_reduce(Engine *engine, const ScalarFunction *function, bool first_axis,
-                  const Chain *chain)
-{
-    (void)engine, (void)function, (void)first_axis, (void)chain;
-    return cell_none();
-}
+enum {
+    SLAB = 8192,       /* Items. */
+    NARROW_SLAB = 32, /* reduce() sums floats down fewer columns in an order of its own. */
+};
 
 static Cell unless_failed(Cell z)
 {
     return cell_failed(&z) ? cell_none() : z;
+}
+
+static Cell folded_row(Pipeline *pipeline, const ScalarFunction *function, size_t start, size_t length)
+{
+    Fold fold;
+
+    fold_start(&fold, function, length);
+    for (size_t at = 0; at < length; at += pipeline->block) {
+        View block = {pipeline->result.type, 1, min_size(pipeline->block, length - at), &block.count};
+        block.ravel = pipeline_block(pipeline, start + at, block.count);
+        if (!block.ravel || !fold_add(&fold, &block))
+            return cell_none();
+    }
+    return fold_result(&fold);
+}
+
+/* A multiple of 8, so that every slab starts on a byte of a Boolean leaf. */
+static size_t rows_in_slab(size_t width)
+{
+    return (SLAB / width + 8) / 8 * 8;
+}
+
+/* The reduction of some rows of the chain, followed by the row `carry` unless that is none. */
+static Cell reduced_slab(Pipeline *pipeline, const Function *f, bool first_axis, size_t at,
+                         size_t rows, size_t width, const Cell *carry)
+{
+    Engine *engine = pipeline->engine;
+    RavelType type = pipeline->result.type;
+    OWNED Cell slab = matrix_new(engine, type, rows + !cell_is_none(carry), width);
+
+    if (cell_failed(&slab) || !pipeline_fill(pipeline, ravel_to_fill(&slab), at, rows * width))
+        return cell_none();
+    if (!cell_is_none(carry)) {
+        View row = cell_view(carry);
+        if (row.type != type && !(row.type < type && type_is_integer(type)))
+            return cell_none();
+        ravel_copy(engine, ravel_to_fill(&slab), type, rows * width, &row, 0, width);
+    }
+    return unless_failed(reduce(engine, f, NULL, first_axis, cell_move(&slab)));
+}
+
+static Cell reduced_rows(Pipeline *pipeline, const Function *f, const Shape *shape)
+{
+    size_t length = view_columns(&pipeline->result);
+    size_t rows = pipeline->result.count / length;
+    size_t step = length >= SLAB || rows == 1 ? 1 : rows_in_slab(length);
+    Cell none = cell_none();
+    BUILDER z = builder_exact(pipeline->engine, RPT_BOOL, rows);
+
+    for (size_t row = 0; row < rows; row += step) {
+        OWNED Cell part = step == 1 && length >= LONG_FOLD
+                              ? folded_row(pipeline, f->primitive->scalar, row * length, length)
+                              : reduced_slab(pipeline, f, false, row * length,
+                                             min_size(step, rows - row), length, &none);
+        if (cell_is_none(&part))
+            return none;
+        View items = cell_view(&part);
+        builder_add_range(&z, &items, 0, items.count);
+    }
+    return unless_failed(builder_finish(&z, shape));
+}
+
+/* From the last slab to the first, each with the result so far as one more row. Sums of narrow
+ * integers outgrow that row, but are exact in any order. */
+static Cell reduced_columns(Pipeline *pipeline, const Function *f, const Shape *shape)
+{
+    const ScalarFunction *function = f->primitive->scalar;
+    size_t rows = pipeline->result.shape[0];
+    size_t width = pipeline->result.count / rows;
+    size_t step = rows_in_slab(width);
+    bool apart = function->id == SCALAR_ADD && pipeline->result.type <= RPT_INT32;
+    Cell none = cell_none();
+    OWNED Cell z = none;
+
+    if (function->id <= SCALAR_SUBTRACT && !type_is_integer(pipeline->result.type) && width < NARROW_SLAB)
+        return none;
+    for (size_t end = rows, row; end; end = row) {
+        row = (end - 1) / step * step;
+        Cell part = reduced_slab(pipeline, f, true, row * width, end - row, width, apart ? &none : &z);
+        if (apart && end != rows && !cell_is_none(&part))
+            part = unless_failed(eval_VV(pipeline->engine, function, part, cell_move(&z)));
+        cell_replace(&z, part);
+        if (cell_is_none(&z))
+            return none;
+    }
+    return unless_failed(array_reshaped(pipeline->engine, cell_move(&z), shape));
+}
+
+Cell chain_reduce(Engine *engine, const ScalarFunction *function, bool first_axis,
+                  const Chain *chain)
+{
+    Primitive primitive = {function->glyph, function};
+    Function f = function_of_primitive(&primitive);
+    Cell z = cell_none();
+    PIPELINE pipeline;
+
+    pipeline_init(&pipeline, engine, chain);
+    while (cell_is_none(&z) && pipeline_begin_pass(&pipeline)) {
+        const View *items = &pipeline.result;
+        Shape shape = {0};
+        shape_append(&shape, items->shape + first_axis, items->rank - 1);
+        z = first_axis && items->rank > 1 ? reduced_columns(&pipeline, &f, &shape)
+                                          : reduced_rows(&pipeline, &f, &shape);
+    }
+    return z;
 }
 
 static Cell compressed_blocks(Pipeline *items, const View *mask)

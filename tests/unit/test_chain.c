@@ -4,7 +4,7 @@
 #include "primitive/selection.h"
 #include "support.h"
 
-enum { ROUNDS = 250, MOST_LEAVES = 6 };
+enum { ROUNDS = 1500, MOST_LEAVES = 6 };
 
 typedef struct {
     ChainStep steps[CHAIN_STEPS];
@@ -79,7 +79,7 @@ static Cell grow(Expression *expression, const Shape *shape, size_t leaves)
 static Shape random_shape(size_t rank)
 {
     static const size_t widths[] = {1, 3, 64, 100, 700, 1500};
-    size_t count = 2 + random_below(random_below(8) ? 1500 : 9000);
+    size_t count = 2 + random_below(random_below(4) ? 1500 : 20000);
     size_t width = widths[random_below(COUNT_OF(widths))];
     return rank == 1   ? (Shape){1, {count}}
            : rank == 2 ? (Shape){2, {count / width + 2, width}}
