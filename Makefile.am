@@ -27,6 +27,10 @@ libavx512_a_SOURCES = $(kernel_sources)
 libavx512_a_CFLAGS = $(kernel_flags) -DSIMD_AVX512 $(avx512_flags)
 endif
 
+# )HELP holds the text of the language reference.
+src/system/help.$(OBJEXT): docs/language.md
+AM_CPPFLAGS += -DREFERENCE='"$(srcdir)/docs/language.md"'
+
 LDADD = $(noinst_LIBRARIES) $(FFI_LIBS) $(PCRE2_LIBS)
 
 bin_PROGRAMS = apl
@@ -43,6 +47,11 @@ check_PROGRAMS = unit-tests
 unit_tests_SOURCES = $(unit_sources)
 unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+
+check_DATA = libsample.so
+CLEANFILES = libsample.so
+libsample.so: tests/unit/library/sample.c
+	$(AM_V_CC)$(CC) -shared -fPIC -o $@ $(srcdir)/tests/unit/library/sample.c
 
 TESTS = unit-tests tests/run-transcripts tests/run-examples
 TESTS_ENVIRONMENT = APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \

@@ -42,5 +42,6 @@ AC_CHECK_LIB([mvec], [_ZGVdN4v_exp])
 AC_CHECK_HEADER([csv.h], [AC_CHECK_LIB([csv], [csv_init])])
 PKG_CHECK_MODULES([PCRE2], [libpcre2-32], [AC_DEFINE([HAVE_PCRE2], [1], [Define if PCRE2 is there.])], [:])
 
+AC_CONFIG_LINKS([wslib5/FILE_IO.apl:lib/apl/wslib5/FILE_IO.apl])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

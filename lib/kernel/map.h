@@ -125,10 +125,12 @@ static inline bool integer_power(int64_t base, int64_t exponent, int64_t *z)
     }
 }
 
-/* So far from overflow and underflow that the schoolbook formulas below are safe. */
+/* Between this norm and its reciprocal, the schoolbook formulas are far from overflow. */
+#define MODERATE_NORM 0x1p200
+
 static inline bool is_moderate(double norm)
 {
-    return norm > 0x1p-900 && norm < 0x1p900;
+    return norm > 1 / MODERATE_NORM && norm < MODERATE_NORM;
 }
 
 static inline double complex_norm(Complex b)
@@ -141,11 +143,3 @@ static inline double complex_magnitude(Complex b)
     return is_moderate(complex_norm(b)) ? sqrt(complex_norm(b)) : cabs(b);
 }
 
-static inline Complex complex_quotient(Complex a, Complex b)
-{
-    if (cimag(b) == 0)
-        return a / creal(b);
-    if (is_moderate(complex_norm(a)) && is_moderate(complex_norm(b)))
-        return a * conj(b) / complex_norm(b);
-    return a / b;
-}

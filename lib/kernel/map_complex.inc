@@ -17,12 +17,20 @@ LANES_INLINE Reals conjugated(Reals b)
     return (Reals)((Lanes)b ^ (IMAGINARY_LANES & (uint64_t)INT64_MIN));
 }
 
+/* The real or the imaginary part of each number, in both of its lanes. */
+LANES_INLINE Reals real_parts(Reals b)
+{
+    return (Reals)LANES_CHOOSE(IMAGINARY_LANES, REALS_SWAP_PAIRS(b), b);
+}
+
+LANES_INLINE Reals imaginary_parts(Reals b)
+{
+    return (Reals)LANES_CHOOSE(IMAGINARY_LANES, b, REALS_SWAP_PAIRS(b));
+}
+
 LANES_INLINE Reals complex_product(Reals a, Reals b)
 {
-    Reals swapped = REALS_SWAP_PAIRS(a);
-    Reals re = (Reals)LANES_CHOOSE(IMAGINARY_LANES, swapped, a);
-    Reals im = (Reals)LANES_CHOOSE(IMAGINARY_LANES, a, swapped);
-    return re * b - conjugated(im * REALS_SWAP_PAIRS(b));
+    return real_parts(a) * b - conjugated(imaginary_parts(a) * REALS_SWAP_PAIRS(b));
 }
 
 COMPLEX_LOOP(add_complex, x + y)
@@ -30,13 +38,18 @@ COMPLEX_LOOP(subtract_complex, x - y)
 COMPLEX_LOOP(multiply_complex, complex_product(x, y))
 COMPLEX_LOOP(conjugate, conjugated(y))
 
-LANES_INLINE bool divide_complex(Complex a, Complex b, Complex *z)
+OPERATION(divide_complex)
 {
-    Complex quotient = complex_quotient(a, b);
-    *z = CMPLX(creal(quotient) + 0.0, cimag(quotient) + 0.0);
-    return isfinite(creal(quotient)) && isfinite(cimag(quotient));
+    Reals x = (Reals)a;
+    Reals y = (Reals)b;
+    Reals norm = y * y + REALS_SWAP_PAIRS(y * y);
+    Longs real = imaginary_parts(y) == 0;
+    Reals dividend = (Reals)LANES_CHOOSE(real, x, complex_product(x, conjugated(y)));
+    *faults = reals_beyond(norm, MODERATE_NORM) |
+              REALS_WHERE(norm, <=, reals_repeat(1 / MODERATE_NORM), _CMP_LE_OQ);
+    return checked(dividend / (Reals)LANES_CHOOSE(real, real_parts(y), norm) + 0.0, terms, faults);
 }
-ITEM_LOOP(divide_complex, Complex, Complex)
+MAP_LOOP(divide_complex, sizeof(Complex), sizeof(Complex))
 
 LANES_INLINE bool magnitude_complex(__attribute__((unused)) Complex a, Complex b, double *z)
 {

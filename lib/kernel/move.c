@@ -5,26 +5,9 @@
 
 #include "kernel/bits.h"
 #include "kernel/convert.h"
-#include "kernel/simd.h"
+#include "kernel/shuffle.h"
 
-#define INLINE __attribute__((always_inline)) inline
-
-typedef SIMD_VECTOR(uint8_t) Bytes;
-
-#if defined(SIMD_AVX512) || defined(SIMD_AVX2)
-
-/* The most bytes that one instruction puts in any order. */
-enum { WINDOW = SIMD_BYTES == 64 ? 64 : 16 };
-typedef uint8_t Window __attribute__((vector_size(WINDOW), aligned(1), may_alias));
-
-static inline Window shuffled(Window bytes, Window order)
-{
-#ifdef SIMD_AVX512
-    return (Window)_mm512_permutexvar_epi8((__m512i)order, (__m512i)bytes);
-#else
-    return (Window)_mm_shuffle_epi8((__m128i)bytes, (__m128i)order);
-#endif
-}
+#ifdef HAS_SHUFFLE
 
 /* Copies rows while a whole window is left on both sides, and returns how many. Within each row the
  * order of its pieces of `size` bytes is reversed, so a size of the whole width changes nothing. */
@@ -34,7 +17,8 @@ static size_t shuffle_rows(char *z, const char *b, const Rows *rows, size_t size
     size_t widest = z_step > b_step ? z_step : b_step;
     Window order = {0}, wanted = {0};
 
-    if (rows->count < 2 * WINDOW || rows->b_step <= 0 || widest > WINDOW)
+    /* A plain copy takes only a move or two for each row, so it needs more rows to a window. */
+if (rows->count < 2 * WINDOW || rows->b_step <= 0 || widest > (size == width ? WINDOW / 4 : WINDOW))
         return 0;
     size_t batch = WINDOW / widest;
     for (size_t row = 0; row < batch; row++) {
@@ -58,26 +42,6 @@ static size_t shuffle_rows(char *z, const char *b, const Rows *rows, size_t size
         b += batch * b_step;
     }
     return done;
-}
-
-/* Reverses one row of at least a window. */
-static INLINE void reverse_row(char *z, const char *b, size_t size, size_t bytes)
-{
-    Window order;
-    size_t i = 0;
-
-    for (size_t k = 0; k < WINDOW; k++)
-        order[k] = k ^ (WINDOW - size);
-#ifdef SIMD_AVX2
-    for (; i + 32 < bytes; i += 32) {
-        __m256i lanes = _mm256_shuffle_epi8(*(const __m256i_u *)(b + bytes - 32 - i),
-                                            _mm256_broadcastsi128_si256((__m128i)order));
-        *(__m256i_u *)(z + i) = _mm256_permute4x64_epi64(lanes, 0x4E);
-    }
-#endif
-    for (; i + WINDOW < bytes; i += WINDOW)
-        *(Window *)(z + i) = shuffled(*(const Window *)(b + bytes - WINDOW - i), order);
-    *(Window *)(z + bytes - WINDOW) = shuffled(*(const Window *)b, order);
 }
 
 /* The same as shuffle_rows, for rows of bits that lie at least two to a word. */
@@ -108,12 +72,8 @@ static size_t deposit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b
 }
 
 #else
-
-enum { WINDOW = 0 };
 #define shuffle_rows(z, b, rows, size) 0
 #define deposit_rows(z, z_at, b, b_at, rows) 0
-#define reverse_row(z, b, size, bytes) (void)0
-
 #endif
 
 /* Rows of `piece` bytes, or if `twice`, of up to double that. */
@@ -140,20 +100,19 @@ static INLINE void copy_long_row(char *z, const char *b, size_t bytes)
 {
     size_t last = bytes - SIMD_BYTES;
 
-    *(Bytes *)z = *(const Bytes *)b;
+    *(SimdBits *)z = *(const SimdBits *)b;
     for (size_t i = SIMD_BYTES - (uintptr_t)z % SIMD_BYTES; i < last; i += SIMD_BYTES) {
-        Bytes part = *(const Bytes *)(b + i);
+        SimdBits part = *(const SimdBits *)(b + i);
         __asm__("" ::: "memory"); /* Or the loop becomes a call of memcpy. */
-        *(Bytes *)(z + i) = part;
+        *(SimdBits *)(z + i) = part;
     }
-    *(Bytes *)(z + last) = *(const Bytes *)(b + last);
+    *(SimdBits *)(z + last) = *(const SimdBits *)(b + last);
 }
 
 static void copy_rows(char *z, const char *b, const Rows *all)
 {
     Rows rows = *all;
-    bool dense = rows.z_step <= WINDOW / 4 && rows.b_step <= WINDOW / 4;
-    size_t done = dense ? shuffle_rows(z, b, all, rows.width) : 0;
+    size_t done = shuffle_rows(z, b, all, rows.width);
 
     z += done * rows.z_step;
     b += done * rows.b_step;
@@ -192,18 +151,27 @@ static void copy_bit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_
     }
 }
 
-static INLINE void reverse_sized(char *restrict z, const char *b, size_t size, size_t count,
-                                 size_t width)
+static INLINE void reverse_row(char *restrict z, const char *b, size_t size, size_t bytes)
 {
-    size_t bytes = size * width;
-
-    for (const char *end = b + count * bytes; b < end; z += bytes, b += bytes) {
-        if (WINDOW && bytes >= (size_t)WINDOW + !WINDOW)
-            reverse_row(z, b, size, bytes);
-        else
-            for (size_t i = 0; i < bytes; i += size)
-                memcpy(z + i, b + bytes - size - i, size);
+#ifdef HAS_SHUFFLE
+    if (bytes >= WINDOW) {
+        size_t i = 0;
+        for (; i + SIMD_BYTES <= bytes; i += SIMD_BYTES)
+            *(SimdBits *)(z + i) = reversed_items(*(const SimdBits *)(b + bytes - SIMD_BYTES - i), size);
+        if (i + WINDOW < bytes)
+            *(Window *)(z + i) = shuffled(*(const Window *)(b + bytes - WINDOW - i), backward_order(size));
+        *(Window *)(z + bytes - WINDOW) = shuffled(*(const Window *)b, backward_order(size));
+        return;
     }
+#endif
+    for (size_t i = 0; i < bytes; i += size)
+        memcpy(z + i, b + bytes - size - i, size);
+}
+
+static INLINE void reverse_sized(char *z, const char *b, size_t size, size_t count, size_t width)
+{
+    for (size_t at = 0; at < count * width * size; at += width * size)
+        reverse_row(z + at, b + at, size, width * size);
 }
 
 static void reverse(char *z, const char *b, size_t size, size_t count, size_t width)
@@ -239,6 +207,24 @@ static inline uint64_t bits_backward(const uint64_t *b, size_t end, size_t n)
     return reversed_word(bits_load(b, end - n, n)) >> (64 - n);
 }
 
+/* Reverses n words' worth of bits, from bit `shift` of b. It reads b[n]. */
+static INLINE void reverse_words(uint64_t *restrict z, const uint64_t *b, size_t shift, size_t n)
+{
+#ifdef HAS_SHUFFLE
+    const size_t step = SIMD_BYTES / 8;
+    if (n >= step) {
+        for (size_t done = 0; done < n; done += step) {
+            size_t i = done + step < n ? done : n - step;
+            const uint64_t *in = b + n - step - i;
+            *(SimdBits *)(z + i) = reversed_bits(*(const SimdBits *)in >> shift | *(const SimdBits *)(in + 1) << 1 << (63 - shift));
+        }
+        return;
+    }
+#endif
+    for (size_t i = 0; i < n; i++)
+        z[i] = reversed_word(b[n - 1 - i] >> shift | b[n - i] << 1 << (63 - shift));
+}
+
 /* Reverses one row of more than a word. */
 static void reverse_bit_row(uint64_t *restrict z, const uint64_t *b, size_t at, size_t width)
 {
@@ -249,8 +235,7 @@ static void reverse_bit_row(uint64_t *restrict z, const uint64_t *b, size_t at, 
     uint64_t *out = z + at / 64 + 1;
 
     bits_store(z, at, bits_backward(b, at + width, head), head);
-    for (size_t i = 0; i < words; i++) /* The head keeps in[words] inside the row. */
-        out[i] = reversed_word(in[words - 1 - i] >> shift | in[words - i] << 1 << (63 - shift));
+    reverse_words(out, in, shift, words); /* The head keeps in[words] inside the row. */
     if (tail)
         bits_store(out, words * 64, bits_backward(b, at + tail, tail), tail);
 }

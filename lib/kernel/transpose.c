@@ -3,13 +3,11 @@
  * A tile of items is 16 bytes wide and as tall as a register is long. Each 16-byte lane is loaded
  * from a row of its own, so that only shuffles within lanes are needed, and every store is a whole
  * register. A tile of bits is 64 by 64, one to each 8-byte lane. A matrix too narrow for tiles is
- * copied a column at a time. */
+ * woven, or else copied a line at a time. */
 #include "kernel/transpose.h"
 
 #include "kernel/bits.h"
-#include "kernel/simd.h"
-
-#define INLINE __attribute__((always_inline)) inline
+#include "kernel/shuffle.h"
 
 enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8 };
 
@@ -144,8 +142,21 @@ static void by_lines(void *z, size_t z_at, const void *b, size_t b_at, size_t si
     }
 }
 
+#ifdef HAS_SHUFFLE
+#include "kernel/transpose_weave.inc"
+#endif
+
 static void items(char *z, const char *b, size_t size, const Rows *rows)
 {
+#ifdef HAS_SHUFFLE
+    Weave weave;
+    if (is_weave(rows, WINDOW > 16 && size > 2 ? 6 : 15 / size, &weave)) {
+        size_t z_at = 0, b_at = 0;
+        Rows rest = unwoven(*rows, weave, weave_items(z, b, size, weave), &z_at, &b_at);
+        by_lines(z, z_at, b, b_at, size, rest);
+        return;
+    }
+#endif
     if (smaller(rows->count, rows->width) * size < 16)
         by_lines(z, 0, b, 0, size, *rows);
     else if (size == 1)
@@ -204,7 +215,12 @@ static void bits(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const
     BitTile batch[WORDS];
     size_t n = 0;
 
-    if (smaller(rows.count, rows.width) <= (LANES > 1 ? 6 : 2) || rows.count * rows.width < 64) {
+#ifdef HAS_SHUFFLE
+    Weave weave;
+    if (is_weave(all, 16, &weave))
+        rows = unwoven(rows, weave, weave_bits(z, z_at, b, b_at, weave), &z_at, &b_at);
+#endif
+    if (smaller(rows.count, rows.width) <= 2 || rows.count * rows.width < 64) {
         by_lines(z, z_at, b, b_at, 0, rows);
         return;
     }

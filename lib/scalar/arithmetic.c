@@ -34,6 +34,14 @@ Cell scalar_multiply(Engine *engine, const Cell *a, const Cell *b)
     return complex_result(engine, cell_complex_of(a) * cell_complex_of(b));
 }
 
+static Complex complex_quotient(Complex a, Complex b)
+{
+    if (cimag(b) == 0)
+        return a / creal(b);
+    Complex z = a * conj(b) / complex_norm(b);
+    return is_moderate(complex_norm(b)) && isfinite(creal(z)) && isfinite(cimag(z)) ? z : a / b;
+}
+
 Cell scalar_divide(Engine *engine, const Cell *a, const Cell *b)
 {
     if (!both_numbers(a, b))

@@ -141,7 +141,7 @@ static bool choose_power(Hook *hook, const View *b)
 
     if (exponent != 2 && exponent != 0.5 &&
         !(whole && hook->terms.approximate && input_type(hook) == RPT_FLOAT64))
-        return exponent < 0 ? use_floats(hook, MAP_POWER, 0) : use(hook, MAP_POWER);
+        return exponent < 0 && exponent > -0x1p53 ? use_floats(hook, MAP_POWER, 0) : use(hook, MAP_POWER);
 
     RavelType type = input_type(hook);
     hook->right = hook->left;

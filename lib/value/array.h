@@ -18,6 +18,12 @@ static inline bool array_is_unique(const Cell *cell)
     return cell->head == TAG_ARRAY && cell_value(cell)->references == 1;
 }
 
+/* Whether other Cells refer to the same allocated array. */
+static inline bool array_is_shared(const Cell *cell)
+{
+    return cell->head == TAG_ARRAY && cell_value(cell)->references > 1;
+}
+
 /* The ravel of a new or unique array. */
 static inline void *ravel_to_fill(Cell *array)
 {

@@ -86,3 +86,9 @@ static inline void definition_release(Definition *definition)
 {
     callable_release(definition ? &definition->callable : NULL);
 }
+
+static inline void definition_cleanup(Definition **definition)
+{
+    definition_release(*definition);
+}
+#define DEFINITION __attribute__((cleanup(definition_cleanup))) Definition

@@ -295,6 +295,7 @@ static Cell configure(Options *options)
     session->quiet |= options->script;
     session->detailed = !options->script;
     session->strict |= options->program && !options->script;
+    session->input.terse = options->program && !options->script;
     apl->suspends = !session->strict;
     apl->keeps_mistakes = options->script && !session->strict;
     if (!is_conversation(&session->input))

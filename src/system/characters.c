@@ -11,9 +11,18 @@ static const uint32_t upper_half[] = U"¥€⇄∧∼«⋆⋸⌸²⌼μ⍁»⍣�
                                      U"└┴┬├─┼↑↓╔╚╩╦╠═╬≡⍸⍷∵⌷⍂⌻⊢⊣◊┘┌█▄▌▐▀"
                                      U"⍺⍹⊂⊃⍝⍲⍴⍱⌽⊖○∨⍳⍉ϵ∩⌿⍀≥≤≠×÷⍙∘⍵⍫⍋⍒¯¨\u00A0";
 
-static uint32_t atomic_character(size_t position)
+uint32_t atomic_character(size_t position)
 {
     return position < 128 ? (uint32_t)position : upper_half[position - 128];
+}
+
+size_t atomic_position(uint32_t code)
+{
+    size_t position = code < 128 ? code : 128;
+
+    while (position < 256 && atomic_character(position) != code)
+        position++;
+    return position;
 }
 
 static Cell get_av(Interpreter *apl)
@@ -51,11 +60,8 @@ static Cell atomic_item(Engine *engine, const Cell *item)
 {
     int64_t position = 0;
 
-    if (cell_is_character(item)) {
-        while (position < 256 && atomic_character((size_t)position) != cell_character_of(item))
-            position++;
-        return cell_integer(position);
-    }
+    if (cell_is_character(item))
+        return cell_integer((int64_t)atomic_position(cell_character_of(item)));
     if (!cell_to_integer(item, &position) || position < 0)
         return fail(engine, DOMAIN_ERROR, "⎕AF takes characters or their positions in ⎕AV");
     return cell_character(position < 256 ? atomic_character((size_t)position) : U'◌');

@@ -18,11 +18,12 @@ typedef struct Command {
     Cell (*run)(Interpreter *apl, const Arguments *arguments); /* Gives none or an error. */
     int least, most;                                           /* How many words it takes. */
     const char *usage;                                         /* Of the words: "[lib] name". */
-    bool safe; /* Allowed under --safe: it touches no file and starts no program. */
+    bool safe; /* Allowed under --safe: it changes no file and starts no program. */
 } Command;
 
 extern const Command basic_commands[], name_commands[], state_commands[];
-extern const Command workspace_commands[], help_commands[];
+extern const Command workspace_commands[], library_commands[], exchange_commands[];
+extern const Command help_commands[];
 
 /* The i-th of all commands, or NULL past the last. */
 const Command *command_at(const Interpreter *apl, size_t i);

@@ -115,7 +115,7 @@ static Cell fix_with_properties(Interpreter *apl, const Cell *axis, Cell left, C
     return cell_failed(&outcome) ? cell_integer(engine->io) : cell_move(&name);
 }
 
-static Cell fix(Interpreter *apl, const Cell *axis, Cell b)
+Cell fix_function(Interpreter *apl, const Cell *axis, Cell b)
 {
     return fix_with_properties(apl, axis, cell_none(), b);
 }
@@ -346,7 +346,7 @@ static Cell get_traces(Interpreter *apl, const Cell *axis, Cell b)
 static const SystemName names[] = {
     {"⎕AT", .dyadic = attributes},
     {"⎕EX", .monadic = expunge},
-    {"⎕FX", .monadic = fix, .dyadic = fix_with_properties},
+    {"⎕FX", .monadic = fix_function, .dyadic = fix_with_properties},
     {"⎕NC", .monadic = name_class},
     {"⎕NL", .monadic = list_names, .dyadic = list_names_starting},
     {"⎕STOP", .monadic = get_stops, .dyadic = set_stops},

@@ -10,7 +10,7 @@
 
 __asm__(".pushsection .rodata\n"
         "language_reference:\n"
-        ".incbin \"docs/language.md\"\n"
+        ".incbin \"" REFERENCE "\"\n"
         ".byte 0\n"
         ".popsection");
 extern const char language_reference[] __attribute__((visibility("hidden")));

@@ -42,6 +42,7 @@ typedef struct Input {
     size_t open_length;
     int boxing; /* The ⎕CR style of ]BOXING, or 0. */
     bool always_more;
+    bool terse;       /* A workspace that is read or written gets no line with its time. */
     int window_width; /* What ⎕PW was last made to follow; 0 in a new workspace. */
 } Input;
 

@@ -1,7 +1,8 @@
 /* settings.c: the system variables that can be assigned and localised. */
+#include <stdlib.h>
 #include <time.h>
 
-#include "system/system.h"
+#include "system/input.h"
 #include "value/argument.h"
 #include "value/text.h"
 
@@ -214,6 +215,26 @@ static Cell set_tz(Interpreter *apl, Cell value)
     return cell_none();
 }
 
+/* GNU APL's print style. Its first item asks for rational numbers, and there are none here. */
+static Cell get_ps(Interpreter *apl)
+{
+    return VECTOR_OF(&apl->engine, cell_integer(0), cell_integer(input_of(apl)->boxing));
+}
+
+static Cell set_ps(Interpreter *apl, Cell value)
+{
+    OWNED Cell b = value;
+    int64_t items[2] = {0, 0};
+    int count;
+
+    TRY(read_integers(&apl->engine, &b, items, 2, &count));
+    int64_t style = items[count == 2];
+    if (style < -99 || style > 99 || (style && !is_drawing_style(abs((int)style))))
+        return fail(&apl->engine, DOMAIN_ERROR, "the style must be 0, or one of ⎕CR that draws");
+    input_of(apl)->boxing = abs((int)style);
+    return cell_none();
+}
+
 static const SystemName names[] = {
     {"⎕CT", get_ct, set_ct, .localise = localise_ct},
     {"⎕FC", get_fc, set_fc, .localise = localise_fc},
@@ -221,6 +242,7 @@ static const SystemName names[] = {
     {"⎕LX", get_lx, set_lx, .localise = keep_value},
     {"⎕PP", get_pp, set_pp, .localise = localise_pp},
     {"⎕PR", get_pr, set_pr, .localise = localise_pr},
+    {"⎕PS", get_ps, set_ps, .localise = keep_value},
     {"⎕PW", get_pw, set_pw, .localise = localise_pw},
     {"⎕RL", get_rl, set_rl, .localise = keep_value},
     {"⎕TZ", get_tz, set_tz, .localise = keep_value},

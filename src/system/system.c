@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "system/fio.h"
+#include "system/library.h"
 
 extern const SystemNames setting_names;
 extern const SystemNames status_names;
@@ -54,8 +55,14 @@ bool system_install(Interpreter *apl)
 
 void system_clear(Interpreter *apl)
 {
+    Workspace *workspace = apl->system->workspace;
+
     interpreter_clear(apl);
     reset_variables(apl->system);
+    if (workspace) {
+        workspace->title.name[0] = '\0';
+        workspace->copied_count = 0;
+    }
 }
 
 void system_destroy(Interpreter *apl)
@@ -63,6 +70,9 @@ void system_destroy(Interpreter *apl)
     if (!apl->system)
         return;
     files_destroy(apl);
+    if (apl->system->workspace)
+        memory_free(apl->system->workspace->copied);
+    memory_free(apl->system->workspace);
     reset_variables(apl->system);
     cell_release(&apl->system->arguments);
     memory_free(apl->system);

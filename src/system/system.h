@@ -36,5 +36,10 @@ int64_t clock_microseconds(void);
 double time_zone(Interpreter *apl);
 void time_stamp(Interpreter *apl, int64_t microseconds, int64_t stamp[7]);
 
-/* Monadic ⎕CR. */
+/* Monadic ⎕CR and ⎕FX. */
 Cell canonical_representation(Interpreter *apl, const Cell *axis, Cell b);
+Cell fix_function(Interpreter *apl, const Cell *axis, Cell b);
+
+/* ⎕AV[position], counted from 0, and the other way round; 256 for a character that it lacks. */
+uint32_t atomic_character(size_t position);
+size_t atomic_position(uint32_t code);

@@ -150,10 +150,10 @@ START_TEST(hooks_follow_definitions)
     for (size_t i = 0; i <= SCALAR_COUNT; i++) {
         const ScalarFunction *function = function_at(i);
         for (RavelType b = RPT_BOOL; b < RPT_CELLS; b++) {
-            for (int round = 0; function->monadic && round < 12; round++)
+            for (int round = 0; function->monadic && round < 40; round++)
                 check_types(function, -1, b);
             for (RavelType a = RPT_BOOL; function->dyadic && a < RPT_CELLS; a++)
-                for (int round = type_is_real(type_wider(a, b)) ? 6 : 1; round; round--)
+                for (int round = type_is_real(type_wider(a, b)) ? 20 : 2; round; round--)
                     check_types(function, (int)a, b);
         }
     }
