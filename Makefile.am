@@ -44,7 +44,7 @@ dist_doc_DATA = $(manual)
 dist_man_MANS = $(man_pages)
 
 check_PROGRAMS = unit-tests
-unit_tests_SOURCES = $(unit_sources)
+unit_tests_SOURCES = $(unit_sources) tests/fuzz/targets.c
 unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 
@@ -53,8 +53,14 @@ CLEANFILES = libsample.so
 libsample.so: tests/unit/library/sample.c
 	$(AM_V_CC)$(CC) -shared -fPIC -o $@ $(srcdir)/tests/unit/library/sample.c
 
-TESTS = unit-tests tests/run-transcripts tests/run-examples
-TESTS_ENVIRONMENT = APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \
-	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so
+TESTS = unit-tests tests/run-transcripts tests/run-examples tests/run-commands
+AM_TESTS_ENVIRONMENT = export APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \
+	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so;
+
+
+# Built by tests/fuzz/run.
+EXTRA_PROGRAMS = fuzzer
+fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c
+fuzzer_LDFLAGS = -fsanitize=fuzzer
 
 EXTRA_DIST = bootstrap $(test_files)

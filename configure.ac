@@ -3,7 +3,7 @@ AC_INIT([ravel-apl], [1.0])
 AC_CONFIG_SRCDIR([src/session/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests -Wall])
+AM_INIT_AUTOMAKE([foreign subdir-objects  -Wall])
 AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 

@@ -6,7 +6,7 @@
 
 function end_case() {
     if (case_line)
-        print part == "input" ? "'@@line " case_line "'" : "@@line " case_line
+        print part == "input" ? "⎕←'@@line " case_line "'" : "@@line " case_line
     case_line = 0
 }
 

@@ -70,7 +70,8 @@ static Parts add_imaginary(uint8_t *text, Parts parts, double imaginary, Notatio
 static Parts write_complex(uint8_t *text, const Number *number, Notation notation)
 {
     double ratio = (double)powers_of_ten[notation.precision];
-    bool shows_real = fabs(number->real) * ratio >= fabs(number->imaginary);
+    bool shows_real =
+        notation.precision == EXACT_DIGITS || fabs(number->real) * ratio >= fabs(number->imaginary);
 
     notation.is_scaled |= needs_scaling(number, notation.precision);
     Parts parts = write_float(text, shows_real ? number->real : 0, notation);

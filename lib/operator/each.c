@@ -30,7 +30,7 @@ static Cell each_of_none(Engine *engine, const Function *f, const View *a, const
     Monadic *monadic = f->primitive && !a ? f->primitive->monadic : NULL;
 
     TRY(item);
-    if (monadic == matrix_inverse)
+    if (!a && f->primitive && f->primitive->monadic_axis == domino)
         item = transpose(engine, cell_move(&item));
     else if (f->primitive && !f->defined && monadic != roll)
         item = a ? call_on_items(engine, f, first_or_fill(engine, a), cell_move(&item))

@@ -99,12 +99,12 @@ static Cell gaussian_divisor(Engine *engine, Complex a, Complex b)
     if (cabs(a - complex_round(a)) >= INTEGER_TOLERANCE ||
         cabs(b - complex_round(b)) >= INTEGER_TOLERANCE)
         return fail(engine, DOMAIN_ERROR, "a complex number has a part that is not whole");
-    a = complex_round(a);
-    b = complex_round(b);
-    while (a != 0) {
-        Complex rest = complex_residue(a, b, engine->ct);
-        b = a;
-        a = cabs(rest) < cabs(a) ? rest : 0;
+    Complex smaller = complex_round(cabs(a) < cabs(b) ? a : b);
+    b = complex_round(cabs(a) < cabs(b) ? b : a);
+    while (smaller != 0) {
+        Complex rest = b - smaller * complex_round(b / smaller);
+        b = smaller;
+        smaller = cabs(rest) < cabs(b) ? rest : 0;
     }
     return complex_result(engine, b);
 }

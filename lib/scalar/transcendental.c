@@ -118,11 +118,9 @@ static Complex complex_circle(int64_t which, Complex b)
     static Complex (*const library[])(Complex) = {catanh, cacosh, casinh, NULL,  catan,
                                                   cacos,  casin,  NULL,   csin,  ccos,
                                                   ctan,   NULL,   csinh,  ccosh, ctanh};
-    /* On the cut to the right of 1, these take the limit from the side that libm does not. */
-    if ((which == -7 || which == -1) && cimag(b) == 0)
-        return creal(b) > 1 || which == -1
-                   ? (which == -1 && creal(b) < 0 ? casin(b) : conj(library[which + 7](b)))
-                   : catanh(b);
+    /* On these cuts, GNU APL takes the limit from the side that libm does not. */
+    if (cimag(b) == 0 && (which == -7 || which == -1 ? creal(b) > 1 : which == -2 && creal(b) < -1))
+        return conj(library[which + 7](b));
     switch (which) {
     case -12:
         return cexp(times_i(b));

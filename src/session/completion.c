@@ -1,6 +1,7 @@
 /* completion.c: what Tab completes: glyphs by name, commands, file names, ⎕ names and names. */
 #include "session/terminal.h"
 
+#include <dirent.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -8,6 +9,7 @@
 #include "session/keyboard.h"
 #include "session/readline.h"
 #include "syntax/lexer.h"
+#include "system/library.h"
 
 /* Readline's callbacks take no context. */
 static Interpreter *interpreter;
@@ -124,22 +126,45 @@ static int start_of_name(int end)
             return ends_with(end, "⎕") ? end - (int)strlen("⎕") : end;
 }
 
-/* Whether the cursor is in quotes, or after a command that works on files. */
-static bool wants_file(int start)
+/* The command whose arguments the cursor is in, or NULL. */
+static const Command *current_command(void)
 {
     const char *line = rl_line_buffer + strspn(rl_line_buffer, " ");
     size_t n = strcspn(line, " ");
     const Command *command = NULL;
-    char quote = 0;
 
     for (size_t i = 0;
          line + n < rl_line_buffer + rl_point && (command = command_at(interpreter, i)); i++)
-        if (strlen(command->name) == n && !strncasecmp(command->name, line, n) && !command->safe)
-            return strcmp(command->name, ")EDIT");
+        if (strlen(command->name) == n && !strncasecmp(command->name, line, n))
+            break;
+    return command;
+}
+
+static bool is_in_quotes(int start)
+{
+    char quote = 0;
+
     for (int i = 0; i < start; i++)
         if (quote ? rl_line_buffer[i] == quote : strchr("'\"", rl_line_buffer[i]) != NULL)
             quote = quote ? 0 : rl_line_buffer[i];
     return quote;
+}
+
+/* The workspaces of library 0; NULL, which lets readline try file names, if none fits. */
+static char **complete_workspace(const char *word)
+{
+    Matches matches = {NULL, 0};
+    Cell prepared = workspace_prepare(interpreter);
+    DIR *library = cell_failed(&prepared)
+                       ? NULL
+                       : opendir(library_path(interpreter, &(Title){0}, "", "").text);
+
+    for (struct dirent *entry; library && (entry = readdir(library));)
+        if (entry->d_name[0] != '.' && !strncmp(entry->d_name, word, strlen(word)))
+            add_match(&matches, "%.*s", (int)strcspn(entry->d_name, "."), entry->d_name);
+    if (library)
+        closedir(library);
+    return finish(&matches, NULL);
 }
 
 /* Readline's words break only at single bytes, so they may begin with glyphs. Those are kept. */
@@ -147,6 +172,7 @@ static char **complete(const char *word, int start, int end)
 {
     int from = start_of_name(end);
     bool first = (int)strspn(rl_line_buffer, " ") == start;
+    const Command *command = current_command();
     char **matches = NULL;
 
     rl_completion_append_character = '\0';
@@ -156,7 +182,9 @@ static char **complete(const char *word, int start, int end)
     } else if (first && (*word == ')' || *word == ']')) {
         from = start;
         matches = complete_command(word);
-    } else if (wants_file(start)) {
+    } else if (command && strstr(command->usage, "[library")) {
+        return complete_workspace(word);
+    } else if (is_in_quotes(start) || (command && !strcmp(command->name, ")HOST"))) {
         return NULL;
     } else {
         matches = complete_name(word + (from - start));

@@ -3,6 +3,7 @@
 
 #include "eval/debug.h"
 #include "primitive/structure.h"
+#include "system/encoding.h"
 #include "system/system.h"
 #include "value/argument.h"
 #include "value/builder.h"
@@ -45,13 +46,23 @@ Cell canonical_representation(Interpreter *apl, const Cell *axis, Cell right)
     return matrix_of_lines(&apl->engine, cell_share(&definition->text));
 }
 
-/* The rows of a character matrix, or the items of a vector, without blanks at their ends. */
+static Cell lines_of_text(Engine *engine, const View *b)
+{
+    OWNED Cell text = vector_slice(engine, b, 0, b->count);
+    TRY(text);
+    return to_lines(engine, &text);
+}
+
+/* The rows of a character matrix or the items of a vector, without blanks at their ends; or the
+ * lines of a string. */
 static Cell lines_to_fix(Engine *engine, const View *b)
 {
     BUILDER z = builder_growing(engine, RPT_CELLS);
 
     if (b->rank != 1 && b->rank != 2)
         return fail(engine, RANK_ERROR, "⎕FX takes a matrix or a vector of lines");
+    if (b->rank == 1 && b->count && view_is_simple(b))
+        return lines_of_text(engine, b);
     if (b->rank == 2 && b->count == 0)
         return vector_new(engine, RPT_CELLS, 0);
     for (size_t i = 0; i < b->shape[0]; i++) {

@@ -322,6 +322,8 @@ static Cell open_function(Editor *editor, Cell header, bool requested)
     if (old && !requested && (!name_alone || input_of(apl)->source->file))
         return cell_none();
     TRY(check_editable(apl, names.name));
+    if (!old && requested && name_alone)
+        return fail(&apl->engine, DEFN_ERROR, "there is no function %s", names.name->name);
     if (!old)
         return cell_none();
     if (!cell_is_none(&old->lambda))

@@ -39,16 +39,32 @@ static bool is_about(const char *heading, const char *end, const char *topic)
     return false;
 }
 
-static void print_line(Interpreter *apl, const char *line, const char *end, bool is_example)
+/* Prose is filled to ⎕PW, without its backticks. *column is where the open line has got to. */
+static void fill_words(Interpreter *apl, const char *line, const char *end, size_t *column)
 {
-    if (!is_example && *line == '#')
-        line += strspn(line, "# ");
     for (const char *stop; line < end; line = stop + 1) {
-        stop = is_example ? NULL : memchr(line, '`', (size_t)(end - line));
-        stop = stop ? stop : end;
-        print(apl, "%.*s", (int)(stop - line), line);
+        size_t width = 0;
+        for (stop = line; stop < end && *stop != ' '; stop++)
+            width += *stop != '`' && (*stop & 0xC0) != 0x80;
+        bool fits = *column + 1 + width < (size_t)apl->engine.pw;
+        print(apl, "%s", *column == 0 ? "" : fits ? " " : "\n");
+        *column = (*column && fits ? *column + 1 : 0) + width;
+        for (; line < stop; line++)
+            print(apl, "%.*s", *line != '`', line);
     }
-    print(apl, "\n");
+}
+
+static void print_line(Interpreter *apl, const char *line, const char *end, bool is_example,
+                       size_t *column)
+{
+    if (is_example)
+        print(apl, "%.*s", (int)(end - line), line);
+    else
+        fill_words(apl, line + strspn(line, "# "), end, column);
+    if (is_example || *line == '#' || !end[1] || strchr("\n|", end[1])) {
+        print(apl, "\n");
+        *column = 0;
+    }
 }
 
 /* Shows every entry on the topic, and of a section on it the headings. False if there is none. */
@@ -56,6 +72,7 @@ static bool show_topic(Interpreter *apl, const char *topic)
 {
     Showing showing = SHOW_NOTHING;
     bool is_example = false, found = false, owes_blank = false;
+    size_t column = 0;
 
     for (const char *line = language_reference, *end; (end = strchr(line, '\n')); line = end + 1) {
         bool is_entry = starts_with(line, "### ");
@@ -74,7 +91,8 @@ static bool show_topic(Interpreter *apl, const char *topic)
             owes_blank = true;
         } else {
             print(apl, "%s", owes_blank ? "\n" : "");
-            print_line(apl, line, end, is_example);
+            print_line(apl, is_example && starts_with(line, "¦") ? line + strlen("¦") : line, end,
+                       is_example, &column);
             found = true;
             owes_blank = false;
         }

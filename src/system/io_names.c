@@ -139,12 +139,17 @@ static Cell read_document(Interpreter *apl, const Cell *b, char *const marks[2])
     return builder_finish(&z, NULL);
 }
 
+/* ⎕INP[1] gives the values of the lines instead. */
 static Cell document(Interpreter *apl, const Cell *axis, Cell right)
 {
     OWNED Cell b = right;
+    int64_t evaluates = 0;
 
-    (void)axis;
-    return read_document(apl, &b, (char *[2]){NULL});
+    if (axis)
+        TRY(read_integer(&apl->engine, axis, &evaluates));
+    Cell lines = read_document(apl, &b, (char *[2]){NULL});
+    TRY(lines);
+    return evaluates ? execute_each(apl, lines) : lines;
 }
 
 /* A is the two markers, or one that serves as both. */
@@ -170,7 +175,7 @@ static const SystemName names[] = {
     {"⍞", get_quote_quad, set_quote_quad},
     {"⎕ARG", get_arguments},
     {"⎕ENV", .monadic = environment},
-    {"⎕INP", .monadic = document, .dyadic = document_with_escapes},
+    {"⎕INP", .monadic = document, .dyadic = document_with_escapes, .takes_axis = true},
 };
 
 const SystemNames io_names = {names, COUNT_OF(names)};

@@ -154,11 +154,20 @@ static FILE *open_supplied(const char *name, const char *const *suffixes, Path *
     return file ? file : open_first(path_of(PKGDATADIR "/wslib5/%s", name).text, suffixes, path);
 }
 
+static Path without_suffix(Path path)
+{
+    *strrchr(path.text, '.') = '\0';
+    return path;
+}
+
 FILE *library_open(Interpreter *apl, const Title *title, const char *const *suffixes, Path *path)
 {
     Path stem = *path = library_path(apl, title, "", "");
     FILE *file = open_first(stem.text, suffixes, path);
 
+    if (!file && errno == ENOENT &&
+        ends_with(stem.text, ".xml")) /* What GNU APL would have saved. */
+        file = open_first(without_suffix(stem).text, (const char *[]){SAVED_SUFFIX, NULL}, path);
     if (file || errno != ENOENT)
         return file;
     if (title->library == 5)
@@ -254,30 +263,41 @@ static Cell libraries(Interpreter *apl, const Arguments *arguments)
 }
 
 /* Only a file of the library itself is deleted, never one that library_open would fall back on. */
+static bool delete_workspace(Interpreter *apl, const Title *title)
+{
+    Path stem = library_path(apl, title, "", "");
+
+    for (const char *const *suffix = workspace_suffixes; *suffix; suffix++) {
+        bool deleted = unlink(library_path(apl, title, *suffix, *suffix).text) == 0;
+        if (deleted || errno != ENOENT)
+            return deleted;
+    }
+    return ends_with(stem.text, ".xml") &&
+           unlink(path_of("%s" SAVED_SUFFIX, without_suffix(stem).text).text) == 0;
+}
+
 static Cell drop(Interpreter *apl, const Arguments *arguments)
 {
     char *const *words = arguments->word;
     Title title;
 
     TRY(read_title(apl, &words, &title));
-    errno = ENOENT;
-    for (const char *const *suffix = workspace_suffixes; *suffix && errno == ENOENT; suffix++) {
-        if (unlink(library_path(apl, &title, *suffix, *suffix).text) == 0) {
-            print_time(apl, clock_microseconds());
-            print(apl, "\n");
-            return cell_none();
-        }
-    }
-    return refuse(apl, "%s NOT DROPPED: %s+", title.name, strerror(errno));
+    if (!delete_workspace(apl, &title))
+        return refuse(apl, "%s NOT DROPPED: %s+", title.name, strerror(errno));
+    print_time(apl, "", clock_microseconds(), "  ", "");
+    return cell_none();
 }
 
-void print_time(Interpreter *apl, int64_t microseconds)
+void print_time(Interpreter *apl, const char *before, int64_t microseconds, const char *gap,
+                const char *after)
 {
     int64_t t[7];
 
     time_stamp(apl, microseconds, t);
-    print(apl, "%d-%02d-%02d  %02d:%02d:%02d (GMT%+g) ", (int)t[0], (int)t[1], (int)t[2], (int)t[3],
-          (int)t[4], (int)t[5], time_zone(apl));
+    if (!input_of(apl)->terse)
+        print(apl, "%s%d-%02d-%02d%s%02d:%02d:%02d (GMT%+g)%s%s\n", before, (int)t[0], (int)t[1],
+              (int)t[2], gap, (int)t[3], (int)t[4], (int)t[5], time_zone(apl), *after ? "  " : "",
+              after);
 }
 
 Cell refuse_because(Interpreter *apl, const char *words, Cell outcome)

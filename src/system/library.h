@@ -53,8 +53,9 @@ Cell replace_file(Interpreter *apl, const char *path, FileWriter *writer, const 
 /* A FileWriter for 8-bit characters. */
 FileWriter write_bytes;
 
-/* Prints a time in microseconds as GNU APL stamps its files, with no newline. */
-void print_time(Interpreter *apl, int64_t microseconds);
+/* Prints the line with which GNU APL stamps a file. `gap` parts the date from the time. */
+void print_time(Interpreter *apl, const char *before, int64_t microseconds, const char *gap,
+                const char *after);
 
 /* Turns a failure into a refusal: the words, then the particulars. */
 Cell refuse_because(Interpreter *apl, const char *words, Cell outcome);

@@ -331,7 +331,7 @@ Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value)
 }
 
 /* Labels and comments stand out by one column. */
-static Cell add_function_line(RavelBuilder *z, const Cell *line)
+static Cell add_function_line(RavelBuilder *z, const Cell *line, bool indents)
 {
     View text = cell_view(line);
     size_t i = 0;
@@ -341,11 +341,12 @@ static Cell add_function_line(RavelBuilder *z, const Cell *line)
         i++;
     bool outdented = i < text.count && view_character(&text, i) == ':';
     outdented |= text.count && view_character(&text, 0) == U'⍝';
-    bytes_add_string(z, outdented ? "\n" : "\n ");
+    bytes_add_string(z, outdented || !indents ? "\n" : "\n ");
     return bytes_add_text(z, line);
 }
 
-Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition)
+Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition,
+                          bool indents)
 {
     View lines = cell_view(&definition->text);
 
@@ -359,7 +360,7 @@ Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *d
         bytes_add_string(z, "∇");
         TRY(bytes_add_text(z, view_cells(&lines)));
         for (size_t i = 1; i < lines.count; i++)
-            TRY(add_function_line(z, &view_cells(&lines)[i]));
+            TRY(add_function_line(z, &view_cells(&lines)[i], indents));
         bytes_add_string(z, definition->properties & NOT_DISPLAYABLE ? "\n⍫" : "\n∇");
     }
     bytes_add_string(z, "\n");

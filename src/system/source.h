@@ -11,9 +11,11 @@ enum { ENOUGH_DIGITS = 0 };
 int exact_digits(const Cell *number);
 
 /* The lines of 10 ⎕CR, each with its newline: statements that assign a value, or a definition
- * between ∇s (⍫ ends a locked one), or the ⎕NA that makes it. */
+ * between ∇s (⍫ ends a locked one), or the ⎕NA that makes it. Without `indents` its lines are
+ * exactly as they are held. */
 Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value);
-Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition);
+Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition,
+                          bool indents);
 
 /* One expression for any array, as in 1 ⎕CR. Floats get `digits` significant digits or, with
  * ENOUGH_DIGITS, as many as they need. */

@@ -115,7 +115,7 @@ Cell extended_form(Interpreter *apl, const Symbol *symbol, const Binding *bindin
         bytes_print(&z, "%s←", symbol->name);
         TRY(add_array(&z, &value));
     } else if (definition && (definition->native.call || !cell_is_none(&definition->lambda))) {
-        TRY(source_of_definition(&z, symbol->name, definition));
+        TRY(source_of_definition(&z, symbol->name, definition, false));
         builder_unclaim(&z, 1);
     } else if (definition && !(definition->properties & NOT_DISPLAYABLE)) {
         TRY(add_function(&z, definition));

@@ -40,11 +40,14 @@ static Cell write_image(Interpreter *apl, FILE *file, const Cell *records)
 
 static Cell report_written(Interpreter *apl, const char *name)
 {
-    if (!input_of(apl)->terse) {
-        print_time(apl, clock_microseconds());
-        print(apl, *name ? " %s\n" : "%s\n", name);
-    }
+    print_time(apl, "", clock_microseconds(), "  ", name);
     return cell_none();
+}
+
+static bool is_same_stem(const char *a, const char *b)
+{
+    const char *dot = strrchr(a, '.');
+    return dot && strrchr(b, '.') == b + (dot - a) && memcmp(a, b, dot - a) == 0;
 }
 
 /* As in GNU APL, a named workspace does not replace another's file. */
@@ -59,7 +62,8 @@ static Cell check_replaceable(Interpreter *apl, const char *path)
     fclose(file);
     if (form == FORM_XML)
         return fail(&apl->engine, DOMAIN_ERROR, "%s is a GNU APL XML workspace", path);
-    if (*own->name && strcmp(library_path(apl, own, SAVED_SUFFIX, ".xml").text, path) != 0)
+    Path own_path = library_path(apl, own, SAVED_SUFFIX, ".xml");
+    if (*own->name && !is_same_stem(own_path.text, path))
         return fail(&apl->engine, DOMAIN_ERROR, "THIS WS IS %s", own->name);
     return cell_none();
 }
@@ -100,7 +104,7 @@ static Cell dump_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol, bool 
     if (settings != (symbol->system != NULL))
         return cell_none();
     if (binding_definition(binding))
-        TRY(source_of_definition(z, symbol->name, binding_definition(binding)));
+        TRY(source_of_definition(z, symbol->name, binding_definition(binding), false));
     else if (!cell_is_none(&value))
         TRY(source_of_value(z, symbol->name, &value));
     else
@@ -198,11 +202,8 @@ static Cell read_records(Interpreter *apl, const Opened *opened)
 
 static void report_read(Interpreter *apl, Form form, int64_t seconds)
 {
-    if (input_of(apl)->terse)
-        return;
-    print(apl, form == FORM_SOURCE ? "DUMPED " : "SAVED ");
-    print_time(apl, seconds * 1000000);
-    print(apl, "\n");
+    bool dumped = form == FORM_SOURCE;
+    print_time(apl, dumped ? "DUMPED " : "SAVED ", seconds * 1000000, dumped ? "  " : " ", "");
 }
 
 /* The sequel of )LOAD. Its argument has the records, or the path of the source. */

@@ -1,0 +1,161 @@
+/* targets.c: each target feeds bytes to one reader, in a safe session with little memory. */
+#include "targets.h"
+
+#include <stdlib.h>
+
+#include "kernel/kernel.h"
+#include "session/session.h"
+#include "syntax/parser.h"
+#include "system/foreign.h"
+#include "system/image.h"
+#include "system/objects.h"
+#include "value/text.h"
+
+enum { MEMORY = 4 << 20, STEPS = 300 };
+
+typedef void Reader(Session *session, const char *bytes, size_t n);
+
+static void in_session(Reader *reader, const uint8_t *bytes, size_t n)
+{
+    static FILE *nowhere;
+    Session session;
+
+    nowhere = nowhere ? nowhere : fopen("/dev/null", "w");
+    if (n == 0 || !session_open(&session, NULL, nowhere, nowhere))
+        return;
+    kernel_set_choose(n % 2 ? NULL : "portable");
+    session.apl.safe = true;
+    session.apl.steps_left = STEPS;
+    session.apl.engine.heap.limit = MEMORY;
+    reader(&session, (const char *)bytes, n);
+    session_close(&session);
+    if (session.apl.engine.heap.used)
+        abort();
+}
+
+/* A name's first letter gives its role. */
+static Role role_by_spelling(const Token *token)
+{
+    return token->kind == TOKEN_LAMBDA ? ROLE_FUNCTION
+                                       : (Role)((uint8_t)token->symbol->name[0] % 4);
+}
+
+static void read_syntax(Session *session, const char *bytes, size_t n)
+{
+    Engine *engine = &session->apl.engine;
+    OWNED Cell line = text_from_utf8(engine, bytes, n);
+    LEXED tokens = {NULL, 0};
+    Cell lexed = cell_failed(&line) ? line : lex(engine, &line, symbol_for_lexer, &tokens);
+    Tree tree = {0};
+    const Token *culprit;
+    size_t count = 0;
+
+    while (!cell_failed(&lexed) && count < tokens.count && tokens.items[count].kind < TOKEN_DIAMOND)
+        count++;
+    if (count)
+        parse(engine, &(Grammar){role_by_spelling, NULL}, tokens.items, count, &tree, &culprit);
+    tree_release(&tree);
+}
+
+/* Nothing here may wait, or read the machine's files. */
+static void read_program(Session *session, const char *bytes, size_t n)
+{
+    static const char *const barred[] = {"⎕DL", "⎕FIO", "⎕CSV"};
+
+    for (size_t i = 0; i < COUNT_OF(barred); i++) {
+        Symbol *symbol = symbol_intern(&session->apl, barred[i], strlen(barred[i]));
+        binding_replace(&session->apl, &symbol->binding, (Binding){cell_none(), .read_only = true});
+        symbol->system = NULL;
+    }
+    if (!memmem(bytes, n, "/dev", 4) && !memmem(bytes, n, "/proc", 5))
+        session_feed(session, bytes, n);
+}
+
+/* The bytes are an image's array. The header and the checksum of docs/workspaces.md are added. */
+static void read_workspace(Session *session, const char *bytes, size_t n)
+{
+    size_t count = n / 8 + 3;
+    uint64_t *words = calloc(count, 8);
+    uint64_t sum = 0;
+
+    memcpy(words, IMAGE_MAGIC "\1", 9);
+    memcpy(words + 2, bytes, n / 8 * 8);
+    for (size_t i = 0; i + 1 < count; i++) {
+        sum = (sum ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15);
+        sum = sum << 32 | sum >> 32;
+    }
+    words[count - 1] = sum;
+    FILE *file = fmemopen(words, count * 8, "r");
+    OWNED Cell records = image_read(&session->apl.engine, file, count * 8);
+    Cell checked = cell_failed(&records) ? records : objects_check(&session->apl, &records);
+    if (!cell_failed(&checked)) {
+        objects_install(&session->apl, &records, (Choice){&(char *){NULL}, .settings = true});
+        const char *use = "{2 ⎕TF ⍵}¨⊂[2]⎕NL 2 3 4\n";
+        session_feed(session, use, strlen(use));
+    }
+    fclose(file);
+    free(words);
+}
+
+static void read_declaration(Session *session, const char *bytes, size_t n)
+{
+    Engine *engine = &session->apl.engine;
+    OWNED Cell text =
+        VECTOR_OF(engine, text_from_string(engine, "name"), text_from_utf8(engine, bytes, n));
+    DEFINITION *definition = NULL;
+
+    if (!cell_failed(&text))
+        foreign_from_text(&session->apl, &text, &definition);
+}
+
+/* The first line becomes F and the rest T. */
+static void use_as_format(Session *session, const char *bytes, size_t n, const char *program)
+{
+    Interpreter *apl = &session->apl;
+    const char *newline = memchr(bytes, '\n', n);
+    size_t cut = newline ? (size_t)(newline - bytes) : n;
+    Cell parts[] = {text_from_utf8(&apl->engine, bytes, cut),
+                    text_from_utf8(&apl->engine, bytes + cut, n - cut)};
+
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (!cell_failed(&parts[i]))
+            symbol_assign(apl, symbol_intern(apl, &"FT"[i], 1), parts[i]);
+    session->apl.suspends = session->apl.keeps_mistakes = false;
+    session_feed(session, program, strlen(program));
+}
+
+static void read_c_format(Session *session, const char *bytes, size_t n)
+{
+    use_as_format(session, bytes, n,
+                  "F ⎕FIO[55] T\nF ⎕FIO[58] ,⊂T\nF ⎕FIO[58] ,¯7\nF ⎕FIO[58] 1.5 T\n"
+                  "F ⎕FIO[58] 3 1E300 'x'\n(F 2 T) ⎕FIO[22] 1\n");
+}
+
+static void read_picture(Session *session, const char *bytes, size_t n)
+{
+    use_as_format(session, bytes, n,
+                  "F⍕0\nF⍕2 2⍴¯1234.5 0.004 1E15 7\n⎕FC←1↓T\nF⍕¯0.5 99999 1E¯300\n"
+                  "(¯70+⎕UCS F)⍕2 2⍴1.5 ¯1E20 'ab' 3J4\n");
+}
+
+#define TARGET(reader)                                        \
+    static void fuzz_##reader(const uint8_t *bytes, size_t n) \
+    {                                                         \
+        in_session(read_##reader, bytes, n);                  \
+    }
+TARGET(syntax)
+TARGET(program)
+TARGET(workspace)
+TARGET(declaration)
+TARGET(c_format)
+TARGET(picture)
+
+const FuzzTarget fuzz_targets[] = {
+    {"syntax", fuzz_syntax},
+    {"program", fuzz_program},
+    {"workspace", fuzz_workspace},
+    {"declaration", fuzz_declaration},
+    {"c-format", fuzz_c_format},
+    {"picture", fuzz_picture},
+    {NULL},
+};
