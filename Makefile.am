@@ -3,7 +3,7 @@ include files.am
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/src -DPKGDATADIR='"$(pkgdatadir)"' \
 	$(FFI_CFLAGS) $(PCRE2_CFLAGS)
 # Ravels are read through several types, and no kernel set may round differently from another.
-common_flags = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing \
+common_flags = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers -Wno-ignored-attributes -fno-strict-aliasing \
 	-fno-math-errno -fno-trapping-math -ffp-contract=off
 AM_CFLAGS = $(common_flags) -O2 $(CORE_TUNING)
 ARFLAGS = cr

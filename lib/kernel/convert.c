@@ -130,6 +130,45 @@ static void fill_bits(uint64_t *z, size_t at, bool bit, size_t n)
         bits_store(z, at + n - tail, -(uint64_t)bit, tail);
 }
 
+#ifdef SIMD_AVX2
+/* The ones in each 8-byte lane, by a table of half bytes. */
+static inline SimdBits ones_by_lane(SimdBits bits)
+{
+    const uint64_t low = 0x0F0F0F0F0F0F0F0F, first = 0x0302020102010100,
+                   second = 0x0403030203020201;
+    const __m256i table = (__m256i)(SimdBits){first, second, first, second};
+    __m256i bytes = _mm256_shuffle_epi8(table, (__m256i)(bits & low)) +
+                    _mm256_shuffle_epi8(table, (__m256i)(bits >> 4 & low));
+    return (SimdBits)_mm256_sad_epu8(bytes, _mm256_setzero_si256());
+}
+
+/* Adds a and b to *sum, each bit position apart, and gives the carries. */
+static inline SimdBits add_bits(SimdBits *sum, SimdBits a, SimdBits b)
+{
+    SimdBits odd = a ^ b;
+    SimdBits carries = (a & b) | (odd & *sum);
+
+    *sum ^= odd;
+    return carries;
+}
+
+/* Harley and Seal's way: of eight registers, only the carries into the eights are counted. */
+static size_t count_in_registers(const SimdBits *b, size_t eights)
+{
+    SimdBits total = {0}, ones = {0}, twos = {0}, fours = {0};
+
+    for (; eights; eights--, b += 8) {
+        SimdBits first = add_bits(&ones, b[0], b[1]);
+        SimdBits low = add_bits(&twos, first, add_bits(&ones, b[2], b[3]));
+        SimdBits third = add_bits(&ones, b[4], b[5]);
+        SimdBits high = add_bits(&twos, third, add_bits(&ones, b[6], b[7]));
+        total += ones_by_lane(add_bits(&fours, low, high));
+    }
+    total = 8 * total + 4 * ones_by_lane(fours) + 2 * ones_by_lane(twos) + ones_by_lane(ones);
+    return total[0] + total[1] + total[2] + total[3];
+}
+#endif
+
 static size_t count_ones(const uint64_t *b, size_t at, size_t n)
 {
     size_t head = bits_to_boundary(at, n);
@@ -137,7 +176,14 @@ static size_t count_ones(const uint64_t *b, size_t at, size_t n)
     const uint64_t *words = b + (at + head) / 64;
     size_t ones = head ? __builtin_popcountll(bits_load(b, at, head)) : 0;
 
-    for (size_t i = 0; i < (n - head) / 64; i++)
+    size_t i = 0;
+#ifdef SIMD_AVX2
+    if (n - head >= 4096) {
+        ones += count_in_registers((const SimdBits *)words, (n - head) / 2048);
+        i = (n - head) / 2048 * 32;
+    }
+#endif
+    for (; i < (n - head) / 64; i++)
         ones += __builtin_popcountll(words[i]);
     return ones + (tail ? __builtin_popcountll(bits_load(b, at + n - tail, tail)) : 0);
 }

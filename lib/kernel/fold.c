@@ -57,6 +57,7 @@ SPECIALISED int64_t narrow_sum(const void *b, size_t bytes, size_t n, size_t *do
     if (bytes == 4) {
         uint32_t wrapped = 0;
         int32_t high = 0;
+#pragma GCC unroll 4
         for (size_t i = 0; i < n; i++) {
             wrapped += (uint32_t)((const int32_t *)b)[i];
             high += ((const int32_t *)b)[i] >> 16;

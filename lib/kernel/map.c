@@ -5,6 +5,7 @@
 #include "kernel/map.h"
 
 #include "kernel/bits.h"
+#include "kernel/fold.h"
 #include "kernel/map_lanes.h"
 
 /* An operation marks the lanes that it cannot do. A relation gives the lanes where it holds. */
@@ -12,11 +13,11 @@
     LANES_INLINE Lanes name(__attribute__((unused)) Lanes a, Lanes b,      \
                             __attribute__((unused)) const MapTerms *terms, \
                             __attribute__((unused)) LaneMask *faults)
-#define RELATION(name)                                                   \
-    LANES_INLINE LaneMask name(__attribute__((unused)) Lanes a, Lanes b, \
-                               __attribute__((unused)) const MapTerms *terms)
+#define RELATION(name)                                                 \
+    LANES_INLINE Truths name(__attribute__((unused)) Lanes a, Lanes b, \
+                             __attribute__((unused)) const MapTerms *terms)
 typedef Lanes Operation(Lanes a, Lanes b, const MapTerms *terms, LaneMask *faults);
-typedef LaneMask Relation(Lanes a, Lanes b, const MapTerms *terms);
+typedef Truths Relation(Lanes a, Lanes b, const MapTerms *terms);
 
 #define MAP_ARGUMENTS z, a, b, n, repeated, terms
 
@@ -86,16 +87,26 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
 
     for (size_t i = 0; i < n / 64; i++) {
         uint64_t word = 0;
-#pragma GCC unroll 16
-        for (size_t k = 0; k < 64; k += step)
-            word |= relation(source_take(&x, SIMD_BYTES), source_take(&y, SIMD_BYTES), &held) << k;
+#pragma GCC unroll 2
+        for (size_t k = 0; k < 64; k += SIMD_BYTES) {
+            Truths truths[8];
+#pragma GCC unroll 8
+            for (size_t j = 0; j < bytes; j++) {
+                truths[j] =
+                    relation(source_take(&x, SIMD_BYTES), source_take(&y, SIMD_BYTES), &held);
+#ifdef SIMD_AVX2
+                __asm__ volatile("" : "+x"(truths[j])); /* Or GCC puts the work off, and spills. */
+#endif
+            }
+            word |= mask_of_several(truths, bytes) << k;
+        }
         ((uint64_t *)z)[i] = word ^ negation;
     }
     uint64_t word = 0;
 #pragma GCC unroll 1
     for (size_t k = 0; k < n % 64; k += step) {
         size_t size = (n % 64 - k) * bytes;
-        word |= relation(source_take(&x, size), source_take(&y, size), &held) << k;
+        word |= mask_of(relation(source_take(&x, size), source_take(&y, size), &held), bytes) << k;
     }
     if (n % 64)
         bits_store(z, n / 64 * 64, word ^ negation, n % 64);
@@ -115,22 +126,22 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
     }
 
 /* For work that vectors do not help: `bool name(Item a, Item b, Result *z)` does one item. */
-#define ITEM_LOOP(name, Result, Item) \
-    static size_t name##_loop(MAP_PARAMETERS) \
-    { \
-        const Item *x = a; \
-        const Item *y = b; \
+#define ITEM_LOOP(name, Result, Item)                          \
+    static size_t name##_loop(MAP_PARAMETERS)                  \
+    {                                                          \
+        const Item *x = a;                                     \
+        const Item *y = b;                                     \
         _Pragma("GCC unroll 4") for (size_t i = 0; i < n; i++) \
-        { \
-            Result result; \
-            if (!name(*x, *y, &result)) \
-                return i; \
-            ((Result *)z)[i] = result; \
-            x += !(repeated & A_REPEATED); \
-            y += !(repeated & B_REPEATED); \
-        } \
-        (void)terms; \
-        return n; \
+        {                                                      \
+            Result result;                                     \
+            if (!name(*x, *y, &result))                        \
+                return i;                                      \
+            ((Result *)z)[i] = result;                         \
+            x += !(repeated & A_REPEATED);                     \
+            y += !(repeated & B_REPEATED);                     \
+        }                                                      \
+        (void)terms;                                           \
+        return n;                                              \
     }
 
 #include "kernel/map_boolean.inc"
@@ -162,7 +173,8 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
 #define REALS(KIND, name) INTEGERS(KIND, name), KIND(FLOAT64, name##_real)
 #define NUMBERS(name) REALS(SAME, name), SAME(COMPLEX, name##_complex)
 
-const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLOAT64] = series_real}, {
+const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLOAT64] = series_real},
+                                              series_sum, {
     [MAP_ADD] = {NUMBERS(add)},
     [MAP_SUBTRACT] = {NUMBERS(subtract)},
     [MAP_MULTIPLY] = {NUMBERS(multiply)},
@@ -188,7 +200,7 @@ const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLO
     [MAP_LOGIC] = {SAME(BOOL, boolean), INTEGERS(SAME, logic)},
     [MAP_EQUAL] = {REALS(TEST, equal), CHARACTERS(equal)},
     [MAP_LESS] = {REALS(TEST, less), CHARACTERS(below)},
-    [MAP_WITHIN] = {INTEGERS(TEST, within), TEST(FLOAT64, within_64)},
+    [MAP_OUTSIDE] = {INTEGERS(TEST, outside), TEST(FLOAT64, outside_64)},
     [MAP_POWER] = {SAME(INT64, integer_power), SAME(FLOAT64, power_real)},
     [MAP_WHOLE_POWER] = {SAME(FLOAT64, whole_power)},
     [MAP_ROOT] = {SAME(FLOAT64, root)},

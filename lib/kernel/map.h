@@ -27,7 +27,7 @@ typedef enum {
     MAP_LOGIC,   /* The same for items that are 0 or 1. */
     MAP_EQUAL,   /* A comparison is negated if `variant` is 1. */
     MAP_LESS,
-    MAP_WITHIN, /* As unsigned bits, b is no further above `low` than `high` is. */
+    MAP_OUTSIDE, /* As unsigned bits, b is further above `low` than `high` is. */
     MAP_POWER,
     MAP_WHOLE_POWER, /* b*variant, by multiplying. */
     MAP_ROOT,
@@ -85,8 +85,8 @@ enum { SERIES_GRAIN = 128 }; /* A series takes a multiple of this many items. */
 /* What to do next to a running value, and with which operand. */
 typedef struct {
     uint8_t operation;
-    bool repeated;     /* The operand is `item`. */
-    bool whole;        /* `items` is a whole ravel, to be read from position `at`. */
+    bool repeated; /* The operand is `item`. */
+    bool whole;    /* `items` is a whole ravel, to be read from position `at`. */
     const char *items;
     uint64_t item;
 } SeriesStep;
@@ -94,6 +94,10 @@ typedef struct {
 typedef struct {
     /* For INT32 and FLOAT64. False, with z spoiled, if any step overflows. */
     bool (*series[RPT_CELLS])(void *z, const SeriesStep *steps, size_t at, size_t n);
+
+    /* Adds FLOAT64 results to the lanes of a FloatSum instead, where an overflow stays to be seen.
+     */
+    bool (*series_sum)(void *sums, const SeriesStep *steps, size_t at, size_t n);
 
     /* By the type that the work is done in; for floor and the like, by that of the result. */
     Map maps[MAP_COUNT][RPT_CELLS];
@@ -142,4 +146,3 @@ static inline double complex_magnitude(Complex b)
 {
     return is_moderate(complex_norm(b)) ? sqrt(complex_norm(b)) : cabs(b);
 }
-

@@ -10,7 +10,8 @@ LANES_INLINE int bits_of_divisor(uint64_t divisor)
     return divisor > 1 ? 64 - __builtin_clzll(divisor - 1) : 0;
 }
 
-/* For dividends of `bits` besides their sign. Keeps the reciprocal in `low`, its scale in `high`. */
+/* For dividends of `bits` besides their sign. Keeps the reciprocal in `low`, its scale in `high`.
+ */
 LANES_INLINE MapTerms reciprocal_of(uint32_t divisor, int bits)
 {
     int scale = bits + bits_of_divisor(divisor);

@@ -3,10 +3,11 @@
 
 #include "config.h"
 
-#define ELEMENTARY_FUNCTIONS(X)                                                               \
-    X(0, atanh)                                                                               \
-    X(1, acosh) X(2, asinh) X(ELEMENTARY_LOG, log) X(4, atan) X(5, acos) X(6, asin) X(8, sin) \
-        X(9, cos) X(10, tan) X(ELEMENTARY_EXP, exp) X(12, sinh) X(13, cosh) X(14, tanh)
+/* clang-format off */
+#define ELEMENTARY_FUNCTIONS(X) \
+    X(0, atanh) X(1, acosh) X(2, asinh) X(ELEMENTARY_LOG, log) X(4, atan) X(5, acos) X(6, asin) \
+    X(8, sin) X(9, cos) X(10, tan) X(ELEMENTARY_EXP, exp) X(12, sinh) X(13, cosh) X(14, tanh)
+/* clang-format on */
 
 #if defined(HAVE_LIBMVEC) && defined(INTRINSIC)
 /* The names follow the x86-64 vector function ABI. */

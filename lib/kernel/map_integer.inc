@@ -7,6 +7,9 @@
 #define WHERE(a, relation, b, sign, predicate) \
     LANES_WHERE(a, relation, b, PASTE(ep, sign, BITS), _MM_CMPINT_##predicate)
 
+#define TRUTHS(a, relation, b, sign, predicate) \
+    LANES_TRUTHS(a, relation, b, PASTE(ep, sign, BITS), _MM_CMPINT_##predicate)
+
 /* A sum has wrapped when its sign differs from that of both terms. */
 OPERATION(TYPED(add))
 {
@@ -106,15 +109,20 @@ MAP_LOOP(TYPED(logic), BYTES, BYTES)
     }                              \
     COMPARE_LOOP(TYPED(name), BYTES)
 
-RELATION_LOOP(equal, WHERE(SIGNED(a), ==, SIGNED(b), i, EQ))
-RELATION_LOOP(less, WHERE(SIGNED(a), <, SIGNED(b), i, LT))
-RELATION_LOOP(within, WHERE(UNSIGNED(b) - (UINT)terms->low, <=,
-                            UNSIGNED((Lanes){0}) +
-                                (UINT)((UINT)terms->high - (UINT)terms->low),
-                            u, LE))
+RELATION_LOOP(equal, TRUTHS(SIGNED(a), ==, SIGNED(b), i, EQ))
+RELATION_LOOP(less, TRUTHS(SIGNED(a), <, SIGNED(b), i, LT))
 #if BITS < 64
-RELATION_LOOP(below, WHERE(UNSIGNED(a), <, UNSIGNED(b), u, LT))
+RELATION_LOOP(below, TRUTHS(UNSIGNED(a), <, UNSIGNED(b), u, LT))
 #endif
+
+/* The range is moved to start at the least integer, where one signed comparison tells. */
+RELATION(TYPED(outside))
+{
+    UINT shift = ((UINT)1 << (BITS - 1)) - (UINT)terms->low;
+    Lanes high = (Lanes)(UNSIGNED((Lanes){0}) + (UINT)((UINT)terms->high + shift));
+    return TRUTHS(SIGNED(UNSIGNED(b) + shift), >, SIGNED(high), i, NLE);
+}
+COMPARE_LOOP(TYPED(outside), BYTES)
 
 /* Defines name_loop from an expression that gives whole floats. */
 #define ROUNDING_LOOP(name, whole)                     \

@@ -73,16 +73,48 @@ LANES_INLINE LaneMask lanes_signs(Lanes b, size_t bytes)
 #endif
 }
 
-/* Where `a relation b` holds. AVX-512 names the lane type and the relation as its intrinsics do. */
+/* Where `a relation b` holds, in the form that the CPU's comparisons give, and as a LaneMask.
+ * AVX-512 names the lane type and the relation as its intrinsics do. */
 #ifdef SIMD_AVX512
-#define LANES_WHERE(a, relation, b, kind, predicate) \
+typedef LaneMask Truths;
+#define LANES_TRUTHS(a, relation, b, kind, predicate) \
     ((LaneMask)PASTE(_mm512_cmp_, kind, _mask)((Register)(a), (Register)(b), predicate))
-#define REALS_WHERE(a, relation, b, predicate) ((LaneMask)_mm512_cmp_pd_mask(a, b, predicate))
+#define REALS_TRUTHS(a, relation, b, predicate) ((LaneMask)_mm512_cmp_pd_mask(a, b, predicate))
+#define mask_of(truths, bytes) (truths)
 #else
-#define LANES_WHERE(a, relation, b, kind, predicate) \
-    lanes_signs((Lanes)((a)relation(b)), sizeof(a)[0])
-#define REALS_WHERE(a, relation, b, predicate) lanes_signs((Lanes)((a)relation(b)), 8)
+typedef Lanes Truths;
+#define LANES_TRUTHS(a, relation, b, kind, predicate) ((Lanes)((a)relation(b)))
+#define REALS_TRUTHS(a, relation, b, predicate) ((Lanes)((a)relation(b)))
+#define mask_of lanes_signs
 #endif
+#define LANES_WHERE(a, relation, b, kind, predicate) \
+    mask_of(LANES_TRUTHS(a, relation, b, kind, predicate), sizeof(a)[0])
+#define REALS_WHERE(a, relation, b, predicate) mask_of(REALS_TRUTHS(a, relation, b, predicate), 8)
+
+/* The mask of `bytes` registers in a row. AVX2 packs them into one, and moves its signs once. */
+LANES_INLINE LaneMask mask_of_several(Truths *truths, size_t bytes)
+{
+#ifdef SIMD_AVX2
+    Register *x = (Register *)truths;
+    for (size_t n = bytes / 2; n > 1; n /= 2)
+        for (size_t i = 0; i < n; i++)
+            x[i] = _mm256_packs_epi32(x[2 * i], x[2 * i + 1]);
+    Register z = bytes == 1 ? x[0] : _mm256_packs_epi16(x[0], x[1]);
+    if (bytes == 4)
+        z = _mm256_permutevar8x32_epi32(z, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    else if (bytes > 1)
+        z = _mm256_permute4x64_epi64(z, 0xD8);
+    if (bytes == 8)
+        z = _mm256_shuffle_epi8(z, (Register)(Lanes){0x0B0A030209080100, 0x0F0E07060D0C0504,
+                                                     0x0B0A030209080100, 0x0F0E07060D0C0504});
+    return lanes_signs((Lanes)z, 1);
+#else
+    LaneMask mask = 0;
+    for (size_t i = 0; i < bytes; i++)
+        mask |= mask_of(truths[i], bytes) << i * (SIMD_BYTES / bytes);
+    return mask;
+#endif
+}
 
 /* `condition` is a comparison of vectors. */
 #define LANES_CHOOSE(condition, yes, no) \

@@ -91,7 +91,7 @@ RELATION(equal_real)
     Reals x = (Reals)a;
     Reals y = (Reals)b;
     Reals margin = tolerance(REALS_MAXIMUM(reals_magnitude(x), reals_magnitude(y)), terms);
-    return REALS_WHERE(reals_magnitude(x - y), <, margin, _CMP_LT_OQ);
+    return REALS_TRUTHS(reals_magnitude(x - y), <, margin, _CMP_LT_OQ);
 }
 COMPARE_LOOP(equal_real, 8)
 
@@ -100,7 +100,6 @@ RELATION(less_real)
 {
     Reals x = (Reals)a;
     Reals y = (Reals)b;
-    return REALS_WHERE(y - x, >=, tolerance(REALS_MAXIMUM(-x, y), terms), _CMP_GE_OQ);
+    return REALS_TRUTHS(y - x, >=, tolerance(REALS_MAXIMUM(-x, y), terms), _CMP_GE_OQ);
 }
 COMPARE_LOOP(less_real, 8)
-

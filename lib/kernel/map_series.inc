@@ -2,7 +2,8 @@
 
 enum { TILE = 8 }; /* Registers that take each step together. */
 
-/* A float that has overflowed stays infinite or not a number, so only the last result is checked. */
+/* A float that has overflowed stays infinite or not a number, so only the last result is checked.
+ */
 #define UNCHECKED(name, operator)                   \
     OPERATION(name)                                 \
     {                                               \
@@ -12,30 +13,30 @@ UNCHECKED(plain_sum, +)
 UNCHECKED(plain_difference, -)
 UNCHECKED(plain_product, *)
 
-#define EACH_OF_TILE(statement)                                  \
-    _Pragma("GCC unroll 8") for (size_t k = 0; k < TILE; k++)    \
-    {                                                            \
-        LaneMask fault = 0;                                      \
-        statement;                                               \
-        faults |= fault;                                         \
+#define EACH_OF_TILE(statement)                               \
+    _Pragma("GCC unroll 8") for (size_t k = 0; k < TILE; k++) \
+    {                                                         \
+        LaneMask fault = 0;                                   \
+        statement;                                            \
+        faults |= fault;                                      \
     }
 
 /* One case for a repeated operand and one for a run of them. */
-#define SERIES_CASES(operation, expression)                                  \
-    case operation * 2:                                                      \
-        EACH_OF_TILE(Lanes x = run[k]; value[k] = expression);               \
-        break;                                                               \
-    case operation * 2 + 1:                                                  \
+#define SERIES_CASES(operation, expression)                                              \
+    case operation * 2:                                                                  \
+        EACH_OF_TILE(Lanes x = run[k]; value[k] = expression);                           \
+        break;                                                                           \
+    case operation * 2 + 1:                                                              \
         EACH_OF_TILE(Lanes x = lanes_repeat(&step->item, bytes); value[k] = expression); \
         break
 
 LANES_INLINE bool series(Operation *add, Operation *subtract, Operation *multiply, size_t bytes,
-                         Lanes *z, const SeriesStep *steps, size_t at, size_t n)
+                         Lanes *z, Reals *sums, const SeriesStep *steps, size_t at, size_t n)
 {
     const size_t lanes = SIMD_BYTES / bytes;
     LaneMask faults = 0;
 
-    for (size_t i = 0; i < n; i += TILE * lanes, z += TILE) {
+    for (size_t i = 0; i < n; i += TILE * lanes) {
         Lanes value[TILE] = {0};
         for (const SeriesStep *step = steps; step->operation != SERIES_END; step++) {
             size_t position = i + (step->whole ? at : 0);
@@ -51,18 +52,23 @@ LANES_INLINE bool series(Operation *add, Operation *subtract, Operation *multipl
                 break;
             default:
                 /* Dropping a float could hide its overflow. */
-                EACH_OF_TILE(if (bytes == 8 && step > steps + 1) fault = reals_beyond((Reals)value[k], INFINITY));
+                EACH_OF_TILE(if (bytes == 8 && step > steps + 1) fault =
+                                 reals_beyond((Reals)value[k], INFINITY));
                 EACH_OF_TILE(size_t bit = position + k * lanes; uint16_t bits = 0;
                              memcpy(&bits, step->items + bit / 8, (lanes + 7) / 8);
                              value[k] = lanes_keep(bits >> k * lanes % 8, value[k], bytes));
             }
         }
-        if (bytes == 8) {
+        if (sums) {
+            EACH_OF_TILE(sums[(i / lanes % (TILE * lanes < SUM_LANES ? 2 * TILE : 1) + k) %
+                              (SUM_LANES / lanes)] += (Reals)value[k]);
+        } else if (bytes == 8) {
             Lanes spoiled = {0}; /* x-x is zero unless x is not finite. */
-            EACH_OF_TILE(z[k] = (Lanes)((Reals)value[k] + 0.0); spoiled |= plain_difference(value[k], value[k], NULL, NULL));
+            EACH_OF_TILE(*z++ = (Lanes)((Reals)value[k] + 0.0);
+                         spoiled |= plain_difference(value[k], value[k], NULL, NULL));
             faults |= simd_any(spoiled);
         } else {
-            EACH_OF_TILE(z[k] = value[k]);
+            EACH_OF_TILE(*z++ = value[k]);
         }
     }
     return !faults;
@@ -70,10 +76,15 @@ LANES_INLINE bool series(Operation *add, Operation *subtract, Operation *multipl
 
 static bool series_real(void *z, const SeriesStep *steps, size_t at, size_t n)
 {
-    return series(plain_sum, plain_difference, plain_product, 8, z, steps, at, n);
+    return series(plain_sum, plain_difference, plain_product, 8, z, NULL, steps, at, n);
+}
+
+static bool series_sum(void *sums, const SeriesStep *steps, size_t at, size_t n)
+{
+    return series(plain_sum, plain_difference, plain_product, 8, NULL, sums, steps, at, n);
 }
 
 static bool series_32(void *z, const SeriesStep *steps, size_t at, size_t n)
 {
-    return series(add_32, subtract_32, multiply_32, 4, z, steps, at, n);
+    return series(add_32, subtract_32, multiply_32, 4, z, NULL, steps, at, n);
 }

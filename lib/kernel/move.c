@@ -18,7 +18,8 @@ static size_t shuffle_rows(char *z, const char *b, const Rows *rows, size_t size
     Window order = {0}, wanted = {0};
 
     /* A plain copy takes only a move or two for each row, so it needs more rows to a window. */
-if (rows->count < 2 * WINDOW || rows->b_step <= 0 || widest > (size == width ? WINDOW / 4 : WINDOW))
+    if (rows->count < 2 * WINDOW || rows->b_step <= 0 ||
+        widest > (size == width ? WINDOW / 4 : WINDOW))
         return 0;
     size_t batch = WINDOW / widest;
     for (size_t row = 0; row < batch; row++) {
@@ -157,9 +158,11 @@ static INLINE void reverse_row(char *restrict z, const char *b, size_t size, siz
     if (bytes >= WINDOW) {
         size_t i = 0;
         for (; i + SIMD_BYTES <= bytes; i += SIMD_BYTES)
-            *(SimdBits *)(z + i) = reversed_items(*(const SimdBits *)(b + bytes - SIMD_BYTES - i), size);
+            *(SimdBits *)(z + i) =
+                reversed_items(*(const SimdBits *)(b + bytes - SIMD_BYTES - i), size);
         if (i + WINDOW < bytes)
-            *(Window *)(z + i) = shuffled(*(const Window *)(b + bytes - WINDOW - i), backward_order(size));
+            *(Window *)(z + i) =
+                shuffled(*(const Window *)(b + bytes - WINDOW - i), backward_order(size));
         *(Window *)(z + bytes - WINDOW) = shuffled(*(const Window *)b, backward_order(size));
         return;
     }
@@ -216,7 +219,8 @@ static INLINE void reverse_words(uint64_t *restrict z, const uint64_t *b, size_t
         for (size_t done = 0; done < n; done += step) {
             size_t i = done + step < n ? done : n - step;
             const uint64_t *in = b + n - step - i;
-            *(SimdBits *)(z + i) = reversed_bits(*(const SimdBits *)in >> shift | *(const SimdBits *)(in + 1) << 1 << (63 - shift));
+            *(SimdBits *)(z + i) = reversed_bits(*(const SimdBits *)in >> shift |
+                                                 *(const SimdBits *)(in + 1) << 1 << (63 - shift));
         }
         return;
     }

@@ -23,34 +23,41 @@ SPECIALISED SimdBits shift_in(SimdBits items, SimdBits fill, size_t bytes)
                       : bytes == 16 ? below
                                     : _mm512_alignr_epi64(x, low, 4));
 }
-#elif defined(SIMD_AVX2)
-SPECIALISED SimdBits shift_in(SimdBits items, SimdBits fill, size_t bytes)
-{
-    __m256i x = (__m256i)items;
-    __m256i below = _mm256_inserti128_si256((__m256i)fill, _mm256_castsi256_si128(x), 1);
 
-    return (SimdBits)(bytes == 1   ? _mm256_alignr_epi8(x, below, 15)
-                      : bytes == 2 ? _mm256_alignr_epi8(x, below, 14)
-                      : bytes == 4 ? _mm256_alignr_epi8(x, below, 12)
-                      : bytes == 8 ? _mm256_alignr_epi8(x, below, 8)
-                                   : below);
-}
-#endif
-
-#ifdef NATIVE
 /* The last item, of 1, 2, 4 or 8 bytes, in every lane. */
 SPECIALISED SimdBits spread_last(SimdBits items, size_t bytes)
 {
     const uint64_t picks[] = {0x0707070707070707, 0x0706070607060706, 0x0706050407060504};
-#ifdef SIMD_AVX512
     __m512i word = _mm512_permutexvar_epi64(_mm512_set1_epi64(7), (__m512i)items);
-#else
-    __m256i word = _mm256_permute4x64_epi64((__m256i)items, 0xFF);
-#endif
+
     if (bytes == 8)
         return (SimdBits)word;
-    return (SimdBits)NATIVE(shuffle_epi8)(word, (NativeIntegers)((SimdBits){0} + picks[bytes / 2]));
+    return (SimdBits)_mm512_shuffle_epi8(word, (__m512i)((SimdBits){0} + picks[bytes / 2]));
 }
+
+enum { SHIFT_SPAN = 64 };
+#elif defined(SIMD_AVX2)
+/* The same within each half, since crossing between them is slow. */
+SPECIALISED SimdBits shift_in(SimdBits items, SimdBits fill, size_t bytes)
+{
+    __m256i x = (__m256i)items;
+    __m256i below = (__m256i)fill;
+
+    return (SimdBits)(bytes == 1   ? _mm256_alignr_epi8(x, below, 15)
+                      : bytes == 2 ? _mm256_alignr_epi8(x, below, 14)
+                      : bytes == 4 ? _mm256_alignr_epi8(x, below, 12)
+                                   : _mm256_alignr_epi8(x, below, 8));
+}
+
+SPECIALISED SimdBits spread_last(SimdBits items, size_t bytes)
+{
+    const uint64_t picks[] = {0x0F0F0F0F0F0F0F0F, 0x0F0E0F0E0F0E0F0E, 0x0F0E0D0C0F0E0D0C, 0,
+                              0x0F0E0D0C0B0A0908};
+    return (SimdBits)_mm256_shuffle_epi8((__m256i)items,
+                                         (__m256i)((SimdBits){0} + picks[bytes / 2]));
+}
+
+enum { SHIFT_SPAN = 16 };
 #endif
 
 #define TEMPLATE "kernel/scan.inc"

@@ -23,10 +23,16 @@ SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t 
             continue;
         }
 #pragma GCC unroll 6
-        for (size_t bytes = sizeof(Item); bytes < SIMD_BYTES; bytes *= 2)
+        for (size_t bytes = sizeof(Item); bytes < SHIFT_SPAN; bytes *= 2)
             x = OF(combine)(op, x, (Lanes)shift_in((SimdBits)x, (SimdBits)neutral, bytes));
+        Lanes last = (Lanes)spread_last((SimdBits)x, sizeof(Item));
+#ifdef SIMD_AVX2
+        __m256i swapped = _mm256_permute2x128_si256((__m256i)last, (__m256i)last, 1);
+        x = OF(combine)(op, x, (Lanes)_mm256_blend_epi32((__m256i)neutral, swapped, 0xF0));
+        last = OF(combine)(op, last, (Lanes)swapped);
+#endif
         LANES_AT(z + i) = OF(combine)(op, carry, x);
-        carry = OF(combine)(op, carry, (Lanes)spread_last((SimdBits)x, sizeof(Item)));
+        carry = OF(combine)(op, carry, last);
     }
     return i;
 }

@@ -11,7 +11,7 @@
 #include "scalar/pipeline.h"
 
 enum {
-    SLAB = 8192,       /* Items. */
+    SLAB = 8192,      /* Items. */
     NARROW_SLAB = 32, /* reduce() sums floats down fewer columns in an order of its own. */
 };
 
@@ -20,13 +20,20 @@ static Cell unless_failed(Cell z)
     return cell_failed(&z) ? cell_none() : z;
 }
 
-static Cell folded_row(Pipeline *pipeline, const ScalarFunction *function, size_t start, size_t length)
+static Cell folded_row(Pipeline *pipeline, const ScalarFunction *function, size_t start,
+                       size_t length)
 {
     Fold fold;
 
     fold_start(&fold, function, length);
-    for (size_t at = 0; at < length; at += pipeline->block) {
-        View block = {pipeline->result.type, 1, min_size(pipeline->block, length - at), &block.count};
+    if (function->id <= SCALAR_SUBTRACT)
+        fold.seen = pipeline_sum(pipeline, fold.sum.lanes, start, length);
+    if (fold.seen == SIZE_MAX)
+        return cell_none();
+    fold.real_items = fold.seen > 0;
+    for (size_t at = fold.seen; at < length; at += pipeline->block) {
+        View block = {pipeline->result.type, 1, min_size(pipeline->block, length - at),
+                      &block.count};
         block.ravel = pipeline_block(pipeline, start + at, block.count);
         if (!block.ravel || !fold_add(&fold, &block))
             return cell_none();
@@ -92,11 +99,13 @@ static Cell reduced_columns(Pipeline *pipeline, const Function *f, const Shape *
     Cell none = cell_none();
     OWNED Cell z = none;
 
-    if (function->id <= SCALAR_SUBTRACT && !type_is_integer(pipeline->result.type) && width < NARROW_SLAB)
+    if (function->id <= SCALAR_SUBTRACT && !type_is_integer(pipeline->result.type) &&
+        width < NARROW_SLAB)
         return none;
     for (size_t end = rows, row; end; end = row) {
         row = (end - 1) / step * step;
-        Cell part = reduced_slab(pipeline, f, true, row * width, end - row, width, apart ? &none : &z);
+        Cell part =
+            reduced_slab(pipeline, f, true, row * width, end - row, width, apart ? &none : &z);
         if (apart && end != rows && !cell_is_none(&part))
             part = unless_failed(eval_VV(pipeline->engine, function, part, cell_move(&z)));
         cell_replace(&z, part);

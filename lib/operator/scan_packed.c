@@ -5,6 +5,9 @@
 /* A type that holds every partial sum of this many items of b; CELLS if there is none. */
 static RavelType type_of_sums(const View *b, size_t length)
 {
+    if (b->type == RPT_INT8 && length > INT16_MAX && length < 1 << 24)
+        return RPT_INT32;
+
     double bound = b->type == RPT_BOOL
                        ? min_size(length, convert_kernels()->count_ones(b->ravel, 0, b->count))
                        : view_magnitude(b) * length;

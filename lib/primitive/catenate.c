@@ -131,7 +131,7 @@ static Cell laminate(Engine *engine, int k, Cell left, Cell right)
     if (front.rank && back.rank && !same_shape(&front, &back)) {
         Cell error = fail_shapes(engine, &front, &back);
         return front.rank == back.rank ? error : cell_error(INDEX_ERROR); /* As in GNU APL. */
-}
+    }
     shape_append(&shape, model->shape, k);
     shape_append(&shape, &(size_t){2}, 1);
     shape_append(&shape, model->shape + k, model->rank - k);

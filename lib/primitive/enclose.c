@@ -183,7 +183,7 @@ Cell partition(Engine *engine, const Cell *axis, Cell left, Cell right)
     int last = items.rank - 1, k = last;
 
     TRY(read_axis(engine, axis, items.rank, &k));
-if (cell_view(&a).rank > 1 || items.rank == 0)
+    if (cell_view(&a).rank > 1 || items.rank == 0)
         return fail(engine, RANK_ERROR, "a partition needs a vector of keys and an axis to cut");
     a = as_integers(engine, cell_move(&a));
     TRY(a);

@@ -3,6 +3,7 @@
 
 enum {
     BLOCK_BYTES = 4096, /* Several blocks fit the first-level cache. */
+    LONG_BLOCK = 1 << 20,
     PROBE = 64,
 };
 
@@ -62,6 +63,7 @@ void pipeline_init(Pipeline *pipeline, Engine *engine, const Chain *chain)
     pipeline->engine = engine;
     pipeline->result = (View){.count = 1};
     pipeline->buffers = NULL;
+    pipeline->sums = NULL;
     pipeline->count = 0;
     pipeline->viable = add_steps(pipeline, chain) && pipeline->nodes[pipeline->count - 1].function;
     if (pipeline->viable)
@@ -149,10 +151,14 @@ static bool run_nodes(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_
         char *out = node == last && z ? z : (char *)node->items.ravel;
         size_t out_at = out == z ? z_at : 0;
 
-        if (series) {
+        if (series && node == last && pipeline->sums) {
+            if (!map_kernels()->series_sum(pipeline->sums, series, at, n))
+                return false;
+        } else if (series) {
             if (!map_kernels()->series[type](out + out_at * type_bytes(type), series, at, n))
-                return run_nodes(pipeline, z, z_at, at, n, false);
-        } else if (hook_apply(&node->hook, out, out_at, argument_run(node->a ? node->a : node->b, at),
+                return !pipeline->sums && run_nodes(pipeline, z, z_at, at, n, false);
+        } else if (hook_apply(&node->hook, out, out_at,
+                              argument_run(node->a ? node->a : node->b, at),
                               argument_run(node->b, at), n) < n) {
             pipeline->viable = hook_widen(&node->hook) && node->hook.result > type;
             node->items.type = node->hook.result;
@@ -184,6 +190,29 @@ const void *pipeline_block(Pipeline *pipeline, size_t at, size_t n)
 {
     bool done = run_block(pipeline, NULL, 0, at, n);
     return done ? pipeline->nodes[pipeline->count - 1].items.ravel : NULL;
+}
+
+size_t pipeline_sum(Pipeline *pipeline, double *sums, size_t at, size_t n)
+{
+    const Node *last = &pipeline->nodes[pipeline->count - 1];
+    const Node *first = pipeline->nodes;
+    size_t done = 0;
+
+    while (first < last && !first->function)
+        first++;
+    if (last->items.type != RPT_FLOAT64 || !pipeline->ends_in_series || at % 8)
+        return 0;
+    /* A series that reads only leaves needs no buffer, and so no small blocks. */
+    size_t block = first->series && first->series_end == last ? LONG_BLOCK : pipeline->block;
+    pipeline->sums = sums;
+    for (size_t part; (part = min_size(n - done, block) / SERIES_GRAIN * SERIES_GRAIN);
+         done += part)
+        if (!run_block(pipeline, NULL, 0, at + done, part)) {
+            done = SIZE_MAX;
+            break;
+        }
+    pipeline->sums = NULL;
+    return done;
 }
 
 bool pipeline_fill(Pipeline *pipeline, void *z, size_t at, size_t n)

@@ -141,7 +141,8 @@ static bool choose_power(Hook *hook, const View *b)
 
     if (exponent != 2 && exponent != 0.5 &&
         !(whole && hook->terms.approximate && input_type(hook) == RPT_FLOAT64))
-        return exponent < 0 && exponent > -0x1p53 ? use_floats(hook, MAP_POWER, 0) : use(hook, MAP_POWER);
+        return exponent < 0 && exponent > -0x1p53 ? use_floats(hook, MAP_POWER, 0)
+                                                  : use(hook, MAP_POWER);
 
     RavelType type = input_type(hook);
     hook->right = hook->left;
@@ -224,10 +225,11 @@ static NOINLINE bool choose_range(Hook *hook, unsigned table, double constant, c
     bool found = items->type == RPT_FLOAT64 ? use_float_range(hook, low, high)
                                             : use_integer_range(hook, low, high, items->type);
     hook->left = hook->right;
-    return found && use(hook, MAP_WITHIN);
+    return found && use_variant(hook, MAP_OUTSIDE, !hook->terms.variant);
 }
 
-static bool choose_comparison(Hook *hook, const ScalarFunction *function, const View *a, const View *b)
+static bool choose_comparison(Hook *hook, const ScalarFunction *function, const View *a,
+                              const View *b)
 {
     ScalarId id = function->id;
     unsigned table = function->truth;
@@ -238,7 +240,8 @@ static bool choose_comparison(Hook *hook, const ScalarFunction *function, const 
         hook->right = with_constant(hook, cell_integer(0))->left;
         return use_variant(hook, MAP_LOGIC, holds ? TABLE_ALWAYS : 0);
     }
-    if (hook->terms.approximate && (a->count == 1 || b->count == 1) && type_is_real(input_type(hook))) {
+    if (hook->terms.approximate && (a->count == 1 || b->count == 1) &&
+        type_is_real(input_type(hook))) {
         const View *items = a->count == 1 ? b : a;
         double constant = view_real(a->count == 1 ? a : b, 0);
         Hook ranged = *hook;

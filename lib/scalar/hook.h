@@ -26,7 +26,7 @@ typedef struct {
     HookInput left, right;
     uint8_t level, top; /* The map in use, and the last that gives the definition's answers. */
     uint8_t enough;     /* A type that is known to hold every result. */
-    const Map *map; /* In its row of the kernel table. */
+    const Map *map;     /* In its row of the kernel table. */
     uint64_t constant;  /* A ravel of one item. */
     MapTerms terms;
 } Hook;

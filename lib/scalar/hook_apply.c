@@ -2,7 +2,7 @@
  * that do not start on a word, pass through buffers a cache-sized block at a time. */
 #include "scalar/hook.h"
 
-enum { STAGE_BYTES = 4096 };
+enum { STAGE_BYTES = 2048 };
 
 typedef struct {
     _Alignas(64) char bytes[STAGE_BYTES];

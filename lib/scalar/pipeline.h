@@ -27,6 +27,8 @@ typedef struct {
     View result;  /* Without a ravel. The type is that of the current pass. */
     size_t block; /* The most items in one block: a multiple of 64. */
     bool viable;  /* Another pass may succeed. */
+    bool ends_in_series;
+    double *sums; /* While pipeline_sum runs. */
     char *buffers;
     int count;
     Node nodes[CHAIN_STEPS];
@@ -43,6 +45,10 @@ bool pipeline_begin_pass(Pipeline *pipeline);
 
 /* Items at..at+n-1 of the result, valid until the next call; NULL if the pass has failed. */
 const void *pipeline_block(Pipeline *pipeline, size_t at, size_t n);
+
+/* Adds the first of n floats from `at` to the lanes of a FloatSum, as many as need not be stored on
+ * the way. Returns that count, or SIZE_MAX if the pass has failed. */
+size_t pipeline_sum(Pipeline *pipeline, double *sums, size_t at, size_t n);
 
 /* Stores any n items from `at` in z. False if the pass has failed. */
 bool pipeline_fill(Pipeline *pipeline, void *z, size_t at, size_t n);

@@ -73,6 +73,7 @@ void pipeline_plan_series(Pipeline *pipeline)
         int count = node->function ? write_series(steps, node, end) : 0;
         node->series = count ? steps : NULL;
         node = count ? node->series_end : node;
+        pipeline->ends_in_series = count > 0;
         steps += count;
     }
 }

@@ -49,7 +49,7 @@ static Cell source_of_name(Engine *engine, const Cell *name)
     if (!cell_is_none(&value))
         TRY(source_of_value(&z, symbol->name, &value));
     else if (binding_definition(&symbol->binding))
-        TRY(source_of_definition(&z, symbol->name, binding_definition(&symbol->binding)));
+        TRY(source_of_definition(&z, symbol->name, binding_definition(&symbol->binding), true));
     else
         return fail(engine, DOMAIN_ERROR, "%s is no variable or defined function", symbol->name);
     return then(engine, bytes_to_text(&z), to_lines);

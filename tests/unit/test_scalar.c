@@ -135,7 +135,8 @@ static void check_runs(const ScalarFunction *function, const Cell *left, const C
 static void check_types(const ScalarFunction *function, int a_type, RavelType b_type)
 {
     static const double tolerances[] = {1e-13, 1e-13, 0, 1e-9};
-    size_t n = max_size(random_below(6) ? random_length(70) : 250 + random_length(random_below(4) ? 70 : 900), 1);
+    size_t n = max_size(
+        random_below(6) ? random_length(70) : 250 + random_length(random_below(4) ? 70 : 900), 1);
     size_t lone = random_below(3);
     OWNED Cell a = a_type < 0 ? cell_none() : flavoured_vector(a_type, lone == 0 ? 1 : n);
     OWNED Cell b = flavoured_vector(b_type, lone == 1 && a_type >= 0 ? 1 : n);
