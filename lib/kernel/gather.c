@@ -262,11 +262,32 @@ static void scatter(void *z, const void *b, bool single, const Indices *indices,
     WITH_TYPE_AND_WIDTH(bytes, scatter_rows, indices, z, b, single ? 0 : bytes);
 }
 
+/* Neighbouring indices often share a byte, and each would wait for the one before. So one bit for
+ * all goes to four stretches of the indices side by side. */
+LANES_INLINE void scatter_one_bit(Indices indices, uint8_t *z, size_t z_at, bool bit)
+{
+    size_t quarter = indices.count / 4;
+
+    for (size_t i = 0; i < quarter + indices.count % 4; i++)
+#pragma GCC unroll 4
+        for (size_t k = 0; k < 4; k++) {
+            static const uint8_t masks[2][8] = {{254, 253, 251, 247, 239, 223, 191, 127},
+                                                {1, 2, 4, 8, 16, 32, 64, 128}};
+            size_t at = z_at + index_at(&indices, i + k * quarter);
+            z[at / 8] = bit ? z[at / 8] | masks[1][at % 8] : z[at / 8] & masks[0][at % 8];
+        }
+}
+
 LANES_INLINE void scatter_single_bits(Indices indices, uint64_t *z, size_t z_at, const uint64_t *b,
                                       size_t b_at, size_t step)
 {
-    for (size_t i = 0; i < indices.count; i++, b_at += step)
-        bit_set(z, z_at + index_at(&indices, i), bit_get(b, b_at));
+    if (step == 0 && bit_get(b, b_at))
+        scatter_one_bit(indices, (uint8_t *)z, z_at, true);
+    else if (step == 0)
+        scatter_one_bit(indices, (uint8_t *)z, z_at, false);
+    else
+        for (size_t i = 0; i < indices.count; i++)
+            bit_set(z, z_at + index_at(&indices, i), bit_get(b, b_at + i));
 }
 
 static void scatter_bits(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, bool single,

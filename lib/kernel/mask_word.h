@@ -131,8 +131,11 @@ LANES_INLINE void compress_word(char *z, uint64_t word, const char *b, size_t by
         compress_register(z, bits, b + i * bytes, bytes);
         z += ones_in(bits) * bytes;
     }
-    for (; bytes == 16 && word; word &= word - 1, z += bytes)
-        memcpy(z, b + __builtin_ctzll(word) * bytes, bytes);
+#pragma GCC unroll 8
+    for (size_t i = 0; bytes == 16 && i < 64; i++, word >>= 1) {
+        memcpy(z, b + i * bytes, bytes);
+        z += word % 2 * bytes;
+    }
 }
 
 LANES_INLINE void where_word(char *z, uint64_t word, int64_t at, size_t usual, size_t bytes)

@@ -279,8 +279,25 @@ static Cell by_any_kernel(Engine *engine, const Inner *p)
     return cell_none();
 }
 
+/* One row against a few long columns would make short runs, so each column becomes a row. */
+static Cell by_long_columns(Engine *engine, const Inner *p, const Function *f)
+{
+    OWNED Cell columns = transposed(engine, p->b, p->depth);
+    TRY(columns);
+    View rows = cell_view(&columns);
+    Cell terms = combine_rows(engine, p->g, (Rows){p->a}, (Rows){&rows, 0, p->depth}, p->columns,
+                              p->depth, &(Shape){2, {p->columns, p->depth}});
+    TRY(terms);
+    Cell z = reduce(engine, f, NULL, false, terms);
+    TRY(z);
+    return array_reshaped(engine, z, p->shape);
+}
+
 Cell inner_packed(Engine *engine, const Inner *inner, const Function *f)
 {
     Cell z = by_any_kernel(engine, inner);
+    if (cell_is_none(&z) && inner->rows == 1 && inner->columns > 1 &&
+        inner->columns < 4 * SHORT_RUN && inner->depth > 4 * SHORT_RUN)
+        return by_long_columns(engine, inner, f);
     return cell_is_none(&z) ? by_terms(engine, inner, f) : z;
 }

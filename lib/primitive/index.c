@@ -92,15 +92,27 @@ static Cell read_selection(Engine *engine, Selection *selection, const View *b, 
     return cell_none();
 }
 
+/* Whether a long index is i, i+1, i+2 and so on. Most that are not show it at their ends. */
+static bool is_consecutive(const Indices *index)
+{
+    size_t n = index->count;
+    bool consecutive = n > SHORT_INDEX && index_at(index, n - 1) - index_at(index, 0) == n - 1;
+
+    for (size_t i = 1; consecutive && i < n; i++)
+        consecutive = index_at(index, i) == index_at(index, 0) + i;
+    return consecutive;
+}
+
 /* Moves the selected rows of `array` to or from consecutive rows of `other`. */
 typedef struct {
     const Selection *selection;
     RavelType type;
     void *array, *other;
     bool assigning;
-    bool single; /* `other` has one row, which serves for all. */
-    size_t row;  /* Items in a row. */
-    size_t done; /* Items of `other` that have been passed. */
+    bool single;  /* `other` has one row, which serves for all. */
+    bool in_runs; /* The last index is consecutive, so its rows move as one. */
+    size_t row;   /* Items in a row. */
+    size_t done;  /* Items of `other` that have been passed. */
     size_t collected;
     size_t rows[BATCH];
 } Transfer;
@@ -123,7 +135,11 @@ static void transfer_rows(Transfer *t, size_t base, const Indices *index)
     void *array = (char *)t->array + at * bytes;
     void *other = (char *)t->other + t->done * bytes;
 
-    if (t->type == RPT_BOOL && t->assigning)
+    if (t->in_runs) {
+        char *run = (char *)array + index_at(index, 0) * t->row * bytes;
+        memcpy(t->assigning ? run : other, t->assigning ? other : run,
+               index->count * t->row * bytes);
+    } else if (t->type == RPT_BOOL && t->assigning)
         kernels->scatter_bits(array, at, other, t->done, t->single, index, t->row);
     else if (t->type == RPT_BOOL)
         kernels->gather_bits(other, t->done, array, at, index, t->row);
@@ -232,6 +248,8 @@ static Cell transfer(Engine *engine, const Selection *selection, const View *arr
     t.assigning = assigning;
     t.single = single;
     t.row = view_product(array, selection->last + 1, array->rank);
+    t.in_runs = selection->last > 0 && !single && t.type != RPT_BOOL && t.type != RPT_CELLS &&
+                is_consecutive(&selection->index[selection->last]);
     t.done = t.collected = 0;
     TRY(transfer_from(engine, &t, 0, 0));
     transfer_collected(&t);

@@ -205,18 +205,31 @@ static inline RavelType cell_item_type(const Cell *item)
 
 /* Owning. */
 
+/* A Cell is loaded and stored word by word. A compiler moves a whole struct as one vector, and a
+ * vector load stalls on the two narrower stores that came just before it. */
+static ALWAYS_INLINE Cell cell_load(const Cell *place)
+{
+    return (Cell){place->head, place->body};
+}
+
+static ALWAYS_INLINE void cell_store(Cell *place, Cell cell)
+{
+    place->head = cell.head;
+    place->body = cell.body;
+}
+
 /* One more reference to the same value. */
 static ALWAYS_INLINE Cell cell_share(const Cell *cell)
 {
     if (cell->head & TAG_ARRAY)
         cell_value(cell)->references++;
-    return *cell;
+    return cell_load(cell);
 }
 
 /* Takes the value out, leaving nothing to release. */
 static ALWAYS_INLINE Cell cell_move(Cell *place)
 {
-    Cell cell = *place;
+    Cell cell = cell_load(place);
     place->head = TAG_NONE;
     return cell;
 }
@@ -236,8 +249,8 @@ static ALWAYS_INLINE void cell_release(Cell *place)
 /* Stores `cell` and releases what was there. */
 static ALWAYS_INLINE void cell_replace(Cell *place, Cell cell)
 {
-    Cell old = *place;
-    *place = cell;
+    Cell old = cell_load(place);
+    cell_store(place, cell);
     cell_drop(old);
 }
 

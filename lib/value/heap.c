@@ -1,6 +1,6 @@
-/* heap.c: blocks up to 512 KiB come from malloc and wait on free lists by size class. Larger ones
- * are mapped, advised as huge pages, and kept in a bounded cache, because a fresh mapping costs
- * more than the kernel that fills it. */
+/* heap.c: blocks up to 512 KiB wait on free lists by size class. Tiny ones are cut from slabs, and
+ * the rest come from malloc. Larger ones are mapped and advised as huge pages. Fresh pages cost
+ * more than the kernel that fills them, so spare mappings are split, joined and moved to fit. */
 #include "value/heap.h"
 
 #include <stdint.h>
@@ -10,8 +10,13 @@
 
 #define LARGEST_LISTED ((size_t)512 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
-#define SPARE_BYTES ((size_t)512 << 20) /* Kept beside a new mapping, at most. */
-#define ENORMOUS ((size_t)100 << 20)    /* A new mapping this big empties the cache first. */
+#define SLAB ((size_t)64 << 10)
+
+/* The start of a slab, which is aligned to its size. */
+typedef struct Slab {
+    struct Slab *older;
+    size_t live; /* Bytes that have been cut from it; heap_trim takes off those that are free. */
+} Slab;
 
 static size_t round_up(size_t bytes, size_t unit)
 {
@@ -49,11 +54,41 @@ static void unmap_oldest(Heap *heap)
     heap->held -= block.bytes;
 }
 
+static Slab *slab_of(const void *block)
+{
+    return (Slab *)((uintptr_t)block & -SLAB);
+}
+
+/* Unmaps the slabs that hold nothing but free blocks. */
+static void trim_slabs(Heap *heap)
+{
+    for (size_t size_class = 1; size_class <= HEAP_TINY / 16; size_class++)
+        for (void **block = heap->free_lists[size_class]; block; block = *block)
+            slab_of(block)->live -= size_class * 16;
+    for (size_t size_class = 1; size_class <= HEAP_TINY / 16; size_class++)
+        for (void **link = &heap->free_lists[size_class]; *link;)
+            if (slab_of(*link)->live == 0)
+                *link = *(void **)*link;
+            else
+                slab_of(link = *link)->live += size_class * 16;
+    for (Slab **link = &heap->slabs, *slab; (slab = *link);) {
+        if (slab->live) {
+            link = &slab->older;
+            continue;
+        }
+        heap->uncut = slab == heap->slabs ? 0 : heap->uncut;
+        *link = slab->older;
+        heap->held -= SLAB;
+        munmap(slab, SLAB);
+    }
+}
+
 void heap_trim(Heap *heap)
 {
     while (heap->spare_count)
         unmap_oldest(heap);
-    for (size_t size_class = 0; size_class < HEAP_CLASSES; size_class++) {
+    trim_slabs(heap);
+    for (size_t size_class = HEAP_TINY / 16 + 1; size_class < HEAP_CLASSES; size_class++) {
         for (void **start; (start = heap->free_lists[size_class]);) {
             heap->free_lists[size_class] = *start;
             heap->held -= class_bytes(size_class);
@@ -62,30 +97,30 @@ void heap_trim(Heap *heap)
     }
 }
 
-static void *map_aligned(size_t bytes)
+static void *map_aligned(size_t bytes, size_t alignment)
 {
     char *start =
-        mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, bytes + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
 
-    size_t before = -(uintptr_t)start % HUGE_PAGE;
-    if (before)
-        munmap(start, before);
-    munmap(start + before + bytes, HUGE_PAGE - before);
-#ifdef MADV_HUGEPAGE
-    madvise(start + before, bytes, MADV_HUGEPAGE);
-#endif
+    /* As high as it goes, next to the mapping before. */
+    size_t before = alignment - (uintptr_t)start % alignment;
+    munmap(start, before);
+    if (before < alignment)
+        munmap(start + before + bytes, alignment - before);
+    if (alignment == HUGE_PAGE)
+        madvise(start + before, bytes, MADV_HUGEPAGE);
     return start + before;
 }
 
-/* New memory from the system. What is kept for reuse gives way to it. */
-static Block take_fresh(Heap *heap, size_t bytes)
+/* New memory from the system, mapped if it has an alignment. What is kept for reuse gives way to
+ * it. */
+static Block take_fresh(Heap *heap, size_t bytes, size_t alignment)
 {
     for (int attempt = 0; attempt < 2; attempt++) {
         if (heap->held + bytes <= heap->limit) {
-            bool mapped = !HEAP_CHECKED && bytes > LARGEST_LISTED;
-            void *start = mapped ? map_aligned(bytes) : malloc(bytes);
+            void *start = alignment ? map_aligned(bytes, alignment) : malloc(bytes);
             if (start) {
                 heap->held += bytes;
                 return (Block){start, bytes};
@@ -96,15 +131,65 @@ static Block take_fresh(Heap *heap, size_t bytes)
     return (Block){NULL, 0};
 }
 
+static Block cut_from_slab(Heap *heap, size_t bytes)
+{
+    if (heap->uncut < bytes) {
+        Slab *slab = take_fresh(heap, SLAB, SLAB).start;
+        if (!slab)
+            return (Block){NULL, 0};
+#ifdef MADV_POPULATE_WRITE
+        if (heap->slabs) /* One call costs less than a fault for each page. */
+            madvise(slab, SLAB, MADV_POPULATE_WRITE);
+#endif
+        *slab = (Slab){heap->slabs, 0};
+        heap->slabs = slab;
+        heap->uncut = SLAB - sizeof *slab;
+    }
+    heap->slabs->live += bytes;
+    heap->uncut -= bytes;
+    return (Block){(char *)heap->slabs + SLAB - heap->uncut - bytes, bytes};
+}
+
 static Block take_listed(Heap *heap, size_t bytes)
 {
     size_t size_class = class_of(bytes);
     void **start = heap->free_lists[size_class];
 
+    bytes = class_bytes(size_class);
     if (!start)
-        return take_fresh(heap, class_bytes(size_class));
+        return bytes <= HEAP_TINY ? cut_from_slab(heap, bytes) : take_fresh(heap, bytes, 0);
     heap->free_lists[size_class] = *start;
-    return (Block){start, class_bytes(size_class)};
+    return (Block){start, bytes};
+}
+
+/* The first `bytes` of a spare mapping, or all of it. */
+static Block split_spare(Heap *heap, size_t i, size_t bytes)
+{
+    Block *spare = &heap->spare[i];
+
+    if (spare->bytes <= bytes)
+        return take_spare(heap, i);
+    spare->start = (char *)spare->start + bytes;
+    spare->bytes -= bytes;
+    return (Block){(char *)spare->start - bytes, bytes};
+}
+
+/* A fresh mapping, into which the pages of the spare ones move. */
+static Block gather_spares(Heap *heap, size_t bytes)
+{
+    Block z = take_fresh(heap, bytes, HUGE_PAGE);
+
+    for (size_t at = 0; at < z.bytes && heap->spare_count;) {
+        Block part = split_spare(heap, 0, z.bytes - at);
+        for (size_t page = 0; page < part.bytes; page += HUGE_PAGE, at += HUGE_PAGE) {
+            char *from = (char *)part.start + page;
+            if (mremap(from, HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED,
+                       (char *)z.start + at) == MAP_FAILED)
+                munmap(from, HUGE_PAGE);
+        }
+        heap->held -= part.bytes;
+    }
+    return z;
 }
 
 static Block take_mapped(Heap *heap, size_t bytes)
@@ -114,16 +199,27 @@ static Block take_mapped(Heap *heap, size_t bytes)
     /* Of equal fits the newest wins: it is the likeliest to be in the CPU's cache. */
     for (size_t i = 0; i < heap->spare_count; i++) {
         size_t size = heap->spare[i].bytes;
-        if (size >= bytes && size - bytes <= bytes / 2 &&
-            (best == heap->spare_count || size <= heap->spare[best].bytes))
+        if (size >= bytes && (best == heap->spare_count || size <= heap->spare[best].bytes))
             best = i;
     }
     if (best < heap->spare_count)
-        return take_spare(heap, best);
+        return split_spare(heap, best, bytes);
 
-    while (heap->spare_count && (bytes >= ENORMOUS || heap->held - heap->used > SPARE_BYTES))
+    return gather_spares(heap, bytes);
+}
+
+static void keep_spare(Heap *heap, Block block)
+{
+    for (size_t i = heap->spare_count; i--;) {
+        Block spare = heap->spare[i];
+        bool is_below = (char *)spare.start + spare.bytes == block.start;
+        if (is_below || (char *)block.start + block.bytes == spare.start)
+            block = (Block){is_below ? spare.start : block.start,
+                            block.bytes + take_spare(heap, i).bytes};
+    }
+    if (heap->spare_count == HEAP_MAPPINGS)
         unmap_oldest(heap);
-    return take_fresh(heap, bytes);
+    heap->spare[heap->spare_count++] = block;
 }
 
 Block heap_allocate_slowly(Heap *heap, size_t bytes)
@@ -131,7 +227,7 @@ Block heap_allocate_slowly(Heap *heap, size_t bytes)
     if ((heap->fail_countdown && --heap->fail_countdown == 0) || bytes > heap->limit)
         return (Block){NULL, 0};
 
-    Block block = HEAP_CHECKED              ? take_fresh(heap, bytes)
+    Block block = HEAP_CHECKED              ? take_fresh(heap, bytes, 0)
                   : bytes <= LARGEST_LISTED ? take_listed(heap, bytes)
                                             : take_mapped(heap, round_up(bytes, HUGE_PAGE));
     heap->used += block.bytes;
@@ -149,8 +245,6 @@ void heap_free_slowly(Heap *heap, Block block)
         *(void **)block.start = *list;
         *list = block.start;
     } else {
-        if (heap->spare_count == HEAP_MAPPINGS)
-            unmap_oldest(heap);
-        heap->spare[heap->spare_count++] = block;
+        keep_spare(heap, block);
     }
 }

@@ -23,6 +23,8 @@ typedef struct {
     size_t used;  /* Bytes in live blocks: zero once everything is released. */
     size_t limit; /* `used` never passes it. */
     void *free_lists[HEAP_CLASSES];
+    struct Slab *slabs;         /* Newest first. */
+    size_t uncut;               /* Bytes left in the newest. */
     Block spare[HEAP_MAPPINGS]; /* Large blocks kept for reuse, oldest first. */
     size_t spare_count;
     size_t held;           /* Bytes taken from the system, live or kept for reuse. */

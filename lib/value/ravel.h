@@ -45,7 +45,7 @@ static ALWAYS_INLINE void ravel_store_integer(void *ravel, RavelType type, size_
 static ALWAYS_INLINE void ravel_store(void *ravel, RavelType type, size_t i, Cell item)
 {
     if (type == RPT_CELLS) {
-        ((Cell *)ravel)[i] = item;
+        cell_store((Cell *)ravel + i, item);
     } else if (type == RPT_FLOAT64) {
         ((double *)ravel)[i] = cell_real_of(&item);
     } else if (type == RPT_COMPLEX) {

@@ -21,9 +21,9 @@ static ALWAYS_INLINE Cell assign_name(Interpreter *apl, const Node *node, bool d
     return discarded ? cell_none() : b;
 }
 
-static Cell run_assign(Interpreter *apl, const Node *node)
+Cell run_assign(Interpreter *apl, const Node *node)
 {
-    return assign_name(apl, node, false, node->right->run(apl, node->right));
+    return assign_name(apl, node, node->discarded, node->right->run(apl, node->right));
 }
 
 static Cell run_assign_discarded(Interpreter *apl, const Node *node)
@@ -205,6 +205,8 @@ static Run *choose_for_name(Interpreter *apl, const Node *node)
         (is_call_of(value, NODE_DYADIC, ",") || is_call_of(value, NODE_DYADIC, "⍪")) &&
         is_same_variable(value->left, node->left))
         return run_append;
+    if (!apl->plain && choose_scalar_assignment(value))
+        return choose_scalar_assignment(value);
     if (!node->discarded)
         return run_assign;
     return value->kind <= NODE_VARIABLE ? run_copy_discarded : run_assign_discarded;

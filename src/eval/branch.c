@@ -80,7 +80,7 @@ const SystemName branch_name = {"→", .monadic = monadic_branch, .dyadic = rela
 
 static ALWAYS_INLINE Cell run_conditional(Interpreter *apl, const Node *node, int64_t when)
 {
-    Cell label = *node->right_leaf;
+    Cell label = cell_load(node->right_leaf);
 
     if (UNLIKELY(!cell_is_integer(&label)))
         return finish_with_right(apl, node, evaluate(apl, node->right));
@@ -95,7 +95,7 @@ static ALWAYS_INLINE Cell run_conditional(Interpreter *apl, const Node *node, in
 }
 
 /* condition/label, and the same with ⍴ or ↑. */
-static Cell run_branch_if(Interpreter *apl, const Node *node)
+Cell run_branch_if(Interpreter *apl, const Node *node)
 {
     return run_conditional(apl, node, 1);
 }
@@ -131,7 +131,7 @@ void prepare_branch(Node *root)
         run = run_branch_unless;
     else if (is_call_of(root, NODE_DYADIC, "/") || is_call_of(root, NODE_DYADIC, "⍴") ||
              is_call_of(root, NODE_DYADIC, "↑"))
-        run = run_branch_if;
+        run = choose_scalar_branch(root->left) ? choose_scalar_branch(root->left) : run_branch_if;
     if (run)
         *(root->fused ? &root->unfused : &root->run) = run;
 }

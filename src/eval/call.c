@@ -10,32 +10,35 @@ Cell fail_interrupted(Interpreter *apl)
                 apl->steps_left ? "stopped by the user" : "too many steps");
 }
 
-static ALWAYS_INLINE Binding fresh_binding(const Local *local)
+/* The value goes word by word, for the reason that cell_load gives. */
+static ALWAYS_INLINE void binding_copy(Binding *place, const Binding *binding)
 {
-    return (Binding){local->line ? cell_integer((int64_t)local->line) : cell_none(), NULL,
-                     ROLE_VALUE, local->line != 0};
+    cell_store(&place->value, cell_load(&binding->value));
+    memcpy(&place->callable, &binding->callable, sizeof *place - sizeof(Cell));
 }
 
 static ALWAYS_INLINE void hide_name(Interpreter *apl, const Local *local, Binding *hidden)
 {
     Binding *binding = &local->symbol->binding;
 
-    *hidden = *binding;
+    binding_copy(hidden, binding);
     if (UNLIKELY(binding->role != ROLE_VALUE))
         apl->epoch++;
-    *binding = fresh_binding(local);
+    *binding = local->fresh;
 }
 
 static ALWAYS_INLINE void restore_name(Interpreter *apl, const Local *local, const Binding *hidden)
 {
     Binding *binding = &local->symbol->binding;
 
-    if (UNLIKELY(binding->callable || hidden->role != ROLE_VALUE)) {
+    Cell value = cell_load(&binding->value);
+
+    if (UNLIKELY((uintptr_t)binding->callable | hidden->role)) {
         binding_replace(apl, binding, *hidden);
         return;
     }
-    cell_drop(binding->value);
-    *binding = *hidden;
+    binding_copy(binding, hidden);
+    cell_drop(value);
 }
 
 /* A setting that cannot be saved, for lack of memory, is left as it is. */
@@ -83,8 +86,8 @@ static bool move_to_successor(Interpreter *apl, Frame *frame)
             continue;
         }
         hidden[i] = frame->hidden[before];
-        if (local->line || old->locals[before].line)
-            binding_replace(apl, &local->symbol->binding, fresh_binding(local));
+        if (is_label(local) || is_label(&old->locals[before]))
+            binding_replace(apl, &local->symbol->binding, local->fresh);
     }
     if (frame->moved)
         memory_free(frame->hidden);
@@ -114,10 +117,10 @@ static ALWAYS_INLINE Cell run_body(Interpreter *apl, Frame *frame)
 {
     for (Statement *statement = code_line(frame->definition->code, 1); statement;) {
         Cell value = statement_run(apl, frame, statement);
-        if (cell_is_none(&value)) {
+        if (LIKELY(cell_is_none(&value))) {
             statement = statement->next;
-        } else if (cell_is_integer(&value) && statement->kind == STATEMENT_BRANCH &&
-                   !must_interrupt(apl)) {
+        } else if (LIKELY(cell_is_integer(&value) && statement->kind == STATEMENT_BRANCH &&
+                          !must_interrupt(apl))) {
             statement = code_line(frame->definition->code, cell_integer_of(&value));
         } else {
             Statement *next = statement;
@@ -199,7 +202,7 @@ static ALWAYS_INLINE Cell invoke(Interpreter *apl, Definition *definition, const
     for (size_t i = plain_count; UNLIKELY(i < definition->local_count); i++)
         hide_setting(apl, &locals[i], &hidden[i]);
     if (header->right)
-        header->right->binding.value = b;
+        cell_store(&header->right->binding.value, b);
     if (!cell_is_none(&a))
         cell_replace(&header->left->binding.value, a);
     if (parts)

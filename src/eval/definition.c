@@ -81,7 +81,8 @@ static void add_local(Definition *definition, Symbol *symbol, size_t line)
     if (!symbol || symbol->seen)
         return;
     symbol->seen = true;
-    definition->locals[definition->local_count++] = (Local){symbol, line};
+    definition->locals[definition->local_count++] =
+        (Local){symbol, {line ? cell_integer((int64_t)line) : cell_none(), .read_only = line != 0}};
 }
 
 static Cell list_locals(Engine *engine, Definition *definition, const Token *tokens, size_t n)

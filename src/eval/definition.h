@@ -27,8 +27,13 @@ typedef struct {
 
 typedef struct {
     Symbol *symbol;
-    size_t line; /* Of a label; 0 for any other local. */
+    Binding fresh; /* What a call starts it as: a label's line, or else unused. */
 } Local;
+
+static inline bool is_label(const Local *local)
+{
+    return local->fresh.read_only;
+}
 
 struct Definition {
     Callable callable; /* It counts the references. */

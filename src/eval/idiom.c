@@ -6,11 +6,19 @@
 #include "primitive/structure.h"
 #include "value/argument.h"
 
+static NOINLINE Cell index_slowly(Interpreter *apl, const Node *node, Cell given)
+{
+    OWNED Cell index = given;
+    TRY(index);
+    OWNED Cell b = evaluate(apl, node->left);
+    TRY(b);
+    return raised(apl, node, index_array(&apl->engine, &b, &index, 1));
+}
+
 /* vector[i] */
 static Cell run_vector_index(Interpreter *apl, const Node *node)
 {
-    OWNED Cell index = evaluate(apl, node->items);
-    TRY(index);
+    Cell index = evaluate(apl, node->items);
 
     if (LIKELY(!cell_is_none(node->left_leaf))) {
         View array = cell_view(node->left_leaf);
@@ -18,9 +26,7 @@ static Cell run_vector_index(Interpreter *apl, const Node *node)
         if (LIKELY(position != SIZE_MAX && array.type != RPT_CELLS && array.type != RPT_COMPLEX))
             return view_item(&apl->engine, &array, position);
     }
-    OWNED Cell b = evaluate(apl, node->left);
-    TRY(b);
-    return raised(apl, node, index_array(&apl->engine, &b, &index, 1));
+    return index_slowly(apl, node, index);
 }
 
 /* i⊃vector */

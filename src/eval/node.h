@@ -74,6 +74,9 @@ static ALWAYS_INLINE size_t scalar_position(const Engine *engine, const View *ar
 
 /* scalar_node.c, idiom.c: quicker ways to the same answers. NULL if the node has none. */
 Run *choose_scalar(const Node *call);
+Run *choose_scalar_assignment(const Node *value); /* These two fall back on the next. */
+Run *choose_scalar_branch(const Node *condition);
+Run run_assign, run_branch_if;
 Run *choose_idiom(const Node *node);
 bool is_floor_quotient(const Node *node);
 bool is_where(const Node *node);

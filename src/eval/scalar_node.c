@@ -72,10 +72,11 @@ static ALWAYS_INLINE Cell run_dyadic(Interpreter *apl, const Node *node, ScalarI
 {
     int64_t integer;
     double real;
-    Cell b =
-        cell_is_real(node->right_leaf) ? *node->right_leaf : node->right->run(apl, node->right);
+    Cell b = cell_is_real(node->right_leaf) ? cell_load(node->right_leaf)
+                                            : node->right->run(apl, node->right);
     TRY(b);
-    Cell a = cell_is_real(node->left_leaf) ? *node->left_leaf : node->left->run(apl, node->left);
+    Cell a = cell_is_real(node->left_leaf) ? cell_load(node->left_leaf)
+                                           : node->left->run(apl, node->left);
 
     if (LIKELY(cell_is_integer(&a) && cell_is_integer(&b))) {
         if (LIKELY(on_integers(id, cell_integer_of(&a), cell_integer_of(&b), &integer)))
@@ -91,17 +92,44 @@ static ALWAYS_INLINE Cell run_dyadic(Interpreter *apl, const Node *node, ScalarI
 }
 
 /* With a name or a constant on both sides, integers need no stack frame. */
-static ALWAYS_INLINE Cell run_leaves(Interpreter *apl, const Node *node, ScalarId id,
-                                     Run *otherwise)
+static ALWAYS_INLINE bool on_leaves(const Node *node, ScalarId id, int64_t *z)
 {
     const Cell *a = node->left_leaf;
     const Cell *b = node->right_leaf;
+
+    return LIKELY(cell_is_integer(a) && cell_is_integer(b) &&
+                  on_integers(id, cell_integer_of(a), cell_integer_of(b), z));
+}
+
+static ALWAYS_INLINE Cell run_leaves(Interpreter *apl, const Node *node, ScalarId id,
+                                     Run *otherwise)
+{
+    int64_t z;
+    return on_leaves(node, id, &z) ? cell_integer(z) : otherwise(apl, node);
+}
+
+/* name←a f b, over an integer. */
+static ALWAYS_INLINE Cell assign_leaves(Interpreter *apl, const Node *node, ScalarId id)
+{
+    Binding *binding = (Binding *)node->left_leaf;
     int64_t z;
 
-    if (LIKELY(cell_is_integer(a) && cell_is_integer(b) &&
-               on_integers(id, cell_integer_of(a), cell_integer_of(b), &z)))
-        return cell_integer(z);
-    return otherwise(apl, node);
+    if (UNLIKELY(!cell_is_integer(&binding->value) || binding->read_only ||
+                 !on_leaves(node->right, id, &z)))
+        return run_assign(apl, node);
+    cell_store(&binding->value, cell_integer(z));
+    return node->discarded ? cell_none() : cell_integer(z);
+}
+
+/* →(a f b)/label */
+static ALWAYS_INLINE Cell branch_on_leaves(Interpreter *apl, const Node *node, ScalarId id)
+{
+    int64_t z;
+
+    if (UNLIKELY(!cell_is_integer(node->right_leaf) || !on_leaves(node->left, id, &z) ||
+                 (uint64_t)z > 1))
+        return run_branch_if(apl, node);
+    return z ? cell_load(node->right_leaf) : cell_none();
 }
 
 /* clang-format off */
@@ -110,16 +138,22 @@ static ALWAYS_INLINE Cell run_leaves(Interpreter *apl, const Node *node, ScalarI
     X(LESS_EQUAL) X(EQUAL) X(GREATER_EQUAL) X(GREATER) X(UNEQUAL) X(AND) X(OR)
 /* clang-format on */
 
-#define DEFINE_RUNS(id)                                               \
-    static NOINLINE Cell run_##id(Interpreter *apl, const Node *node) \
-    {                                                                 \
-        return run_dyadic(apl, node, SCALAR_##id);                    \
-    }                                                                 \
-    static Cell run_leaves_##id(Interpreter *apl, const Node *node)   \
-    {                                                                 \
-        return run_leaves(apl, node, SCALAR_##id, run_##id);          \
+#define DEFINE_RUN(name, body)                                    \
+    static NOINLINE Cell name(Interpreter *apl, const Node *node) \
+    {                                                             \
+        return body;                                              \
     }
+#define DEFINE_RUNS(id)                                                       \
+    DEFINE_RUN(run_##id, run_dyadic(apl, node, SCALAR_##id))                  \
+    DEFINE_RUN(run_leaves_##id, run_leaves(apl, node, SCALAR_##id, run_##id)) \
+    DEFINE_RUN(run_assign_##id, assign_leaves(apl, node, SCALAR_##id))        \
+    DEFINE_RUN(run_branch_##id, branch_on_leaves(apl, node, SCALAR_##id))
 QUICK_FUNCTIONS(DEFINE_RUNS)
+
+#define RUNS_ROW(id) [SCALAR_##id] = {run_##id, run_leaves_##id, run_assign_##id, run_branch_##id},
+static const struct {
+    Run *any, *leaves, *assign, *branch;
+} runs[SCALAR_COUNT] = {QUICK_FUNCTIONS(RUNS_ROW)};
 
 static Cell run_other_dyadic(Interpreter *apl, const Node *node)
 {
@@ -144,15 +178,28 @@ static Cell run_monadic(Interpreter *apl, const Node *node)
     return raised(apl, node, z);
 }
 
+static bool joins_leaves(const Node *call)
+{
+    return call->kind == NODE_DYADIC && scalar_function_of(call) &&
+           call->left->kind <= NODE_VARIABLE && call->right->kind <= NODE_VARIABLE;
+}
+
 Run *choose_scalar(const Node *call)
 {
-#define RUNS_ROW(id) [SCALAR_##id] = {run_##id, run_leaves_##id},
-    static Run *const runs[SCALAR_COUNT][2] = {QUICK_FUNCTIONS(RUNS_ROW)};
     const ScalarFunction *function = scalar_function_of(call);
 
     if (!function || !call->left)
         return function ? run_monadic : NULL;
-    Run *run =
-        runs[function->id][call->left->kind <= NODE_VARIABLE && call->right->kind <= NODE_VARIABLE];
+    Run *run = joins_leaves(call) ? runs[function->id].leaves : runs[function->id].any;
     return run ? run : run_other_dyadic;
+}
+
+Run *choose_scalar_assignment(const Node *value)
+{
+    return joins_leaves(value) ? runs[value->primitive->scalar->id].assign : NULL;
+}
+
+Run *choose_scalar_branch(const Node *condition)
+{
+    return joins_leaves(condition) ? runs[condition->primitive->scalar->id].branch : NULL;
 }

@@ -16,7 +16,7 @@ static Cell list_frames(Interpreter *apl, bool with_locals)
         const Definition *definition = frame->definition;
         print_position(apl, frame);
         for (size_t i = 0; with_locals && definition && i < definition->local_count; i++)
-            if (!definition->locals[i].line)
+            if (!is_label(&definition->locals[i]))
                 print(apl, i ? " %s" : "  %s", definition->locals[i].symbol->name);
         print(apl, "\n");
         TRY(check_interrupt(&apl->engine));
