@@ -31,7 +31,7 @@ endif
 src/system/help.$(OBJEXT): docs/language.md
 AM_CPPFLAGS += -DREFERENCE='"$(srcdir)/docs/language.md"'
 
-LDADD = $(noinst_LIBRARIES) $(FFI_LIBS) $(PCRE2_LIBS)
+LDADD = $(noinst_LIBRARIES)
 
 bin_PROGRAMS = apl
 apl_SOURCES = src/session/main.c

@@ -54,6 +54,7 @@ LANES_INLINE size_t map(Operation *operation, size_t z_bytes, size_t bytes, MAP_
     Lanes result = {0};
     size_t i = 0;
 
+#pragma GCC unroll 2
     for (; i + step <= n; i += step) {
         result =
             operation(source_take(&x, SIMD_BYTES), source_take(&y, SIMD_BYTES), &held, &faults);

@@ -17,20 +17,9 @@ LANES_INLINE Reals conjugated(Reals b)
     return (Reals)((Lanes)b ^ (IMAGINARY_LANES & (uint64_t)INT64_MIN));
 }
 
-/* The real or the imaginary part of each number, in both of its lanes. */
-LANES_INLINE Reals real_parts(Reals b)
-{
-    return (Reals)LANES_CHOOSE(IMAGINARY_LANES, REALS_SWAP_PAIRS(b), b);
-}
-
-LANES_INLINE Reals imaginary_parts(Reals b)
-{
-    return (Reals)LANES_CHOOSE(IMAGINARY_LANES, b, REALS_SWAP_PAIRS(b));
-}
-
 LANES_INLINE Reals complex_product(Reals a, Reals b)
 {
-    return real_parts(a) * b - conjugated(imaginary_parts(a) * REALS_SWAP_PAIRS(b));
+    return REALS_EVEN_TWICE(a) * b - conjugated(REALS_ODD_TWICE(a) * REALS_SWAP_PAIRS(b));
 }
 
 COMPLEX_LOOP(add_complex, x + y)
@@ -43,11 +32,12 @@ OPERATION(divide_complex)
     Reals x = (Reals)a;
     Reals y = (Reals)b;
     Reals norm = y * y + REALS_SWAP_PAIRS(y * y);
-    Longs real = imaginary_parts(y) == 0;
+    Longs real = REALS_ODD_TWICE(y) == 0;
     Reals dividend = (Reals)LANES_CHOOSE(real, x, complex_product(x, conjugated(y)));
     *faults = reals_beyond(norm, MODERATE_NORM) |
               REALS_WHERE(norm, <=, reals_repeat(1 / MODERATE_NORM), _CMP_LE_OQ);
-    return checked(dividend / (Reals)LANES_CHOOSE(real, real_parts(y), norm) + 0.0, terms, faults);
+    return checked(dividend / (Reals)LANES_CHOOSE(real, REALS_EVEN_TWICE(y), norm) + 0.0, terms,
+                   faults);
 }
 MAP_LOOP(divide_complex, sizeof(Complex), sizeof(Complex))
 

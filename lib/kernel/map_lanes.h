@@ -202,6 +202,8 @@ LANES_INLINE Reals reals_magnitude(Reals b)
 #define REALS_CEILING(b) INTRINSIC(ceil_pd)(b)
 #define REALS_ROOT(b) INTRINSIC(sqrt_pd)(b)
 #define REALS_SWAP_PAIRS(b) INTRINSIC(permute_pd)(b, 0x55 >> (8 - REAL_LANES))
+#define REALS_EVEN_TWICE(b) ((Reals)INTRINSIC(movedup_pd)(b))
+#define REALS_ODD_TWICE(b) ((Reals)INTRINSIC(permute_pd)(b, 0xFF >> (8 - REAL_LANES)))
 #else
 #define REALS_MAXIMUM(a, b) ((Reals)LANES_CHOOSE((a) > (b), a, b))
 #define REALS_MINIMUM(a, b) ((Reals)LANES_CHOOSE((a) < (b), a, b))
@@ -209,6 +211,8 @@ LANES_INLINE Reals reals_magnitude(Reals b)
 #define REALS_CEILING(b) ((Reals){ceil((b)[0]), ceil((b)[1])})
 #define REALS_ROOT(b) ((Reals){sqrt((b)[0]), sqrt((b)[1])})
 #define REALS_SWAP_PAIRS(b) ((Reals){(b)[1], (b)[0]})
+#define REALS_EVEN_TWICE(b) ((Reals){(b)[0], (b)[0]})
+#define REALS_ODD_TWICE(b) ((Reals){(b)[1], (b)[1]})
 #endif
 
 /* The lanes that are not numbers, or whose magnitude is not below the limit. */

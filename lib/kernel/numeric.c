@@ -47,26 +47,33 @@ static void draw(int64_t *bounds, size_t n, int64_t origin, uint64_t *state)
     *state = counter & INT64_MAX;
 }
 
-static void reflect(double *restrict matrix, size_t rows, size_t columns, size_t stride,
-                    const double *restrict v, double scale, double *restrict w)
+static void reflect(double *restrict top, double *restrict matrix, size_t rows, size_t columns,
+                    size_t stride, const double *restrict v, double scale, double *restrict w)
 {
-    double *restrict squares = w + columns;
+    size_t i = 0;
 
-    memset(w, 0, 2 * columns * sizeof *w);
-    for (size_t i = 0; i < rows; i++)
+    memcpy(w, top, columns * sizeof *w);
+    for (const double *row = matrix; i + 4 <= rows; i += 4, row += 4 * stride)
+        for (size_t j = 0; j < columns; j++)
+            w[j] += (v[i] * row[j] + v[i + 1] * row[stride + j]) +
+                    (v[i + 2] * row[2 * stride + j] + v[i + 3] * row[3 * stride + j]);
+    for (; i < rows; i++)
         for (size_t j = 0; j < columns; j++)
             w[j] += v[i] * matrix[i * stride + j];
     for (size_t j = 0; j < columns; j++) {
         w[j] *= scale;
-        matrix[j] -= v[0] * w[j];
+        top[j] -= w[j];
     }
-    for (size_t i = 1; i < rows; i++)
-        for (size_t j = 0; j < columns; j++) {
-            double item = matrix[i * stride + j] -= v[i] * w[j];
-            squares[j] += item * item;
-        }
-    memcpy(w, squares, columns * sizeof *w);
+    for (i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns; j++)
+            matrix[i * stride + j] -= v[i] * w[j];
 }
 
-const NumericKernels KERNEL_TABLE(numeric_kernels) = {split_digit, pick_bit, combine, draw,
-                                                      reflect};
+static void add_squares(double *restrict z, const double *b, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        z[i] += b[i] * b[i];
+}
+
+const NumericKernels KERNEL_TABLE(numeric_kernels) = {split_digit, pick_bit, combine,
+                                                      draw,        reflect,  add_squares};

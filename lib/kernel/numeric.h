@@ -18,10 +18,11 @@ typedef struct {
     /* Replaces each bound, from 1 to 2*32 - 1, by origin + random_under(state, bound). */
     void (*draw)(int64_t *bounds, size_t n, int64_t origin, uint64_t *state);
 
-    /* Subtracts v×w from a matrix whose rows are `stride` apart, where w = scale × v+.×matrix.
-     * Then w, which has room for two rows, gets the columns' sums of squares below row 0. */
-    void (*reflect)(double *matrix, size_t rows, size_t columns, size_t stride, const double *v,
-                    double scale, double *w);
+    /* A Householder reflection of the row `top` and the rows of `matrix`, by the vector 1,v. w is
+     * room for one row. */
+    void (*reflect)(double *top, double *matrix, size_t rows, size_t columns, size_t stride,
+                    const double *v, double scale, double *w);
+    void (*add_squares)(double *z, const double *b, size_t n); /* z←z+b×b */
 } NumericKernels;
 
 KERNEL_FAMILY(NumericKernels, numeric_kernels)

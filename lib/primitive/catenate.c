@@ -50,6 +50,13 @@ static Cell join_vectors(Engine *engine, Cell left, Cell right)
         return ravel(engine, NULL, cell_move(&b));
     if (back.count == 0)
         return ravel(engine, NULL, cell_move(&a));
+    if (front.type == RPT_UNICODE8 && back.type == RPT_UNICODE8 &&
+        front.count + back.count <= SHORT_LENGTH) {
+        Cell head = short_text_slice(front.ravel, front.count, 0, front.count);
+        Cell tail = short_text_slice(back.ravel, back.count, 0, back.count);
+        return short_text_of(short_text_bytes(&head) | short_text_bytes(&tail) << 8 * front.count,
+                             front.count + back.count);
+    }
     if (front.rank == 0 || !array_is_unique(&a))
         return end_to_end(engine, &a, &b, NULL);
     TRY(vector_append(engine, &a, &b));

@@ -10,11 +10,13 @@
 #include "primitive/numeric.h"
 #include "scalar/definition.h"
 
+enum { BAND_ITEMS = 3500 };
+
 typedef struct {
     size_t rows, unknowns, width; /* The last width - unknowns columns are A's. */
     double *items;
-    double *v, *squares;
-    size_t *unknown; /* Which one each of B's columns now stands for. */
+    double *v, *spare; /* Room for a column, and for a row. */
+    size_t *unknown;   /* Which one each of B's columns now stands for. */
 } System;
 
 static double *row_of(const System *system, size_t i)
@@ -56,48 +58,83 @@ static int place(const System *system, size_t at, const View *matrix, size_t col
     return exponent;
 }
 
-/* Brings the longest remaining column of B to place k and copies it to v. Returns its length.
- * squares[j] belongs to column k + j. */
+/* Reflects column k of some rows into its place in row k. */
+static void eliminate(const System *system, size_t k, size_t first, size_t rows)
+{
+    double *corner = row_of(system, k) + k;
+    double *below = row_of(system, first) + k;
+    double *v = system->v;
+    double sum = 0;
+
+    for (size_t i = 0; i < rows; i++) {
+        v[i] = below[i * system->width];
+        below[i * system->width] = 0;
+        sum += v[i] * v[i];
+    }
+    if (sum == 0)
+        return;
+    double pivot = -copysign(sqrt(sum + *corner * *corner), *corner);
+    double head = *corner - pivot;
+    for (size_t i = 0; i < rows; i++)
+        v[i] /= head;
+    *corner = pivot;
+    numeric_kernels()->reflect(corner + 1, below + 1, rows, system->width - k - 1, system->width, v,
+                               -head / pivot, system->spare);
+}
+
+/* Makes a tall system square, a cache-sized band of rows at a time. That needs no pivots. */
+static Cell fold_rows(Engine *engine, System *system)
+{
+    size_t n = system->unknowns;
+    size_t band = max_size(BAND_ITEMS / system->width, 16);
+
+    for (size_t k = 0; k < n; k++) {
+        TRY(check_interrupt(engine));
+        eliminate(system, k, k + 1, n - k - 1);
+    }
+    for (size_t first = n; first < system->rows; first += band) {
+        TRY(check_interrupt(engine));
+        for (size_t k = 0; k < n; k++)
+            eliminate(system, k, first, min_size(band, system->rows - first));
+    }
+    system->rows = n;
+    return cell_none();
+}
+
+/* Brings the longest remaining column of B to place k, and returns its length. */
 static double choose_pivot(System *system, size_t k)
 {
+    size_t n = system->unknowns - k;
+    double *squares = memset(system->spare, 0, n * sizeof *squares);
     size_t best = 0;
 
-    for (size_t j = 1; k + j < system->unknowns; j++)
-        best = system->squares[j] > system->squares[best] ? j : best;
+    for (size_t i = k; i < system->rows; i++)
+        numeric_kernels()->add_squares(squares, row_of(system, i) + k, n);
+    for (size_t j = 1; j < n; j++)
+        best = squares[j] > squares[best] ? j : best;
     for (size_t i = 0; i < system->rows; i++) {
         double *row = row_of(system, i) + k;
-        system->v[i] = row[best];
+        double item = row[best];
         row[best] = row[0];
-        row[0] = system->v[i];
+        row[0] = item;
     }
     size_t unknown = system->unknown[k + best];
     system->unknown[k + best] = system->unknown[k];
     system->unknown[k] = unknown;
-    return sqrt(system->squares[best]);
+    return sqrt(squares[best]);
 }
 
 static Cell triangulate(Engine *engine, System *system)
 {
-    for (size_t i = 0; i < system->rows; i++)
-        for (size_t j = 0; j < system->unknowns; j++)
-            system->squares[j] += row_of(system, i)[j] * row_of(system, i)[j];
+    if (system->rows > 4 * system->unknowns && system->rows * system->width > BAND_ITEMS)
+        TRY(fold_rows(engine, system));
     for (size_t j = 0; j < system->unknowns; j++)
         system->unknown[j] = j;
-
     for (size_t k = 0; k < system->unknowns; k++) {
         TRY(check_interrupt(engine));
-        double length = choose_pivot(system, k);
-        if (length <= engine->ct * fabs(system->items[0]))
+        if (choose_pivot(system, k) <= engine->ct * fabs(system->items[0]))
             return fail(engine, DOMAIN_ERROR, "the matrix is singular");
-        double *v = system->v + k;
-        double *corner = row_of(system, k) + k;
-        double pivot = *corner = -copysign(length, v[0]);
-        double head = v[0] - pivot;
-        v[0] = 1;
-        for (size_t i = 1; i < system->rows - k; i++)
-            v[i] /= head;
-        numeric_kernels()->reflect(corner + 1, system->rows - k, system->width - k - 1,
-                                   system->width, v, -head / pivot, system->squares);
+        eliminate(system, k, k + 1, system->rows - k - 1);
     }
     return cell_none();
 }
@@ -142,14 +179,14 @@ static Cell solve(Engine *engine, Cell *z, const View *a, const View *b, size_t 
     size_t columns = b->count / rows;
     size_t sides = a ? a->count / rows : rows;
     System system = {rows * parts, columns * parts, columns * parts + sides};
-    SCRATCH double *items = memory_zeroed(engine, system.rows + 2, system.width * sizeof *items);
+    SCRATCH double *items = memory_zeroed(engine, system.rows + 1, system.width * sizeof *items);
     SCRATCH double *v = memory_new(engine, system.rows, sizeof *v);
     SCRATCH size_t *unknown = memory_new(engine, system.unknowns, sizeof *unknown);
     if (!items || !v || !unknown)
         return out_of_memory(engine);
     system.items = items;
     system.v = v;
-    system.squares = row_of(&system, system.rows);
+    system.spare = row_of(&system, system.rows);
     system.unknown = unknown;
 
     int exponent = -place(&system, 0, b, columns, parts == 2);

@@ -197,6 +197,27 @@ Cell drop(Engine *engine, const Cell *axis, Cell a, Cell b)
     return cut(engine, axis, true, a, b);
 }
 
+Cell drop_twice(Engine *engine, const Cell *outer, const Cell *inner, const Cell *b)
+{
+    View items = cell_view(b);
+    View amounts[] = {cell_view(inner), cell_view(outer)};
+    Span spans[MAX_RANK];
+
+    for (int k = 0; k < 2; k++)
+        if (!type_is_integer(amounts[k].type) || amounts[k].rank > 1 ||
+            amounts[k].count != (size_t)items.rank)
+            return cell_none();
+    for (int k = 0; k < items.rank; k++) {
+        Span first = span_of(true, view_integer(&amounts[0], k), items.shape[k]);
+        spans[k] = span_of(true, view_integer(&amounts[1], k), first.kept);
+        spans[k].from += first.from;
+        if (spans[k].kept == 0) /* The prototype would be that of the first window. */
+            return cell_none();
+    }
+    return items.rank == 1 ? moved_slice(engine, &items, spans->from, spans->kept)
+                           : cut_window(engine, NULL, b, spans);
+}
+
 Cell first_along(Engine *engine, const Cell *axis, Cell right)
 {
     OWNED Cell b = right;

@@ -62,6 +62,10 @@ static Slab *slab_of(const void *block)
 /* Unmaps the slabs that hold nothing but free blocks. */
 static void trim_slabs(Heap *heap)
 {
+    for (Slab *slab = heap->slabs; heap->used == 0 && slab; slab = slab->older)
+        slab->live = 0;
+    if (heap->used == 0)
+        memset(heap->free_lists, 0, (HEAP_TINY / 16 + 1) * sizeof(void *));
     for (size_t size_class = 1; size_class <= HEAP_TINY / 16; size_class++)
         for (void **block = heap->free_lists[size_class]; block; block = *block)
             slab_of(block)->live -= size_class * 16;

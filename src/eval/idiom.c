@@ -112,6 +112,25 @@ static Cell run_floor_quotient(Interpreter *apl, const Node *node)
     return raised(apl, node, eval_V(&apl->engine, node->primitive->scalar, z));
 }
 
+/* A↓B↓array, with constant A and B, which is one window and so one copy. */
+static Cell run_two_drops(Interpreter *apl, const Node *node)
+{
+    const Node *inner = node->right;
+    Cell b = evaluate(apl, inner->right);
+    TRY(b);
+    Cell z = drop_twice(&apl->engine, node->left_leaf, inner->left_leaf, &b);
+
+    if (cell_is_none(&z) || cell_failed(&z))
+        return finish_with_right(apl, node, finish_with_right(apl, inner, b));
+    cell_drop(b);
+    return z;
+}
+
+static bool is_constant_drop(const Node *node)
+{
+    return is_call_of(node, NODE_DYADIC, "↓") && node->left->kind == NODE_CONSTANT;
+}
+
 static Run *choose_index_idiom(const Node *node)
 {
     const Node *index = node->items;
@@ -137,6 +156,8 @@ Run *choose_idiom(const Node *node)
 {
     if (node->kind == NODE_INDEX)
         return choose_index_idiom(node);
+    if (is_constant_drop(node) && is_constant_drop(node->right))
+        return run_two_drops;
     if (is_call_of(node, NODE_DYADIC, "⊃"))
         return run_pick;
     if (is_call_of(node, NODE_MONADIC, "≢") && node->right->kind == NODE_VARIABLE)

@@ -182,8 +182,8 @@ static const char *const operands[] = {
 START_TEST(fusion_and_short_cuts_change_no_answer)
 {
     static const char *const shapes[] = {"S←⍬", "S←3", "S←9001", "S←70 131", "S←3001 3"};
-    static const char *const closers[] = {"",   "",   "",   "+/", "⌈/",         "⌊⌿",
-                                          "∧/", "+⌿", "≠/", "P/", "(I>J÷2000)/"};
+    static const char *const closers[] = {
+        "", "", "", "+/", "⌈/", "⌊⌿", "∧/", "+⌿", "≠/", "P/", "(I>J÷2000)/", "1↓¯2↓", "¯1 2↓3 ¯1↓"};
     Trial quick, plain;
     char text[2000];
 
