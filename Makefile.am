@@ -49,7 +49,7 @@ unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 
 check_DATA = libsample.so
-CLEANFILES = libsample.so
+CLEANFILES = libsample.so $(EXTRA_PROGRAMS)
 libsample.so: tests/unit/library/sample.c
 	$(AM_V_CC)$(CC) -shared -fPIC -o $@ $(srcdir)/tests/unit/library/sample.c
 
@@ -58,8 +58,15 @@ AM_TESTS_ENVIRONMENT = export APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \
 	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so;
 
 
-# Built by tests/fuzz/run.
-EXTRA_PROGRAMS = fuzzer
+bench: apl$(EXEEXT) bench-building$(EXEEXT)
+	./bench-building
+	python3 $(srcdir)/tests/bench/compare.py ./apl $(GROUPS)
+.PHONY: bench
+
+# tests/fuzz/run builds the fuzzer.
+EXTRA_PROGRAMS = fuzzer bench-building
+bench_building_SOURCES = tests/bench/building.c
+bench_building_CFLAGS = $(kernel_flags)
 fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c
 fuzzer_LDFLAGS = -fsanitize=fuzzer
 

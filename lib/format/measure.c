@@ -125,7 +125,8 @@ static void choose_scaling(const Engine *engine, Box *box, const View *b, bool i
         box->columns[x].is_scaled = is_scaled;
     if (type_is_integer(b->type) || b->rank < 2)
         return;
-    for (size_t i = 0, x = 0; i < b->count; i++, x = x + 1 < columns ? x + 1 : 0) {
+    for (size_t i = 0, x = 0; i < b->count && !engine->interrupted;
+         i++, x = x + 1 < columns ? x + 1 : 0) {
         Number number = is_number_at(b, i) ? number_at(b, i) : number_of_integer(0);
         box->columns[x].is_scaled |= needs_scaling(&number, engine->pp);
     }

@@ -47,7 +47,7 @@ __attribute__((noinline)) static bool sort_by_proxies(int64_t *z, int64_t *spare
     int spare_bits = __builtin_clzll(((uint64_t)high - low) | 1);
     for (uint32_t i = 0; i < n; i++)
         proxies[i] = ((((uint64_t)b[i] - low) << spare_bits >> 33) & -PROXIES) | i;
-    sort_32(proxies, room, proxies, n);
+    sort_32(proxies, room, proxies, n, &(Stop){0});
 
     int64_t *restrict to = b == z ? spare : z;
     int64_t last = low;

@@ -131,7 +131,7 @@ INLINE size_t TYPED(partition)(INT *restrict z, const INT *b, size_t n, INT pivo
 }
 
 static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT low, INT high,
-                                int chances);
+                                int chances, const Stop *stop);
 
 /* Even steps from `low` to `high`; keys beyond those go with the first step or the last. */
 INLINE void TYPED(bin_numbers)(uint32_t *restrict bins, const INT *b, size_t n, INT low, INT high,
@@ -146,12 +146,12 @@ INLINE void TYPED(bin_numbers)(uint32_t *restrict bins, const INT *b, size_t n, 
 /* Does the work of many splits in two passes, by dealing the keys into bins. False, with nothing
  * done, if a sample shows that they would crowd into a few. */
 __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, const INT *b,
-                                                          size_t n, int chances)
+                                                          size_t n, int chances, const Stop *stop)
 {
     INT sample[SAMPLE], room[SAMPLE];
     for (size_t i = 0; i < SAMPLE; i++)
         sample[i] = b[i * (n / SAMPLE) + i * i % 61];
-    TYPED(sort_between)(sample, room, sample, SAMPLE, -GREATEST - 1, GREATEST, 8);
+    TYPED(sort_between)(sample, room, sample, SAMPLE, -GREATEST - 1, GREATEST, 8, stop);
     INT low = sample[1], high = sample[SAMPLE - 2];
     UINT span = (UINT)high - (UINT)low;
     for (size_t i = SAMPLE / 16; i < SAMPLE; i++)
@@ -164,7 +164,7 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
     size_t count = (span >> shift) + 1;
     uint32_t ends[MOST_BINS + 1], bins[BLOCK];
     memset(ends, 0, (count + 1) * sizeof *ends);
-    for (size_t at = 0; at < n; at += BLOCK) {
+    for (size_t at = 0; at < n && !*stop; at += BLOCK) {
         size_t part = n - at < BLOCK ? n - at : BLOCK;
         TYPED(bin_numbers)(bins, b + at, part, low, high, shift);
 #pragma GCC unroll 4
@@ -175,7 +175,7 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
         ends[i] += ends[i - 1];
 
     INT *to = b == z ? spare : z;
-    for (size_t at = 0; at < n; at += BLOCK) {
+    for (size_t at = 0; at < n && !*stop; at += BLOCK) {
         size_t part = n - at < BLOCK ? n - at : BLOCK;
         TYPED(bin_numbers)(bins, b + at, part, low, high, shift);
 #pragma GCC unroll 4
@@ -185,19 +185,21 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
             __builtin_prefetch(slot + 64 / sizeof(INT), 1);
         }
     }
-    for (size_t i = 0, at = 0; i < count; at = ends[i++])
+    for (size_t i = 0, at = 0; i < count && !*stop; at = ends[i++])
         TYPED(sort_between)
-    (z + at, spare + at, to + at, ends[i] - at, -GREATEST - 1, GREATEST, chances);
+    (z + at, spare + at, to + at, ends[i] - at, -GREATEST - 1, GREATEST, chances, stop);
     return true;
 }
 
 /* Once the sampled pivots have used up their `chances`, halving the range bounds the depth. */
 static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT low, INT high,
-                                int chances)
+                                int chances, const Stop *stop)
 {
     while (n > 8 * LANES && low < high) {
+        if (*stop)
+            return;
         if (n >= BINS_FROM && n <= UINT32_MAX && chances > 0 &&
-            TYPED(sort_by_bins)(z, spare, b, n, chances / 2))
+            TYPED(sort_by_bins)(z, spare, b, n, chances / 2, stop))
             return;
 #if BITS == 64
         if (n <= PROXIES && chances > 0) {
@@ -212,7 +214,7 @@ static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT 
         INT *to = b == z ? spare : z;
         size_t front = TYPED(partition)(to, b, n, pivot);
 
-        TYPED(sort_between)(z, spare, to, front, low, pivot - 1, chances);
+        TYPED(sort_between)(z, spare, to, front, low, pivot - 1, chances, stop);
         z += front;
         spare += front;
         b = to + front;
@@ -225,7 +227,8 @@ static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT 
         memcpy(z, b, n * sizeof(INT));
 }
 
-static void TYPED(sort)(INT *z, INT *spare, const INT *b, size_t n)
+static void TYPED(sort)(INT *z, INT *spare, const INT *b, size_t n, const Stop *stop)
 {
-    TYPED(sort_between)(z, spare, b, n, -GREATEST - 1, GREATEST, 2 * (64 - __builtin_clzll(n | 1)));
+    TYPED(sort_between)
+    (z, spare, b, n, -GREATEST - 1, GREATEST, 2 * (64 - __builtin_clzll(n | 1)), stop);
 }

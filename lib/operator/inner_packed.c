@@ -7,8 +7,9 @@
 #include "operator/packed.h"
 
 enum {
-    TINY_PRODUCT = 256, /* Terms that are quicker to add one by one. */
-    BAND_ROWS = 192,    /* Of the result, made between checks for an interrupt. */
+    TINY_PRODUCT = 256,  /* Terms that are quicker to add one by one. */
+    HUGE_BAND = 1 << 24, /* Terms for each row, beyond which bands are made lower. */
+    BAND_ROWS = 192,     /* Of the result, made between checks for an interrupt. */
 };
 
 /* The ravel of b in `type`, kept in *copy if need be; NULL if that fails. */
@@ -101,7 +102,8 @@ static Cell run_plan(Engine *engine, const Inner *p, Plan plan)
 {
     Product *band = &plan.product;
     size_t bytes = type_bytes(plan.work);
-    size_t height = max_size(BAND_ROWS, BLOCK_ITEMS / p->columns);
+    size_t height = max_size(band->depth * p->columns > HUGE_BAND ? BAND_ROWS / 4 : BAND_ROWS,
+                             BLOCK_ITEMS / p->columns);
     bool direct = !plan.counts && plan.work == plan.result;
     size_t room = min_size(band->depth, PRODUCT_DEPTH) * min_size(p->columns + 32, PRODUCT_WIDTH);
     SCRATCH char *scratch = memory_new(engine, room + 16, bytes);

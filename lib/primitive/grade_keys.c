@@ -162,18 +162,19 @@ static bool is_settled(const Grading *grading)
 static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
 {
     const OrderKernels *kernels = order_kernels();
+    Engine *engine = grading->comparison.engine;
     int64_t *keys = grading->keys + at;
     int bits = grading->index_bits;
     Range range = {0, 0};
 
     if (n <= FEW_ROWS)
         return merge_sort(grading, grading->order + at, n);
-    TRY(check_stack(grading->comparison.engine));
-    TRY(check_interrupt(grading->comparison.engine));
+    TRY(check_stack(engine));
     for (; range.low == range.high; column += grading->digits) {
         if (column && column >= row_length(grading, at))
             return cell_none();
         fetch_keys(grading, at, n, column);
+        TRY(check_interrupt(engine));
         range = convert_kernels()->range[RPT_INT64](keys, n);
     }
 
@@ -181,7 +182,8 @@ static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
     Packing packing = {grading->descending ? range.high : range.low, grading->descending, dropped,
                        bits};
     bool lossy = kernels->pack(keys, grading->order + at, n, packing);
-    sort_kernels()->sort_64(keys, grading->spare, keys, n);
+    sort_kernels()->sort_64(keys, grading->spare, keys, n, &engine->interrupted);
+    TRY(check_interrupt(engine));
     size_t ties = kernels->unpack(grading->order + at, keys, n, bits);
 
     column -= lossy ? grading->digits : 0;

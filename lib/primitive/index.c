@@ -225,14 +225,21 @@ static Cell index_vector(Engine *engine, const View *b, const Cell *indices)
         return empty_like(engine, &shape, b);
     }
 
-    Indices rows = indices_of(engine, &index, b->count);
     Cell z = array_like(engine, b->type, &index);
     TRY(z);
     const GatherKernels *kernels = gather_kernels();
-    bool valid = b->type == RPT_BOOL
-                     ? kernels->gather_bits(ravel_to_fill(&z), 0, b->ravel, 0, &rows, 1)
-                     : kernels->gather(ravel_to_fill(&z), b->ravel, &rows, type_bytes(b->type));
-    return valid ? moved_done(engine, z) : abandon(z, check_indices(engine, &rows));
+    size_t bytes = type_bytes(b->type);
+    for (size_t at = 0; at < index.count; at += STINT) {
+        View part = {index.type, 1, min_size(index.count - at, STINT), NULL, view_at(&index, at)};
+        Indices rows = indices_of(engine, &part, b->count);
+        if (!(bytes
+                  ? kernels->gather((char *)ravel_to_fill(&z) + at * bytes, b->ravel, &rows, bytes)
+                  : kernels->gather_bits(ravel_to_fill(&z), at, b->ravel, 0, &rows, 1)))
+            return abandon(z, check_indices(engine, &rows));
+        if (at && engine->interrupted)
+            return abandon(z, check_interrupt(engine));
+    }
+    return moved_done(engine, z);
 }
 
 /* Moves a selection that is not empty and has at least one index. An assignment cannot fail. */

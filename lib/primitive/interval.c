@@ -130,6 +130,7 @@ static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View 
         else
             order_kernels()->reached_32(reached, &bounds, items, n, engine->io - 1);
         ravel_copy(engine, z, z_type, at, &(View){RPT_INT32, 1, n, &n, reached}, 0, n);
+        TRY(check_interrupt(engine));
     }
     return cell_none();
 }

@@ -208,12 +208,14 @@ static Cell search_by_position_table(const Search *search, Range range)
     for (size_t blocks = (search->haystack.count - 1) / SEARCH_BLOCK + 1; blocks--;) {
         size_t n = block_offsets(block, &search->haystack, blocks * SEARCH_BLOCK, range);
         kernels->write_positions(table, block, n, blocks * SEARCH_BLOCK + search->engine->io);
+        TRY(check_interrupt(search->engine));
     }
     for (size_t at = 0; at < search->needles.count; at += SEARCH_BLOCK) {
         size_t n = block_offsets(block, &search->needles, at, range);
         kernels->read_positions(answers_at(search, at, RPT_INT32, block), table, block, n);
         if (search->type != RPT_INT32)
             store_positions(search, at, block, RPT_INT32, n);
+        TRY(check_interrupt(search->engine));
     }
     return cell_none();
 }
@@ -238,12 +240,14 @@ static Cell search_by_flag_table(const Search *search, Range range)
         size_t n = block_offsets(block, &search->haystack, at, range);
         kernels->write_flags(firsts ? answers_at(search, at, RPT_BOOL, NULL) : NULL, table, packed,
                              block, n);
+        TRY(check_interrupt(search->engine));
         while (!packed && table[seen])
             seen++;
     }
     for (size_t at = 0; !firsts && at < search->needles.count; at += SEARCH_BLOCK) {
         size_t n = block_offsets(block, &search->needles, at, range);
         kernels->read_flags(answers_at(search, at, RPT_BOOL, NULL), table, packed, block, n);
+        TRY(check_interrupt(search->engine));
     }
     return cell_none();
 }

@@ -78,6 +78,7 @@ static Cell grade_by_counting(Engine *engine, int32_t *order, const View *b, Ran
         size_t n = min_size(b->count - at, SEARCH_BLOCK);
         search_kernels()->offsets[b->type](offsets, view_at(b, at), n, range);
         order_kernels()->deal(order, next, offsets, n, at + engine->io);
+        TRY(check_interrupt(engine));
     }
     return cell_none();
 }
@@ -187,13 +188,16 @@ static Cell sort_by_keys(Engine *engine, Cell *b)
     void *keys = ravel_to_fill(&z);
 
     if (type_bytes(type) == 4) {
-        sort_kernels()->sort_32(keys, spare, order_keys(keys, RPT_INT32, &items, 0, n), n);
+        sort_kernels()->sort_32(keys, spare, order_keys(keys, RPT_INT32, &items, 0, n), n,
+                                &engine->interrupted);
     } else if (type == RPT_INT64 || convert_kernels()->range[RPT_INT64](items.ravel, n).low >= 0) {
-        sort_kernels()->sort_64(keys, spare, items.ravel, n);
+        sort_kernels()->sort_64(keys, spare, items.ravel, n, &engine->interrupted);
     } else {
-        sort_kernels()->sort_64(keys, spare, order_keys(keys, RPT_INT64, &items, 0, n), n);
+        sort_kernels()->sort_64(keys, spare, order_keys(keys, RPT_INT64, &items, 0, n), n,
+                                &engine->interrupted);
         order_kernels()->real_keys(keys, keys, n);
     }
+    TRY(check_interrupt(engine));
     return array_converted(engine, cell_move(&z), items.type);
 }
 

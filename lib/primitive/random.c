@@ -29,7 +29,7 @@ static Cell roll_simple(Engine *engine, Cell right)
     if (bounds.count && range.low < 1)
         return fail(engine, DOMAIN_ERROR, "no integer can be drawn from ⍳%" PRId64, range.low);
     RavelType type = type_of_integer(range.high - 1 + engine->io);
-    Cell z = array_like(engine, type, &bounds);
+    OWNED Cell z = array_like(engine, type, &bounds);
     TRY(z);
     for (size_t done = 0; done < bounds.count; done += BATCH) {
         _Alignas(64) int64_t drawn[BATCH];
@@ -37,8 +37,9 @@ static Cell roll_simple(Engine *engine, Cell right)
         ravel_copy(engine, drawn, RPT_INT64, 0, &bounds, done, part.count);
         draw(engine, drawn, part.count, range.high, engine->io);
         ravel_copy(engine, ravel_to_fill(&z), type, done, &part, 0, part.count);
+        TRY(check_interrupt(engine));
     }
-    return array_done(engine, z);
+    return array_done(engine, cell_move(&z));
 }
 
 static Cell roll_nested(Engine *engine, const View *b)

@@ -89,7 +89,7 @@ static Cell read_shape(Engine *engine, const Cell *lengths, Shape *shape)
 }
 
 /* Fills n items with b's, over and over. The source doubles only while it stays in cache. */
-static void repeat_items(void *z, const View *b, size_t n)
+static Cell repeat_items(Engine *engine, void *z, const View *b, size_t n)
 {
     View source = {b->type, 1, b->count, NULL, z};
 
@@ -100,7 +100,10 @@ static void repeat_items(void *z, const View *b, size_t n)
         done += part;
         if (ravel_bytes(b->type, source.count) < 8192)
             source.count = done;
+        if (b->type != RPT_CELLS) /* Cells that are only moved cannot be released. */
+            TRY(check_interrupt(engine));
     }
+    return cell_none();
 }
 
 /* The `count` items of this shape, which are more than b has. */
@@ -113,10 +116,10 @@ static Cell extended(Engine *engine, const Shape *shape, size_t count, Cell righ
     TRY(b);
     View items = cell_view(&b);
     if (items.count > 1) {
-        Cell z = array_new(engine, items.type, shape);
+        OWNED Cell z = array_new(engine, items.type, shape);
         TRY(z);
-        repeat_items(ravel_to_fill(&z), &items, count);
-        return moved_done(engine, z);
+        TRY(repeat_items(engine, ravel_to_fill(&z), &items, count));
+        return moved_done(engine, cell_move(&z));
     }
 
     OWNED Cell item = first(engine, cell_move(&b));
@@ -124,10 +127,14 @@ static Cell extended(Engine *engine, const Shape *shape, size_t count, Cell righ
     RavelType type = cell_item_type(&item);
     if (type == RPT_UNICODE8 && shape->rank == 1 && count <= SHORT_LENGTH)
         return short_text_of(~(ShortBytes)0 / UINT8_MAX * cell_character_of(&item), count);
-    Cell z = array_new(engine, type, shape);
+    OWNED Cell z = array_new(engine, type, shape);
     TRY(z);
-    ravel_fill(ravel_to_fill(&z), type, 0, &item, count);
-    return array_done(engine, z);
+    ravel_fill(ravel_to_fill(&z), type, 0, &item, min_size(count, STINT));
+    for (size_t at = STINT; at < count; at += STINT) {
+        TRY(check_interrupt(engine));
+        ravel_fill(ravel_to_fill(&z), type, at, &item, min_size(count - at, STINT));
+    }
+    return array_done(engine, cell_move(&z));
 }
 
 Cell reshape(Engine *engine, Cell left, Cell right)
@@ -151,14 +158,17 @@ Cell reshape(Engine *engine, Cell left, Cell right)
 static Cell count_up(Engine *engine, size_t n)
 {
     RavelType type = n ? type_of_integer((int64_t)(n - 1 + engine->io)) : RPT_BOOL;
-    Cell z = vector_new(engine, type, n);
-
+    OWNED Cell z = vector_new(engine, type, n);
     TRY(z);
-    if (type != RPT_BOOL)
-        move_kernels()->count_up(ravel_to_fill(&z), type, engine->io, n);
-    else if (n)
+
+    for (size_t at = 0; type != RPT_BOOL && at < n; at += STINT) {
+        move_kernels()->count_up((char *)ravel_to_fill(&z) + at * type_bytes(type), type,
+                                 engine->io + at, min_size(n - at, STINT));
+        TRY(check_interrupt(engine));
+    }
+    if (type == RPT_BOOL && n)
         bit_set(ravel_to_fill(&z), n - 1, n - 1 + engine->io);
-    return z;
+    return cell_move(&z);
 }
 
 /* The index of every item of an array of this shape, each a vector. */

@@ -8,7 +8,9 @@
 static int order_of_complex(Complex a, Complex b, double ct)
 {
     /* Halved, so that no magnitude overflows. */
-    if (a == b || cabs(a / 2 - b / 2) < ct * fmax(cabs(a / 2), cabs(b / 2)))
+    Complex gap = a / 2 - b / 2;
+    bool far = fabs(creal(gap)) > ct * (fabs(creal(a)) + fabs(cimag(a)));
+    if (a == b || (!far && cabs(gap) < ct * fmax(cabs(a / 2), cabs(b / 2))))
         return 0;
     return creal(a) != creal(b) ? ORDER_OF(creal(a), creal(b)) : ORDER_OF(cimag(a), cimag(b));
 }

@@ -1,6 +1,8 @@
 /* scalar.c: applies a scalar function to whole arrays: shapes, pervasion and empty results. */
 #include "scalar/scalar.h"
 
+#include "kernel/gather.h"
+#include "kernel/mask.h"
 #include "scalar/hook.h"
 #include "value/argument.h"
 #include "value/builder.h"
@@ -27,8 +29,8 @@ typedef struct {
 } Call;
 
 enum {
-    STINT = 1 << 20, /* Items between checks for an interrupt. */
-    DETOUR = 32,     /* Items that the definition takes over from a hook that has stopped. */
+    TABLE_WORTHWHILE = 512,
+    DETOUR = 32, /* Items that the definition takes over from a hook that has stopped. */
 };
 
 static ALWAYS_INLINE Cell result_item(const Call *call, size_t i)
@@ -101,6 +103,54 @@ static ALWAYS_INLINE bool can_hold_result(const Cell *array, const View *items, 
            (items == call->model || items->count > 1);
 }
 
+/* A costly function of many integers from a short range is worked out once for each in the range.
+ * None if that is not the case, or if it fails for some integer, which need not be among them. */
+static NOINLINE Cell by_table(const Call *call)
+{
+    Engine *engine = call->engine;
+    const View *many = call->model;
+    const View *other = many == call->b ? call->a : call->b;
+
+    if (many->type == RPT_BOOL || !type_is_integer(many->type) ||
+        (other && (other->count > 1 || !type_is_numeric(other->type))))
+        return cell_none();
+    Range range = view_range(many);
+    size_t span = (uint64_t)range.high - range.low;
+    OWNED Cell table =
+        span < many->count / 8 ? vector_new(engine, many->type, span + 1) : cell_none();
+    if (cell_is_none(&table) || cell_failed(&table))
+        return cell_none();
+    for (size_t i = 0; i <= span; i++)
+        ravel_store_integer(ravel_to_fill(&table), many->type, i, range.low + (int64_t)i);
+    View keys = cell_view(&table);
+    cell_replace(&table, pervade(&(Call){engine, call->function, many == call->b ? other : &keys,
+                                         many == call->b ? &keys : other, &keys},
+                                 &(View){0}));
+    if (cell_failed(&table) || cell_view(&table).type == RPT_CELLS)
+        return cell_none();
+
+    View results = cell_view(&table);
+    Indices indices = {many->ravel, many->type, many->count, range.low, span + 1};
+    Cell z = array_like(engine, results.type, many);
+    TRY(z);
+    if (results.type == RPT_BOOL)
+        gather_kernels()->gather_bits(ravel_to_fill(&z), 0, results.ravel, 0, &indices, 1);
+    else
+        gather_kernels()->gather(ravel_to_fill(&z), results.ravel, &indices,
+                                 type_bytes(results.type));
+    return array_done(engine, z);
+}
+
+static bool is_costly(const Call *call)
+{
+    ScalarId id = call->function->id;
+    bool has_one_exponent = call->a && call->b->count == 1;
+
+    return id == SCALAR_LOGARITHM || id == SCALAR_BINOMIAL ||
+           (id == SCALAR_POWER && !has_one_exponent) ||
+           (call->a && (id == SCALAR_CIRCLE || id == SCALAR_AND || id == SCALAR_OR));
+}
+
 /* a and b are the arguments, either of which may be overwritten if it is unique. */
 static ALWAYS_INLINE Cell apply(const Call *call, const Cell *a, const Cell *b)
 {
@@ -108,6 +158,11 @@ static ALWAYS_INLINE Cell apply(const Call *call, const Cell *a, const Cell *b)
 
     if (call->model->count == 0)
         return empty_result(call->engine, call->model);
+    if (UNLIKELY(call->model->count >= TABLE_WORTHWHILE) && is_costly(call)) {
+        Cell z = by_table(call);
+        if (!cell_is_none(&z))
+            return z;
+    }
     if (!hook_choose(&hook, call->engine, call->function, call->a, call->b))
         return pervade(call, &(View){0});
 
@@ -172,35 +227,43 @@ Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
     return eval_arrays(engine, function, a, b);
 }
 
+/* Each run of `inner` items of b, so many times over, as a vector. */
+static Cell repeat_runs(Engine *engine, const View *b, size_t inner, size_t copies)
+{
+    OWNED Cell z = vector_new(engine, b->type, b->count * copies);
+    TRY(z);
+    View made = cell_view(&z);
+    void *ravel = ravel_to_fill(&z);
+
+    if (inner == 1 && b->type != RPT_CELLS) {
+        mask_kernels()->repeat(ravel, &(Counts){NULL, RPT_INT64, b->count, copies, made.count},
+                               b->ravel, type_bytes(b->type));
+        return array_done(engine, cell_move(&z));
+    }
+    for (size_t at = 0; at < b->count; at += inner) {
+        ravel_copy(engine, ravel, b->type, at * copies, b, at, inner);
+        for (size_t done = inner; done < inner * copies; done *= 2)
+            ravel_copy(engine, ravel, b->type, at * copies + done, &made, at * copies,
+                       min_size(done, inner * copies - done));
+    }
+    return array_done(engine, cell_move(&z));
+}
+
 /* Repeats the items of b along every axis of the model that is not in `axes`. */
 static Cell spread(Engine *engine, const Cell *array, uint32_t axes, const View *model)
 {
     OWNED Cell b = cell_share(array);
+    Shape shape = shape_of(model);
     size_t inner = 1;
 
-    if (model->count == 0) {
-        View items = cell_view(&b);
-        Shape shape = shape_of(model);
-        return empty_like(engine, &shape, &items);
-    }
     for (int axis = model->rank - 1; axis >= 0; inner *= model->shape[axis--]) {
-        if (axes >> axis & 1)
-            continue;
         View items = cell_view(&b);
-        size_t copies = model->shape[axis];
-        BUILDER z = builder_exact(engine, items.type, items.count * copies);
-        for (size_t at = 0; at < items.count; at += inner) {
-            OWNED Cell item = view_item(engine, &items, at);
-            TRY(item);
-            if (inner == 1)
-                builder_add_repeat(&z, &item, copies);
-            for (size_t i = 0; inner > 1 && i < copies; i++)
-                builder_add_range(&z, &items, at, inner);
-        }
-        cell_replace(&b, builder_finish(&z, NULL));
+        if (model->count == 0)
+            return empty_like(engine, &shape, &items);
+        if (!(axes >> axis & 1))
+            cell_replace(&b, repeat_runs(engine, &items, inner, model->shape[axis]));
         TRY(b);
     }
-    Shape shape = shape_of(model);
     return array_reshaped(engine, cell_move(&b), &shape);
 }
 

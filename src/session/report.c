@@ -6,7 +6,7 @@
 #include "eval/definition.h"
 #include "value/text.h"
 
-enum { LONGEST_NAME = 64, MOST_CALLS = 10 };
+enum { LONGEST_NAME = 64, MOST_CALLS = 10, LONGEST_STATEMENT = 2000, EXCERPT = 76 };
 
 /* The edits that turn one name into another. Swapping neighbours is one, and case is free. */
 static size_t edit_distance(const char *a, const char *b)
@@ -98,6 +98,25 @@ static void print_title(Session *session, const Fault *fault)
         print(apl, plus && !session->detailed ? "%s+\n" : "%s\n", title);
 }
 
+/* The statement and its carets; of an enormous one, only the part around the first caret. */
+static Cell print_statement(Session *session, const Fault *fault)
+{
+    View carets = cell_view(&fault->lines[2]);
+    bool cuts = session->detailed && cell_view(&fault->lines[1]).count > LONGEST_STATEMENT;
+    size_t start = cuts ? max_size(skip_blanks(&carets, 0), EXCERPT / 2) - EXCERPT / 2 : 0;
+
+    for (int i = 1; i < 3; i++) {
+        View line = cell_view(&fault->lines[i]);
+        OWNED Cell part = cuts && start < line.count
+                              ? vector_slice(&session->apl.engine, &line, start,
+                                             min_size(line.count - start, EXCERPT))
+                              : cell_share(&fault->lines[i]);
+        TRY(part);
+        TRY(write_line(&session->apl, &part));
+    }
+    return cell_none();
+}
+
 static Cell print_report(Session *session, const Fault *fault)
 {
     Interpreter *apl = &session->apl;
@@ -108,8 +127,8 @@ static Cell print_report(Session *session, const Fault *fault)
     if (session->terminal && (session->input.open_length || fault->error == INTERRUPT))
         print(apl, "\n");
     print_title(session, fault);
-    for (int i = 1; i < 3 && !fault->unreadable; i++)
-        TRY(write_line(apl, &fault->lines[i]));
+    if (!fault->unreadable)
+        TRY(print_statement(session, fault));
     if (!session->detailed)
         return cell_none();
 

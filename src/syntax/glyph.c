@@ -83,12 +83,13 @@ static const Row bitwise_functions[] = {
 
 uint32_t glyph_canonical(uint32_t code)
 {
+
     /* Each look-alike, then what it stands for. */
     static const uint32_t pairs[] = U"∈∊ϵ∊ε∊∣|∼~◊⋄⬨⋄−-–-^∧⋀∧⋁∨⋆*∗*ρ⍴ι⍳α⍺ω⍵⋸⍷Δ∆▯⎕⊼⍲⊽⍱◦∘⋂∩⋃∪"
                                     U"⩽≤⩾≥⚪○⬦⋄"
                                     U"\u00A0 \u202F \uFEFF \t \r \n \f ";
 
-    if (code > ' ' && code < 0x80 && code != '^')
+    if (code >= ' ' && code < 0x80 && code != '^')
         return code;
     for (size_t i = 0; pairs[i]; i += 2)
         if (pairs[i] == code)

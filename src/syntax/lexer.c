@@ -67,7 +67,8 @@ static Cell lex_numbers(Lexer *lexer, Cell number, size_t used)
 
     for (lexer->at += used; !alone; lexer->at += used) {
         size_t gap = blanks_from(lexer, 0);
-        OWNED Cell next = next_number(lexer, gap, &used);
+        OWNED Cell next = lexer->engine->interrupted ? check_interrupt(lexer->engine)
+                                                     : next_number(lexer, gap, &used);
         used += gap;
         if (cell_is_none(&next) || cell_failed(&next) ||
             peek(lexer, blanks_from(lexer, used)) == '[') {

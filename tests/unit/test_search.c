@@ -364,7 +364,7 @@ START_TEST(keys_are_sorted_however_they_are_spread)
             sum += keys[i] * (uint64_t)keys[i];
         }
         int64_t *z = round % 2 ? keys : sorted;
-        sort_kernels()->sort_64(z, spare, keys, N);
+        sort_kernels()->sort_64(z, spare, keys, N, &engine->interrupted);
         for (size_t i = 0; i < N; i++) {
             EXPECT(i == 0 || z[i - 1] <= z[i]);
             sum -= z[i] * (uint64_t)z[i];
