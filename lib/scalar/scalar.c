@@ -141,14 +141,14 @@ static NOINLINE Cell by_table(const Call *call)
     return array_done(engine, z);
 }
 
+/* Transcendentals are left to their vector kernels, whose last bits a chain would share. */
 static bool is_costly(const Call *call)
 {
     ScalarId id = call->function->id;
-    bool has_one_exponent = call->a && call->b->count == 1;
 
-    return id == SCALAR_LOGARITHM || id == SCALAR_BINOMIAL ||
-           (id == SCALAR_POWER && !has_one_exponent) ||
-           (call->a && (id == SCALAR_CIRCLE || id == SCALAR_AND || id == SCALAR_OR));
+    if (id == SCALAR_POWER)
+        return call->a && call->a->count == 1 && type_is_integer(call->a->type);
+    return id == SCALAR_BINOMIAL || (call->a && (id == SCALAR_AND || id == SCALAR_OR));
 }
 
 /* a and b are the arguments, either of which may be overwritten if it is unique. */

@@ -134,7 +134,7 @@ Cell fix_function(Interpreter *apl, const Cell *axis, Cell b)
 /* Adds a name's part of the result. The symbol is NULL if the row is not a name. */
 typedef Cell NameQuery(Interpreter *apl, Symbol *symbol, int64_t kind, RavelBuilder *z);
 
-/* Asks about each row of a character array. An answer of `width` items, if not 0, adds an axis. */
+/* Asks about each row of a character array. An answer of `width` items, if not 0, is a row. */
 static Cell for_each_name(Interpreter *apl, Cell right, NameQuery *query, int64_t kind,
                           size_t width)
 {
@@ -154,7 +154,7 @@ static Cell for_each_name(Interpreter *apl, Cell right, NameQuery *query, int64_
         TRY(builder_status(&z));
         TRY(check_interrupt(&apl->engine));
     }
-    Shape shape = {text.rank == 2, {rows}};
+    Shape shape = {text.rank == 2 || width, {rows}};
     shape_append(&shape, &width, width != 0);
     return builder_finish(&z, &shape);
 }
