@@ -30,7 +30,7 @@ RAVEL_TRY_FLAG([KERNEL_TUNING], [-fvect-cost-model=dynamic])
 # Elsewhere a Cell belongs in two general registers: moved as one vector, it stalls on its stores.
 RAVEL_TRY_FLAG([CORE_TUNING], [-fno-tree-slp-vectorize])
 
-AC_SEARCH_LIBS([cos], [m])
+LIBS="-lm $LIBS"
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_HEADER([readline/readline.h], [], [AC_MSG_ERROR([GNU readline is required])], [#include <stdio.h>])
 AC_CHECK_LIB([readline], [readline], [tool_libs=-lreadline], [AC_MSG_ERROR([GNU readline is required])])

@@ -187,7 +187,7 @@ double real_residue(double a, double b, double ct)
     return fabs(rest) < fabs(a) && (rest < 0) == (a < 0) ? rest : 0;
 }
 
-Complex complex_residue(Complex a, Complex b, double ct)
+static Complex complex_residue(Complex a, Complex b, double ct)
 {
     if (a == 0)
         return b;

@@ -93,4 +93,3 @@ static inline Complex complex_round(Complex number)
 }
 
 double real_residue(double a, double b, double ct);
-Complex complex_residue(Complex a, Complex b, double ct);
