@@ -33,7 +33,8 @@ static Parts write_decimal(uint8_t *text, Decimal decimal, Notation notation)
 
     *text = HIGH_MINUS;
     if (whole <= 0) {
-        memcpy(digits, "0.000000", 8);
+        memset(digits, '0', 8);
+        digits[1] = '.';
         write_digits(digits + 2 - whole, decimal.digits, decimal.count);
     } else if (whole >= decimal.count) {
         write_digits(digits, decimal.digits * powers_of_ten[whole - decimal.count], whole);

@@ -416,7 +416,8 @@ Cell mask_assign(Engine *engine, Cell *place, const Cell *mask, const Cell *sour
         cell_replace(place, z);
         return cell_none();
     }
-    OWNED Cell held = type == RPT_BOOL ? cell_none() : cell_share(mask); /* It may be the place. */
+    __attribute__((unused)) OWNED Cell held =
+        type == RPT_BOOL ? cell_none() : cell_share(mask); /* It may be the place. */
     TRY(array_make_writable(engine, place, type));
     void *z = ravel_to_fill(place);
     if (type == RPT_CELLS)

@@ -12,9 +12,9 @@
 
 enum { PAYLOAD = 71, RECORD = 80 };
 
-/* A character that the code lacks can only stand in quotes, where ⎕UCS takes its place. The lines
- * of a function then need parentheses, to stay apart. */
-static void add_encoded(RavelBuilder *z, const View *text, bool is_function)
+/* In the lines of a ⎕FX, ⎕UCS takes the place of a character that the code lacks. Such a line
+ * then needs parentheses, to stay apart from the others. */
+static void add_encoded(RavelBuilder *z, const View *text, bool is_fix)
 {
     size_t opening = 0;
     bool quoted = false;
@@ -28,9 +28,9 @@ static void add_encoded(RavelBuilder *z, const View *text, bool is_function)
             opening = z->count - 1;
         if (position < 256 && code != '\n' && code != '\r') {
             bytes_repeat(z, (char)position, 1);
-        } else if (quoted && is_function) {
-            bytes_print(z, "',(%cUCS %u),'", (int)atomic_position(U'⎕'), code);
+        } else if (quoted && is_fix) {
             ((char *)z->ravel)[opening] = '(';
+            bytes_print(z, "',(%cUCS %u),'", (int)atomic_position(U'⎕'), code);
             spliced = true;
         } else {
             builder_add(z, fail(z->engine, DOMAIN_ERROR, "U+%04X is not in ⎕AV", code));
@@ -45,7 +45,7 @@ static void add_encoded(RavelBuilder *z, const View *text, bool is_function)
 static Cell add_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol)
 {
     const Binding *binding = symbol_global(apl, symbol);
-    bool is_function = binding_definition(binding) != NULL;
+    const Definition *definition = binding_definition(binding);
     OWNED Cell form = extended_form(apl, symbol, binding);
     BUILDER object = bytes_new(&apl->engine);
 
@@ -56,12 +56,13 @@ static Cell add_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol)
     OWNED Cell name = text_from_string(&apl->engine, symbol->name);
     TRY(name);
     View spelling = cell_view(&name);
-    bytes_add_string(&object, is_function ? "F" : "A");
-    if (is_function) {
+    bytes_add_string(&object, definition ? "F" : "A");
+    if (definition) {
         add_encoded(&object, &spelling, false);
         bytes_add_string(&object, " ");
     }
-    add_encoded(&object, &text, is_function);
+    add_encoded(&object, &text,
+                definition && definition->code && cell_is_none(&definition->lambda));
     bytes_repeat(&object, ' ', (PAYLOAD - object.count % PAYLOAD) % PAYLOAD);
     TRY(builder_status(&object));
     for (size_t at = 0; at < object.count; at += PAYLOAD) {

@@ -78,7 +78,7 @@ static void read_workspace(Session *session, const char *bytes, size_t n)
     uint64_t *words = calloc(count, 8);
     uint64_t sum = 0;
 
-    memcpy(words, IMAGE_MAGIC "\1", 9);
+    memcpy(words, IMAGE_MAGIC "\1", sizeof IMAGE_MAGIC + 1);
     memcpy(words + 2, bytes, n / 8 * 8);
     for (size_t i = 0; i + 1 < count; i++) {
         sum = (sum ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15);

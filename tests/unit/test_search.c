@@ -118,7 +118,7 @@ static Cell item_from(const Source *source)
     if (type == RPT_CELLS)
         return source->manner == 1 && k % 2 ? cell_float(nudged(k)) : nested_item(source, k);
     if (type == RPT_COMPLEX)
-        return cell_complex(engine, CMPLX(nudged(k / 3), k % 3));
+        return cell_complex(engine, CMPLX(nudged((k - k % 3) / 3.0), k % 3));
     if (type == RPT_FLOAT64 && source->manner == 1)
         return cell_float(1 + engine->ct * 0.3 * k);
     if (type == RPT_FLOAT64)
