@@ -5,7 +5,7 @@
 
 #include "format/decimal.h"
 #include "format/number.h"
-#include "value/engine.h"
+#include "value/view.h"
 
 enum {
     HELD_DIGITS = 19,      /* These fit 64 bits. */
@@ -93,7 +93,8 @@ static double float_of_long_mantissa(Reader mantissa, int scale)
     return strtod(text, NULL);
 }
 
-/* An integer if it is whole, has no exponent and fits; otherwise a float. */
+/* An integer if it has no point or exponent, and fits; otherwise a float. A whole number with a
+ * point stays an integer if a float would not show it in full. */
 static Cell read_real(Engine *engine, Reader *reader)
 {
     bool negative = accept(reader, U'¯');
@@ -105,8 +106,10 @@ static Cell read_real(Engine *engine, Reader *reader)
         return fail(engine, BAD_NUMBER, "a number has no digits");
     read_digits(reader, &mantissa, false);
     uint64_t whole = mantissa.scale ? UINT64_MAX : mantissa.digits;
-    if (accept(reader, '.'))
+    if (accept(reader, '.')) {
         read_digits(reader, &mantissa, true);
+        mantissa.is_whole &= whole >= FLOAT_SAFE_INTEGER;
+    }
     digits.end = reader->next;
     if (!read_exponent(reader, &scale) && mantissa.is_whole &&
         whole <= (uint64_t)INT64_MAX + negative)

@@ -10,6 +10,6 @@ enum { NUMBER_TEXT_BYTES = 96 };
 size_t number_to_text(char text[NUMBER_TEXT_BYTES], const Cell *number, int digits);
 
 /* Reads the literal that starts the n code points: 12, ¯1.5E3, .5, 1J2, 1D90, 1R2 or $FF. *used
- * gets its length. With an exponent or a fraction it is a float, so 1E0 is one and 1.0 is not.
+ * gets its length. With an exponent or a point it is a float, as 1E0 and 1.0 are.
  * Gives none if no number starts there, and BAD_NUMBER for one that is malformed or too large. */
 Cell number_from_text(Engine *engine, const uint32_t *codes, size_t n, size_t *used);

@@ -71,6 +71,9 @@ typedef struct {
     /* From left to right, in one type, which must hold every integer result. z may be b.
      * False if a float result is not finite. */
     bool (*scan[RPT_COMPLEX])(FoldOp op, void *z, const void *b, Lines lines);
+
+    /* The running sums of n bytes, going on from `sum`. Returns the last. */
+    int32_t (*sum_bytes)(int32_t *z, const int8_t *b, size_t n, int32_t sum);
 } ScanKernels;
 
 KERNEL_FAMILY(ScanKernels, scan_kernels)

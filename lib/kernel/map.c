@@ -77,6 +77,28 @@ LANES_INLINE size_t map(Operation *operation, size_t z_bytes, size_t bytes, MAP_
     return i + rest;
 }
 
+/* Compares n words' worth of items. */
+LANES_INLINE void compare_words(Relation *relation, size_t bytes, uint64_t *z, Source *x, Source *y,
+                                size_t n, const MapTerms *terms)
+{
+    for (size_t i = 0; i < n; i++) {
+        uint64_t word = 0;
+#pragma GCC unroll 2
+        for (size_t k = 0; k < 64; k += SIMD_BYTES) {
+            Truths truths[8];
+#pragma GCC unroll 8
+            for (size_t j = 0; j < bytes; j++) {
+                truths[j] = relation(source_take(x, SIMD_BYTES), source_take(y, SIMD_BYTES), terms);
+#ifdef SIMD_AVX2
+                __asm__ volatile("" : "+x"(truths[j])); /* Or GCC puts the work off, and spills. */
+#endif
+            }
+            word |= mask_of_several(truths, bytes) << k;
+        }
+        z[i] = word ^ -(uint64_t)terms->variant;
+    }
+}
+
 LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
 {
     const size_t step = SIMD_BYTES / bytes;
@@ -86,22 +108,11 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
     Source x = source_of(a, repeated & A_REPEATED, bytes, &copies[0]);
     Source y = source_of(b, repeated & B_REPEATED, bytes, &copies[1]);
 
-    for (size_t i = 0; i < n / 64; i++) {
-        uint64_t word = 0;
-#pragma GCC unroll 2
-        for (size_t k = 0; k < 64; k += SIMD_BYTES) {
-            Truths truths[8];
-#pragma GCC unroll 8
-            for (size_t j = 0; j < bytes; j++) {
-                truths[j] =
-                    relation(source_take(&x, SIMD_BYTES), source_take(&y, SIMD_BYTES), &held);
-#ifdef SIMD_AVX2
-                __asm__ volatile("" : "+x"(truths[j])); /* Or GCC puts the work off, and spills. */
-#endif
-            }
-            word |= mask_of_several(truths, bytes) << k;
-        }
-        ((uint64_t *)z)[i] = word ^ negation;
+    if (repeated) {
+        compare_words(relation, bytes, z, &x, &y, n / 64, &held);
+    } else {
+        x.stride = y.stride = SIMD_BYTES; /* As constants, they cost no instructions. */
+        compare_words(relation, bytes, z, &x, &y, n / 64, &held);
     }
     uint64_t word = 0;
 #pragma GCC unroll 1

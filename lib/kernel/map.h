@@ -55,6 +55,9 @@ typedef struct {
     bool approximate; /* Transcendental results may differ from libm's in their last bits. */
 } MapTerms;
 
+/* Truth tables, with the result for a and b in bit 2a+b. */
+enum { TABLE_NOR = 0x1, TABLE_AND = 0x8, TABLE_OR = 0xE, TABLE_ALWAYS = 0xF };
+
 enum { A_REPEATED = 1, B_REPEATED = 2 };
 
 /* Stores up to n results and returns how many: it stops before one that overflows, is an error or

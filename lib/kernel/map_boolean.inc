@@ -24,7 +24,13 @@ static size_t boolean_loop(MAP_PARAMETERS)
         Lanes y = {((const uint64_t *)b)[repeated & B_REPEATED ? 0 : words]};
         bits_store(z, words * 64, bitwise(x, y, terms, NULL)[0], n % 64);
     }
-    if (words)
+    if (!repeated && terms->variant == TABLE_AND)
+        for (size_t i = 0; i < words; i++)
+            ((uint64_t *)z)[i] = ((const uint64_t *)a)[i] & ((const uint64_t *)b)[i];
+    else if (!repeated && terms->variant == TABLE_OR)
+        for (size_t i = 0; i < words; i++)
+            ((uint64_t *)z)[i] = ((const uint64_t *)a)[i] | ((const uint64_t *)b)[i];
+    else if (words)
         bitwise_64_loop(z, a, b, words, repeated, terms);
     return n;
 }

@@ -79,8 +79,32 @@ static bool series_real(void *z, const SeriesStep *steps, size_t at, size_t n)
     return series(plain_sum, plain_difference, plain_product, 8, z, NULL, steps, at, n);
 }
 
+static const Reals *operand_of(const SeriesStep *step, size_t at)
+{
+    return (const Reals *)(step->items + (step->whole ? at : 0) * sizeof(double));
+}
+
+/* With only a product to make, there are registers left for the sums. */
+static void sum_products(Reals *sums, const Reals *a, const Reals *b, size_t n)
+{
+    enum { REGISTERS = SUM_LANES / REAL_LANES };
+    Reals held[REGISTERS];
+
+    memcpy(held, sums, sizeof held);
+    for (size_t i = 0; i < n / REAL_LANES; i += REGISTERS)
+#pragma GCC unroll 16
+        for (size_t k = 0; k < REGISTERS; k++)
+            held[k] += a[i + k] * b[i + k];
+    memcpy(sums, held, sizeof held);
+}
+
 static bool series_sum(void *sums, const SeriesStep *steps, size_t at, size_t n)
 {
+    if (steps[1].operation == SERIES_MULTIPLY && !steps[1].repeated &&
+        steps[2].operation == SERIES_END) {
+        sum_products(sums, operand_of(steps, at), operand_of(steps + 1, at), n);
+        return true;
+    }
     return series(plain_sum, plain_difference, plain_product, 8, NULL, sums, steps, at, n);
 }
 

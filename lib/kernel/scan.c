@@ -63,4 +63,30 @@ enum { SHIFT_SPAN = 16 };
 #define TEMPLATE "kernel/scan.inc"
 #include "kernel/fold_kinds.inc"
 
-const ScanKernels KERNEL_TABLE(scan_kernels) = {BY_KIND(scan)};
+/* Eight bytes in a row are summed in 16 bits, and only then widened to meet the carry. */
+static int32_t sum_bytes(int32_t *z, const int8_t *b, size_t n, int32_t sum)
+{
+    size_t i = 0;
+#ifdef NATIVE
+    const __m256i last = _mm256_set1_epi32(7);
+    __m256i carry = _mm256_set1_epi32(sum);
+    for (; i + 16 <= n; i += 16) {
+        __m256i x = _mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)(b + i)));
+        x = _mm256_add_epi16(x, _mm256_slli_si256(x, 2));
+        x = _mm256_add_epi16(x, _mm256_slli_si256(x, 4));
+        x = _mm256_add_epi16(x, _mm256_slli_si256(x, 8));
+        __m128i halves[] = {_mm256_castsi256_si128(x), _mm256_extracti128_si256(x, 1)};
+        for (size_t k = 0; k < 2; k++) {
+            __m256i wide = _mm256_cvtepi16_epi32(halves[k]);
+            _mm256_storeu_si256((void *)(z + i + 8 * k), _mm256_add_epi32(wide, carry));
+            carry = _mm256_add_epi32(carry, _mm256_permutevar8x32_epi32(wide, last));
+        }
+    }
+    sum = _mm256_cvtsi256_si32(carry);
+#endif
+    for (; i < n; i++)
+        z[i] = sum += b[i];
+    return sum;
+}
+
+const ScanKernels KERNEL_TABLE(scan_kernels) = {BY_KIND(scan), sum_bytes};

@@ -39,6 +39,21 @@ static void scan_widening(Engine *engine, FoldOp op, Cell *z, const View *b, Lin
         }
 }
 
+/* +\ of a vector of bits or bytes. */
+static void sum_narrow_items(int32_t *z, const View *b)
+{
+    _Alignas(64) int8_t bytes[SCAN_BLOCK];
+    int32_t sum = 0;
+
+    for (size_t at = 0; at < b->count; at += SCAN_BLOCK) {
+        size_t n = min_size(b->count - at, SCAN_BLOCK);
+        if (b->type == RPT_BOOL)
+            convert_kernels()->from_bits(bytes, RPT_INT8, b->ravel, at, n);
+        sum =
+            scan_kernels()->sum_bytes(z + at, b->type == RPT_BOOL ? bytes : view_at(b, at), n, sum);
+    }
+}
+
 Cell scan_packed(Engine *engine, const ScalarFunction *f, const Cell *b, Lines lines)
 {
     View items = cell_view(b);
@@ -59,6 +74,9 @@ Cell scan_packed(Engine *engine, const ScalarFunction *f, const Cell *b, Lines l
     TRY(z);
     if (truth)
         bit_fold_kernels()->scan(truth, ravel_to_fill(&z), items.ravel, lines);
+    else if (op == FOLD_ADD && type == RPT_INT32 && items.type <= RPT_INT8 &&
+             lines.length == items.count)
+        sum_narrow_items(ravel_to_fill(&z), &items);
     else if (type != items.type)
         scan_widening(engine, op, &z, &items, lines);
     else if (!scan_kernels()->scan[type](op, ravel_to_fill(&z), items.ravel, lines))

@@ -9,9 +9,6 @@
 /* From this many items it pays to narrow results and to prepare constants. */
 enum { LONG_RUN = 256 };
 
-/* Truth tables, with the result for a and b in bit 2a+b. */
-enum { TABLE_NOR = 0x1, TABLE_AND = 0x8, TABLE_ALWAYS = 0xF };
-
 /* Takes the first map there is from this one, which is at `level` in its row. */
 static ALWAYS_INLINE bool climb(Hook *hook, const Map *map, unsigned level, unsigned top)
 {
