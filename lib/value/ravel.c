@@ -17,10 +17,10 @@ static Cell box_items(Engine *engine, Cell *z, const View *b, size_t b_at, size_
 Cell ravel_copy(Engine *engine, void *ravel, RavelType type, size_t at, const View *b, size_t b_at,
                 size_t n)
 {
-    void *z = (char *)ravel + at * type_bytes(type);
-
     if (n == 0)
         return cell_none();
+
+    void *z = (char *)ravel + at * type_bytes(type);
     if (type == RPT_BOOL && b->type == RPT_BOOL) {
         if (n <= 64)
             bits_store(ravel, at, bits_load(b->ravel, b_at, n), n);

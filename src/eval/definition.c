@@ -176,7 +176,8 @@ static Cell unwrap_names(Interpreter *apl, const Cell *line, Tokens *tokens)
 {
     View text = cell_view(line);
 
-    for (Token *token = tokens->items; token < tokens->items + tokens->count; token++) {
+    for (size_t i = 0; i < tokens->count; i++) {
+        Token *token = &tokens->items[i];
         if (token->kind != TOKEN_LAMBDA)
             continue;
         TRY(symbol_from_text(apl, &text, token->start + 1, token->end - token->start - 2,
