@@ -64,13 +64,14 @@ static void read_digits(Reader *reader, Mantissa *mantissa, bool after_point)
     }
 }
 
-/* An E counts only when a whole number follows it. */
+/* An E counts only when a whole number follows it. GNU APL's dumps have 1E+300. */
 static bool read_exponent(Reader *reader, int64_t *exponent)
 {
     bool negative = peek(reader, 1) == U'¯';
-    if (lower_case(peek(reader, 0)) != 'e' || !is_digit(peek(reader, 1 + negative)))
+    bool has_sign = negative || peek(reader, 1) == '+';
+    if (lower_case(peek(reader, 0)) != 'e' || !is_digit(peek(reader, 1 + has_sign)))
         return false;
-    for (reader->next += 1 + negative; is_digit(peek(reader, 0)); reader->next++)
+    for (reader->next += 1 + has_sign; is_digit(peek(reader, 0)); reader->next++)
         if (*exponent < HUGE_EXPONENT)
             *exponent = *exponent * 10 + (*reader->next - '0');
     if (negative)

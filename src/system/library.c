@@ -196,6 +196,13 @@ static Cell identify(Interpreter *apl, const Arguments *arguments)
 
 static const char *const workspace_suffixes[] = {SAVED_SUFFIX, ".apl", ".xml", NULL};
 
+void drop_workspace_suffix(char *name)
+{
+    for (const char *const *suffix = workspace_suffixes; *suffix; suffix++)
+        if (ends_with(name, *suffix) && strlen(name) > strlen(*suffix))
+            name[strlen(name) - strlen(*suffix)] = '\0';
+}
+
 static int is_workspace_file(const struct dirent *entry)
 {
     for (const char *const *suffix = workspace_suffixes; *suffix; suffix++)
@@ -212,7 +219,7 @@ static Cell print_stems(Interpreter *apl, struct dirent **entries, size_t count)
     if (!stems)
         return out_of_memory(&apl->engine);
     for (size_t i = 0; i < count; i++) {
-        *strrchr(entries[i]->d_name, '.') = '\0';
+        drop_workspace_suffix(entries[i]->d_name);
         if (n == 0 || strcmp(stems[n - 1], entries[i]->d_name) != 0)
             stems[n++] = entries[i]->d_name;
     }

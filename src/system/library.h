@@ -45,6 +45,8 @@ FILE *library_open(Interpreter *apl, const Title *title, const char *const *suff
 /* Where to write: the suffix is added unless the name ends with it, or with `or_suffix`. */
 Path library_path(Interpreter *apl, const Title *title, const char *suffix, const char *or_suffix);
 
+void drop_workspace_suffix(char *name);
+
 /* Writes a temporary file, syncs it and renames it, so that the path always holds the whole of the
  * old or of the new. A missing last directory is made. Returns none or an error. */
 typedef Cell FileWriter(Interpreter *apl, FILE *file, const Cell *contents);

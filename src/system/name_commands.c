@@ -32,7 +32,7 @@ Cell print_columns(Interpreter *apl, const char *const *words, size_t n)
 
     if (!widths)
         return out_of_memory(&apl->engine);
-    while (measure_columns(words, n, widths, columns) > limit && columns > 1)
+    while (measure_columns(words, n, widths, columns) >= limit && columns > 1)
         columns--;
     for (size_t i = 0; i < n; i++)
         if (i + 1 == n || (i + 1) % columns == 0)

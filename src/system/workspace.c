@@ -11,7 +11,7 @@
 #include "system/source.h"
 #include "value/text.h"
 
-typedef enum { FORM_SOURCE, FORM_IMAGE, FORM_XML } Form;
+typedef enum { FORM_SOURCE, FORM_IMAGE, FORM_XML, FORM_ABSENT } Form;
 
 static Form form_of(FILE *file)
 {
@@ -44,26 +44,38 @@ static Cell report_written(Interpreter *apl, const char *name)
     return cell_none();
 }
 
-static bool is_same_stem(const char *a, const char *b)
+static Form form_at(const char *path)
 {
-    const char *dot = strrchr(a, '.');
-    return dot && strrchr(b, '.') == b + (dot - a) && memcmp(a, b, dot - a) == 0;
+    FILE *file = fopen(path, "r+e");
+    Form form = file ? form_of(file) : FORM_ABSENT;
+
+    if (file)
+        fclose(file);
+    return form;
+}
+
+/* In GNU APL, name and name.xml are one workspace. So a save under either replaces the other. */
+static Path saved_path(Interpreter *apl, const Title *title)
+{
+    Path path = library_path(apl, title, SAVED_SUFFIX, ".xml");
+    Path twin = path;
+    char *dot = strrchr(twin.text, '.');
+
+    if (dot)
+        snprintf(dot, twin.text + PATH_MAX - dot, "%s",
+                 strcmp(dot, ".xml") ? ".xml" : SAVED_SUFFIX);
+    return form_at(path.text) == FORM_ABSENT && form_at(twin.text) == FORM_IMAGE ? twin : path;
 }
 
 /* As in GNU APL, a named workspace does not replace another's file. */
 static Cell check_replaceable(Interpreter *apl, const char *path)
 {
     const Title *own = &apl->system->workspace->title;
-    FILE *file = fopen(path, "r+e");
+    Form form = form_at(path);
 
-    if (!file)
-        return cell_none();
-    Form form = form_of(file);
-    fclose(file);
     if (form == FORM_XML)
         return fail(&apl->engine, DOMAIN_ERROR, "%s is a GNU APL XML workspace", path);
-    Path own_path = library_path(apl, own, SAVED_SUFFIX, ".xml");
-    if (*own->name && !is_same_stem(own_path.text, path))
+    if (form != FORM_ABSENT && *own->name && strcmp(saved_path(apl, own).text, path) != 0)
         return fail(&apl->engine, DOMAIN_ERROR, "THIS WS IS %s", own->name);
     return cell_none();
 }
@@ -84,7 +96,7 @@ static Cell save(Interpreter *apl, const Arguments *arguments)
     TRY(read_title(apl, &words, &title));
     if (!*title.name)
         return refuse(apl, "NOT SAVED: THIS WS IS CLEAR WS+");
-    Path path = library_path(apl, &title, SAVED_SUFFIX, ".xml");
+    Path path = saved_path(apl, &title);
     TRY(refuse_because(apl, "NOT SAVED", write_workspace(apl, path.text)));
     apl->system->workspace->title = title;
     return report_written(apl, arguments->count ? "" : title.name);
@@ -227,6 +239,7 @@ static Cell finish_load(Interpreter *apl, const Cell *argument)
     Title *title = &apl->system->workspace->title;
     title->library = (int)cell_integer_of(&parts[LIBRARY]);
     snprintf(title->name, PATH_MAX, "%s", name);
+    drop_workspace_suffix(title->name);
     report_read(apl, form, cell_integer_of(&parts[SECONDS]));
     TRY(file ? run_file(apl, file, path)
              : objects_install(apl, &parts[CONTENTS], (Choice){&(char *){NULL}, .settings = true}));
