@@ -51,9 +51,10 @@ static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
         return cell_none();
     }
     TRY(code_new(apl, line, 1, false, code, &bad_line));
-    for (Statement *statement = (*code)->statements;
-         statement < (*code)->statements + (*code)->statement_count; statement++)
+    for (size_t i = 0; i < (*code)->statement_count; i++) {
+        Statement *statement = &(*code)->statements[i];
         statement->yields = !statement->next && statement->kind == STATEMENT_EXPRESSION;
+    }
     if (text.count <= LONGEST_KEPT) {
         code_release(*kept);
         *kept = *code;
