@@ -13,15 +13,16 @@ BF64←⌽AF64
 AC16←⎕UCS 945+24|AI_cell
 BC16←⌽AC16
 
-⍝ Cycles per element for A F B. The first of four runs warms the caches.
+⍝ Cycles per element for A F B: the least of the last three runs. Those before them warm the
+⍝ caches, for 50 ms or 100 runs, since a third-level cache takes dozens of runs to fill.
 ∇Z←A (F TIME) B;RESULT;START;TIMES
   TIMES←⍬
 AGAIN:RESULT←0
   START←⎕FIO ¯1
   RESULT←A F B
   TIMES←TIMES,(⎕FIO ¯1)-START
-  →(4>≢TIMES)/AGAIN
-  Z←(⌊/1↓TIMES)÷N
+  →((103>≢TIMES)∧(+/¯3↓TIMES)<0.05×⎕FIO ¯2)/AGAIN
+  Z←(⌊/¯3↑TIMES)÷N
 ∇
 
 ⍝ One line of the table: F on A and B stored as cells, stored as TYPE, and as they are.

@@ -34,10 +34,11 @@ static Cell count_elements(Interpreter *apl, const Cell *text, size_t *elements)
     LEXED tokens = {NULL, 0};
 
     TRY(lex(&apl->engine, text, symbol_for_lexer, &tokens));
-    for (const Token *token = tokens.items; tokens.count && token < tokens.items + tokens.count;
-         token++)
+    for (size_t i = 0; i < tokens.count; i++) {
+        const Token *token = &tokens.items[i];
         if (token->kind == TOKEN_NAME && symbol_class(token->symbol) == NAME_VARIABLE)
             *elements = max_size(*elements, cell_view(&token->symbol->binding.value).count);
+    }
     return cell_none();
 }
 

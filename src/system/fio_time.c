@@ -21,14 +21,19 @@ int64_t cycle_count(void)
 #endif
 }
 
+/* It belongs to the machine and takes 20 ms to measure, so it is measured once. */
 int64_t cycle_frequency(void)
 {
-    int64_t started = clock_microseconds();
-    int64_t first = cycle_count();
+    static int64_t frequency;
 
-    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
-    double seconds = (double)(clock_microseconds() - started) / 1e6;
-    return (int64_t)((double)(cycle_count() - first) / seconds);
+    if (!frequency) {
+        int64_t started = clock_microseconds();
+        int64_t first = cycle_count();
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+        double seconds = (double)(clock_microseconds() - started) / 1e6;
+        frequency = (int64_t)((double)(cycle_count() - first) / seconds);
+    }
+    return frequency;
 }
 
 static Cell time_of_day(FioCall *call)
