@@ -77,51 +77,70 @@ LANES_INLINE size_t map(Operation *operation, size_t z_bytes, size_t bytes, MAP_
     return i + rest;
 }
 
-/* Compares n words' worth of items. */
-LANES_INLINE void compare_words(Relation *relation, size_t bytes, uint64_t *z, Source *x, Source *y,
-                                size_t n, const MapTerms *terms)
+/* Compares whole words' worth of items. `repeated` is a constant, so that side stays in a register.
+ */
+LANES_INLINE size_t compare_words(Relation *relation, size_t bytes, MAP_PARAMETERS)
 {
-    for (size_t i = 0; i < n; i++) {
+    const Lanes item = repeated ? lanes_repeat(repeated & A_REPEATED ? a : b, bytes) : (Lanes){0};
+    const Lanes *x = a;
+    const Lanes *y = b;
+
+#define NEXT relation(repeated &A_REPEATED ? item : *x++, repeated &B_REPEATED ? item : *y++, terms)
+    for (size_t i = 0; i < n / 64; i++) {
+#ifdef SIMD_AVX512
+        uint64_t word = bytes == 1   ? NEXT
+                        : bytes == 2 ? TWO_MASKS(d, NEXT)
+                        : bytes == 4 ? TWO_MASKS(d, TWO_MASKS(w, NEXT))
+                                     : TWO_MASKS(d, TWO_MASKS(w, TWO_MASKS(b, NEXT)));
+#else
         uint64_t word = 0;
 #pragma GCC unroll 2
         for (size_t k = 0; k < 64; k += SIMD_BYTES) {
             Truths truths[8];
 #pragma GCC unroll 8
             for (size_t j = 0; j < bytes; j++) {
-                truths[j] = relation(source_take(x, SIMD_BYTES), source_take(y, SIMD_BYTES), terms);
+                truths[j] = NEXT;
 #ifdef SIMD_AVX2
                 __asm__ volatile("" : "+x"(truths[j])); /* Or GCC puts the work off, and spills. */
 #endif
             }
             word |= mask_of_several(truths, bytes) << k;
         }
-        z[i] = word ^ -(uint64_t)terms->variant;
+#endif
+        ((uint64_t *)z)[i] = word ^ -(uint64_t)terms->variant;
     }
+    return n / 64 * 64;
 }
 
 LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
 {
     const size_t step = SIMD_BYTES / bytes;
     const MapTerms held = *terms;
-    const uint64_t negation = -(uint64_t)held.variant;
+    size_t i = 0;
+
+    if (!repeated)
+        i = compare_words(relation, bytes, z, a, b, n, 0, &held);
+    else if (repeated == A_REPEATED)
+        i = compare_words(relation, bytes, z, a, b, n, A_REPEATED, &held);
+    else if (repeated == B_REPEATED)
+        i = compare_words(relation, bytes, z, a, b, n, B_REPEATED, &held);
+
     _Alignas(SIMD_BYTES) Lanes copies[2];
     Source x = source_of(a, repeated & A_REPEATED, bytes, &copies[0]);
     Source y = source_of(b, repeated & B_REPEATED, bytes, &copies[1]);
-
-    if (repeated) {
-        compare_words(relation, bytes, z, &x, &y, n / 64, &held);
-    } else {
-        x.stride = y.stride = SIMD_BYTES; /* As constants, they cost no instructions. */
-        compare_words(relation, bytes, z, &x, &y, n / 64, &held);
-    }
-    uint64_t word = 0;
+    x.next += x.stride ? i * bytes : 0;
+    y.next += y.stride ? i * bytes : 0;
+    for (size_t part; i < n; i += part) {
+        uint64_t word = 0;
+        part = n - i < 64 ? n - i : 64;
 #pragma GCC unroll 1
-    for (size_t k = 0; k < n % 64; k += step) {
-        size_t size = (n % 64 - k) * bytes;
-        word |= mask_of(relation(source_take(&x, size), source_take(&y, size), &held), bytes) << k;
+        for (size_t k = 0; k < part; k += step) {
+            size_t size = (part - k) * bytes;
+            word |= mask_of(relation(source_take(&x, size), source_take(&y, size), &held), bytes)
+                    << k;
+        }
+        bits_store(z, i, word ^ -(uint64_t)held.variant, part);
     }
-    if (n % 64)
-        bits_store(z, n / 64 * 64, word ^ negation, n % 64);
     return n;
 }
 

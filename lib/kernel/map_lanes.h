@@ -80,7 +80,21 @@ typedef LaneMask Truths;
 #define LANES_TRUTHS(a, relation, b, kind, predicate) \
     ((LaneMask)PASTE(_mm512_cmp_, kind, _mask)((Register)(a), (Register)(b), predicate))
 #define REALS_TRUTHS(a, relation, b, predicate) ((LaneMask)_mm512_cmp_pd_mask(a, b, predicate))
-#define mask_of(truths, bytes) (truths)
+
+/* GCC 12 may spill a comparison's narrow mask and load it back wide, with stray high bits (its bug
+ * 117159). The empty statement stops it from assuming that they are zero. */
+LANES_INLINE LaneMask mask_of(Truths truths, size_t bytes)
+{
+    __asm__("" : "+r"(truths));
+    return truths & UINT64_MAX >> (64 - SIMD_BYTES / bytes);
+}
+
+/* Evaluates `half` twice, and joins the masks. `size` is the b, w or d of their width. */
+#define TWO_MASKS(size, half)            \
+    ({                                   \
+        LaneMask low = half;             \
+        _mm512_kunpack##size(half, low); \
+    })
 #else
 typedef Lanes Truths;
 #define LANES_TRUTHS(a, relation, b, kind, predicate) ((Lanes)((a)relation(b)))
@@ -215,11 +229,20 @@ LANES_INLINE Reals reals_magnitude(Reals b)
 #define REALS_ODD_TWICE(b) ((Reals){(b)[1], (b)[1]})
 #endif
 
+LANES_INLINE Reals reals_larger_magnitude(Reals a, Reals b)
+{
+#ifdef SIMD_AVX512
+    return _mm512_range_pd(a, b, 0xB);
+#else
+    return REALS_MAXIMUM(reals_magnitude(a), reals_magnitude(b));
+#endif
+}
+
 /* The lanes that are not numbers, or whose magnitude is not below the limit. */
 LANES_INLINE LaneMask reals_beyond(Reals b, double limit)
 {
 #ifdef SIMD_AVX512
-    return _mm512_cmp_pd_mask(reals_magnitude(b), reals_repeat(limit), _CMP_NLT_UQ);
+    return mask_of(_mm512_cmp_pd_mask(reals_magnitude(b), reals_repeat(limit), _CMP_NLT_UQ), 8);
 #else
     return lanes_signs((Lanes)(reals_magnitude(b) < limit), 8) ^ ((1 << REAL_LANES) - 1);
 #endif

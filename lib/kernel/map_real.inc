@@ -90,7 +90,7 @@ RELATION(equal_real)
 {
     Reals x = (Reals)a;
     Reals y = (Reals)b;
-    Reals margin = tolerance(REALS_MAXIMUM(reals_magnitude(x), reals_magnitude(y)), terms);
+    Reals margin = tolerance(reals_larger_magnitude(x, y), terms);
     return REALS_TRUTHS(reals_magnitude(x - y), <, margin, _CMP_LT_OQ);
 }
 COMPARE_LOOP(equal_real, 8)
@@ -100,6 +100,7 @@ RELATION(less_real)
 {
     Reals x = (Reals)a;
     Reals y = (Reals)b;
-    return REALS_TRUTHS(y - x, >=, tolerance(REALS_MAXIMUM(-x, y), terms), _CMP_GE_OQ);
+    Reals larger = SIMD_BYTES == 64 ? reals_larger_magnitude(x, y) : (Reals)REALS_MAXIMUM(-x, y);
+    return REALS_TRUTHS(y - x, >=, tolerance(larger, terms), _CMP_GE_OQ);
 }
 COMPARE_LOOP(less_real, 8)

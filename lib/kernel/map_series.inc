@@ -30,6 +30,13 @@ UNCHECKED(plain_product, *)
         EACH_OF_TILE(Lanes x = lanes_repeat(&step->item, bytes); value[k] = expression); \
         break
 
+/* The bits for register k of a tile. */
+LANES_INLINE LaneMask mask_at(const char *bits, size_t k, size_t lanes)
+{
+    typedef uint16_t Pair __attribute__((aligned(1)));
+    return lanes > 8 ? ((const Pair *)bits)[k] : (uint8_t)bits[k * lanes / 8] >> k * lanes % 8;
+}
+
 LANES_INLINE bool series(Operation *add, Operation *subtract, Operation *multiply, size_t bytes,
                          Lanes *z, Reals *sums, const SeriesStep *steps, size_t at, size_t n)
 {
@@ -54,9 +61,8 @@ LANES_INLINE bool series(Operation *add, Operation *subtract, Operation *multipl
                 /* Dropping a float could hide its overflow. */
                 EACH_OF_TILE(if (bytes == 8 && step > steps + 1) fault =
                                  reals_beyond((Reals)value[k], INFINITY));
-                EACH_OF_TILE(size_t bit = position + k * lanes; uint16_t bits = 0;
-                             memcpy(&bits, step->items + bit / 8, (lanes + 7) / 8);
-                             value[k] = lanes_keep(bits >> k * lanes % 8, value[k], bytes));
+                EACH_OF_TILE(value[k] = lanes_keep(mask_at(step->items + position / 8, k, lanes),
+                                                   value[k], bytes));
             }
         }
         if (sums) {

@@ -17,8 +17,9 @@ SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t 
 
     for (; i + LANES <= n; i += LANES) {
         Lanes x = LANES_AT(b + i);
-        __builtin_prefetch(z + i + SCAN_BLOCK + LANES); /* The next block is widened there. */
-        if (op != FOLD_ADD && !simd_any((SimdBits)OF(combine)(op, x, carry) ^ (SimdBits)carry)) {
+        if (op == FOLD_ADD) {
+            __builtin_prefetch(z + i + SCAN_BLOCK + LANES); /* The next block is widened there. */
+        } else if (!simd_any((SimdBits)OF(combine)(op, x, carry) ^ (SimdBits)carry)) {
             LANES_AT(z + i) = carry;
             continue;
         }

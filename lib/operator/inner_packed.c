@@ -212,15 +212,15 @@ static Cell by_counting_bits(Engine *engine, const Inner *p, int truth)
 /* The terms of some rows of a, against the only column of b. */
 static Cell terms_of_rows(Engine *engine, const Inner *p, const View *tiled, size_t i, size_t rows)
 {
-    return combine_rows(engine, p->g, (Rows){p->a, i * p->depth}, (Rows){tiled}, 1, rows * p->depth,
-                        &(Shape){2, {rows, p->depth}});
+    return combine_rows(engine, p->g, (RowSource){p->a, i * p->depth}, (RowSource){tiled}, 1,
+                        rows * p->depth, &(Shape){2, {rows, p->depth}});
 }
 
 /* The terms of row i of a against all of b, to be reduced down the columns. */
 static Cell terms_of_row(Engine *engine, const Inner *p, size_t i)
 {
-    return combine_rows(engine, p->g, (Rows){p->a, i * p->depth, 1, true},
-                        (Rows){p->b, 0, p->columns}, p->depth, p->columns,
+    return combine_rows(engine, p->g, (RowSource){p->a, i * p->depth, 1, true},
+                        (RowSource){p->b, 0, p->columns}, p->depth, p->columns,
                         &(Shape){2, {p->depth, p->columns}});
 }
 
@@ -287,8 +287,8 @@ static Cell by_long_columns(Engine *engine, const Inner *p, const Function *f)
     OWNED Cell columns = transposed(engine, p->b, p->depth);
     TRY(columns);
     View rows = cell_view(&columns);
-    Cell terms = combine_rows(engine, p->g, (Rows){p->a}, (Rows){&rows, 0, p->depth}, p->columns,
-                              p->depth, &(Shape){2, {p->columns, p->depth}});
+    Cell terms = combine_rows(engine, p->g, (RowSource){p->a}, (RowSource){&rows, 0, p->depth},
+                              p->columns, p->depth, &(Shape){2, {p->columns, p->depth}});
     TRY(terms);
     Cell z = reduce(engine, f, NULL, false, terms);
     TRY(z);

@@ -18,8 +18,8 @@ static Cell by_tiles(Engine *engine, const ScalarFunction *f, const View *a, con
         part = replicate(engine, NULL, cell_integer(b->count), cell_move(&part));
         TRY(part);
         View items = cell_view(&part);
-        cell_replace(&part,
-                     combine_rows(engine, f, (Rows){&items}, (Rows){&tiled}, 1, items.count, NULL));
+        cell_replace(&part, combine_rows(engine, f, (RowSource){&items}, (RowSource){&tiled}, 1,
+                                         items.count, NULL));
         TRY(part);
         items = cell_view(&part);
         builder_add_range(&z, &items, 0, items.count);
@@ -32,10 +32,12 @@ static Cell outer_packed(Engine *engine, const ScalarFunction *f, const View *a,
                          const Shape *shape)
 {
     if (b->count == 1)
-        return combine_rows(engine, f, (Rows){a}, (Rows){b, .repeated = true}, 1, a->count, shape);
+        return combine_rows(engine, f, (RowSource){a}, (RowSource){b, .repeated = true}, 1,
+                            a->count, shape);
     if (b->count < 4 * SHORT_RUN && a->count >= 2 * SHORT_RUN)
         return by_tiles(engine, f, a, b, shape);
-    return combine_rows(engine, f, (Rows){a, 0, 1, true}, (Rows){b}, a->count, b->count, shape);
+    return combine_rows(engine, f, (RowSource){a, 0, 1, true}, (RowSource){b}, a->count, b->count,
+                        shape);
 }
 
 Cell outer_product(Engine *engine, const Function *f, Cell left, Cell right)

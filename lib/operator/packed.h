@@ -32,11 +32,11 @@ typedef struct {
     const View *items;
     size_t at, step;
     bool repeated;
-} Rows;
+} RowSource;
 
 /* rows.c: f between `rows` pairs of rows of n items, of any type. */
-Cell combine_rows(Engine *engine, const ScalarFunction *f, Rows a, Rows b, size_t rows, size_t n,
-                  const Shape *shape);
+Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSource b, size_t rows,
+                  size_t n, const Shape *shape);
 
 /* b's items: as a matrix of so many rows, transposed; as a vector of so many copies; and as a
  * vector of another packed type, in which characters become their code points. */

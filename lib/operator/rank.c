@@ -85,9 +85,9 @@ static bool cells_conform(const Cut *a, const Cut *b)
            b->cell_count && (alike || !a->cell.rank || !b->cell.rank);
 }
 
-static Rows rows_of_cells(const Cut *cut, size_t n)
+static RowSource rows_of_cells(const Cut *cut, size_t n)
 {
-    return (Rows){&cut->items, 0, cut->frame.rank ? cut->cell_count : 0, cut->cell_count < n};
+    return (RowSource){&cut->items, 0, cut->frame.rank ? cut->cell_count : 0, cut->cell_count < n};
 }
 
 static Cell between_cells(Engine *engine, const ScalarFunction *f, const Cut *a, const Cut *b,

@@ -174,8 +174,8 @@ static Cell by_halves(Engine *engine, const ScalarFunction *f, const View *b, Li
 
     View items = cell_view(&folded);
     size_t stride = items.count / w->outer;
-    Rows left = w->n % 2 ? (Rows){b, 0, w->stride} : (Rows){&items, 0, stride};
-    Rows right = {&items, (w->n - part) * lines.inner, stride};
+    RowSource left = w->n % 2 ? (RowSource){b, 0, w->stride} : (RowSource){&items, 0, stride};
+    RowSource right = {&items, (w->n - part) * lines.inner, stride};
     return combine_rows(engine, f, left, right, w->outer, w->run, shape);
 }
 
@@ -183,11 +183,11 @@ static Cell by_hooks(Engine *engine, const ScalarFunction *f, const View *b, con
                      const Shape *shape)
 {
     OWNED Cell z = cell_none();
-    Rows right = {b, w->start + (w->n - 1) * w->step, w->stride};
+    RowSource right = {b, w->start + (w->n - 1) * w->step, w->stride};
     View items;
 
-    for (size_t k = w->n - 1; k--; right = (Rows){&items, 0, w->run}) {
-        Rows left = {b, w->start + k * w->step, w->stride};
+    for (size_t k = w->n - 1; k--; right = (RowSource){&items, 0, w->run}) {
+        RowSource left = {b, w->start + k * w->step, w->stride};
         cell_replace(&z, combine_rows(engine, f, left, right, w->outer, w->run, k ? NULL : shape));
         TRY(z);
         items = cell_view(&z);

@@ -1,20 +1,49 @@
 /* rows.c: applies a scalar function to rows that lie anywhere in two ravels, and lays rows out. */
+#include "kernel/move.h"
 #include "operator/packed.h"
 #include "primitive/structure.h"
 #include "scalar/hook.h"
 
-static inline Run run_at(Rows rows, size_t i)
+static inline Run run_at(RowSource rows, size_t i)
 {
     return (Run){rows.items->ravel, rows.at + i * rows.step, rows.repeated};
 }
 
-static Cell row_at(Engine *engine, Rows rows, size_t i, size_t n)
+static Cell row_at(Engine *engine, RowSource rows, size_t i, size_t n)
 {
     return vector_slice(engine, rows.items, rows.at + i * rows.step, rows.repeated ? 1 : n);
 }
 
-Cell combine_rows(Engine *engine, const ScalarFunction *f, Rows a, Rows b, size_t rows, size_t n,
-                  const Shape *shape)
+static bool hook_rows(const Engine *engine, const Hook *hook, void *z, size_t z_step, RowSource a,
+                      RowSource b, size_t first, size_t rows, size_t n)
+{
+    for (size_t i = first; i < first + rows; i++)
+        if (engine->interrupted ||
+            hook_apply(hook, z, (i - first) * z_step, run_at(a, i), run_at(b, i), n) < n)
+            return false;
+    return true;
+}
+
+/* A kernel starts its bits on a word, so such rows are made apart and then joined in batches. */
+static bool fill_rows(const Engine *engine, const Hook *hook, void *z, RowSource a, RowSource b,
+                      size_t rows, size_t n)
+{
+    uint64_t padded[512] = {0};
+    size_t step = bit_words(n) * 64;
+
+    if (hook->result != RPT_BOOL || step == n || rows == 1 || step > 4 * sizeof padded)
+        return hook_rows(engine, hook, z, n, a, b, 0, rows, n);
+    for (size_t i = 0, batch; i < rows; i += batch) {
+        batch = min_size(8 * sizeof padded / step, rows - i);
+        if (!hook_rows(engine, hook, padded, step, a, b, i, batch, n))
+            return false;
+        move_kernels()->copy_bit_rows(z, i * n, padded, 0, &(Rows){batch, n, n, step});
+    }
+    return true;
+}
+
+Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSource b, size_t rows,
+                  size_t n, const Shape *shape)
 {
     Hook hook;
 
@@ -23,11 +52,7 @@ Cell combine_rows(Engine *engine, const ScalarFunction *f, Rows a, Rows b, size_
          hooked = hook_widen(&hook)) {
         OWNED Cell z = result_new(engine, hook.result, shape, rows * n);
         TRY(z);
-        size_t i = 0;
-        while (i < rows && !engine->interrupted &&
-               hook_apply(&hook, ravel_to_fill(&z), i * n, run_at(a, i), run_at(b, i), n) == n)
-            i++;
-        if (i == rows)
+        if (fill_rows(engine, &hook, ravel_to_fill(&z), a, b, rows, n))
             return array_done(engine, cell_move(&z));
     }
 
