@@ -36,8 +36,8 @@ more:→(20000<Batch n)/done ⋄ n←2×n ⋄ →more
 done:z←(⌊/Batch¨3⍴n)÷n
 ∇
 """, """Rand←{z←67108859|(7919×𝕩)+40503×↕𝕨 ⋄ z↩67108859|z×z ⋄ •internal.Squeeze 67108859|(z+𝕩)×z}
-_batch←{t←•MonoTime@ ⋄ f←𝔽 ⋄ {F 𝕩 ⋄ 0}¨↕𝕩 ⋄ 1e6×(•MonoTime@)-t}
-_least←{f←𝔽 ⋄ n←2⊸×•_while_{20000>F _batch 𝕩}𝕩 ⋄ n÷˜⌊´F _batch¨3⥊n}
+_batch←{t←•MonoTime@ ⋄ F←𝔽 ⋄ {F 𝕩 ⋄ 0}¨↕𝕩 ⋄ 1e6×(•MonoTime@)-t}
+_least←{F←𝔽 ⋄ n←2⊸×•_while_{20000>F _batch 𝕩}𝕩 ⋄ n÷˜⌊´F _batch¨3⥊n}
 """, """import time, numpy as np
 def Rand(n, s):
     z = (7919 * s + 40503 * np.arange(n)) % 67108859
