@@ -167,6 +167,18 @@ static size_t count_in_registers(const SimdBits *b, size_t eights)
     total = 8 * total + 4 * ones_by_lane(fours) + 2 * ones_by_lane(twos) + ones_by_lane(ones);
     return total[0] + total[1] + total[2] + total[3];
 }
+#elif defined(SIMD_AVX512)
+/* Four totals, so that no addition waits for the one before. */
+static size_t count_in_registers(const SimdBits *b, size_t eights)
+{
+    __m512i totals[4] = {0};
+
+    for (; eights; eights--, b += 8)
+#pragma GCC unroll 8
+        for (int k = 0; k < 8; k++)
+            totals[k % 4] += _mm512_popcnt_epi64((__m512i)b[k]);
+    return _mm512_reduce_add_epi64(totals[0] + totals[1] + totals[2] + totals[3]);
+}
 #endif
 
 static size_t count_ones(const uint64_t *b, size_t at, size_t n)
@@ -177,10 +189,11 @@ static size_t count_ones(const uint64_t *b, size_t at, size_t n)
     size_t ones = head ? __builtin_popcountll(bits_load(b, at, head)) : 0;
 
     size_t i = 0;
-#ifdef SIMD_AVX2
-    if (n - head >= 4096) {
-        ones += count_in_registers((const SimdBits *)words, (n - head) / 2048);
-        i = (n - head) / 2048 * 32;
+#if defined(SIMD_AVX2) || defined(SIMD_AVX512)
+    size_t eights = (n - head) / 64 / SIMD_BYTES; /* Eight registers hold SIMD_BYTES words. */
+    if (eights >= 2) {
+        ones += count_in_registers((const SimdBits *)words, eights);
+        i = eights * SIMD_BYTES;
     }
 #endif
     for (; i < (n - head) / 64; i++)

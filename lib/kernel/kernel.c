@@ -2,8 +2,12 @@
 #include "kernel/kernel.h"
 
 #include <string.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 KernelSet kernel_set = KERNELS_PORTABLE;
+bool kernel_prefetches_turns;
 
 const char *kernel_set_name(KernelSet set)
 {
@@ -30,8 +34,21 @@ bool kernel_set_available(KernelSet set)
     return set == KERNELS_PORTABLE;
 }
 
+/* Zen 5 is AMD's family 1Ah: the sum of the base and the extended family in CPUID leaf 1. */
+static bool is_zen_5(void)
+{
+#ifdef __x86_64__
+    unsigned signature, unused[3];
+    __cpuid(1, signature, unused[0], unused[1], unused[2]);
+    return __builtin_cpu_is("amd") && (signature >> 8 & 0xF) + (signature >> 20 & 0xFF) == 0x1A;
+#else
+    return false;
+#endif
+}
+
 bool kernel_set_choose(const char *name)
 {
+    kernel_prefetches_turns = is_zen_5();
     for (int set = KERNEL_SET_COUNT - 1; set >= 0; set--) {
         bool wanted = !name || !*name || strcmp(name, kernel_set_name(set)) == 0;
         if (wanted && kernel_set_available(set)) {

@@ -13,6 +13,10 @@ typedef enum { KERNELS_PORTABLE, KERNELS_AVX2, KERNELS_AVX512, KERNEL_SET_COUNT 
 /* The set in use. It belongs to the process, as the CPU does. */
 extern KernelSet kernel_set;
 
+/* Whether to prefetch arrays that one instruction reads by turns. Zen 5 loses track of them, and
+ * reads them twice as fast with help; Zen 4 is slowed by it. */
+extern bool kernel_prefetches_turns;
+
 const char *kernel_set_name(KernelSet set);
 bool kernel_set_available(KernelSet set);
 

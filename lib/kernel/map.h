@@ -90,6 +90,7 @@ typedef struct {
     uint8_t operation;
     bool repeated; /* The operand is `item`. */
     bool whole;    /* `items` is a whole ravel, to be read from position `at`. */
+    bool prefetched;
     const char *items;
     uint64_t item;
 } SeriesStep;

@@ -1,6 +1,9 @@
 /* map_series.inc: several operations in a row on a running value that stays in registers. */
 
-enum { TILE = 8 }; /* Registers that take each step together. */
+enum {
+    TILE = 8, /* Registers that take each step together. */
+    PREFETCH_BYTES = 4096,
+};
 
 /* A float that has overflowed stays infinite or not a number, so only the last result is checked.
  */
@@ -48,6 +51,9 @@ LANES_INLINE bool series(Operation *add, Operation *subtract, Operation *multipl
         for (const SeriesStep *step = steps; step->operation != SERIES_END; step++) {
             size_t position = i + (step->whole ? at : 0);
             const Lanes *run = (const Lanes *)(step->items + position * bytes);
+            if (step->prefetched)
+                for (size_t line = 0; line < sizeof value; line += 64)
+                    __builtin_prefetch((const char *)run + PREFETCH_BYTES + line);
             switch (step->operation * 2 + step->repeated) {
                 SERIES_CASES(SERIES_LOAD, x);
                 SERIES_CASES(SERIES_ADD, add(value[k], x, NULL, &fault));

@@ -2,6 +2,8 @@
  * passes from one to the next stays in registers. */
 #include "scalar/pipeline.h"
 
+enum { UNCACHED_ITEMS = 1 << 16 }; /* Shorter arrays stay in the second-level cache. */
+
 /* What the node does to `value`, one of its arguments; SERIES_END if no series can. */
 static SeriesOperation operation_on(const Node *node, const Node *value)
 {
@@ -33,7 +35,7 @@ static SeriesOperation operation_on(const Node *node, const Node *value)
 static SeriesStep step_with(SeriesOperation operation, const Node *operand, RavelType type)
 {
     SeriesStep step = {operation, operand->items.count == 1 && operation != SERIES_SQUARE,
-                       !operand->function, operand->items.ravel};
+                       !operand->function, .items = operand->items.ravel};
     if (step.repeated && type == RPT_FLOAT64)
         memcpy(&step.item, &(double){view_real(&operand->items, 0)}, sizeof step.item);
     else if (step.repeated)
@@ -50,7 +52,7 @@ static int write_series(SeriesStep *steps, Node *first, const Node *end)
 
     if (!value)
         return 0;
-    steps[0] = (SeriesStep){SERIES_LOAD, false, !value->function, value->items.ravel};
+    steps[0] = (SeriesStep){SERIES_LOAD, false, !value->function, .items = value->items.ravel};
     for (Node *node = first; node < end; node++) {
         if (!node->function)
             continue;
@@ -62,6 +64,23 @@ static int write_series(SeriesStep *steps, Node *first, const Node *end)
     }
     steps[count] = (SeriesStep){SERIES_END};
     return count > 1 ? count + 1 : 0;
+}
+
+/* Marks the first step that reads each array of numbers, if there are several arrays. */
+static void mark_prefetches(SeriesStep *steps, const SeriesStep *end)
+{
+    SeriesStep *latest = NULL;
+    int arrays = 0;
+
+    for (SeriesStep *step = steps; step < end; step++) {
+        step->prefetched = step->whole && !step->repeated && step->operation < SERIES_SQUARE;
+        for (const SeriesStep *earlier = steps; earlier < step; earlier++)
+            step->prefetched &= earlier->items != step->items;
+        arrays += step->prefetched;
+        latest = step->prefetched ? step : latest;
+    }
+    if (arrays == 1)
+        latest->prefetched = false;
 }
 
 void pipeline_plan_series(Pipeline *pipeline)
@@ -76,4 +95,6 @@ void pipeline_plan_series(Pipeline *pipeline)
         pipeline->ends_in_series = count > 0;
         steps += count;
     }
+    if (kernel_prefetches_turns && pipeline->result.count >= UNCACHED_ITEMS)
+        mark_prefetches(pipeline->series, steps);
 }
