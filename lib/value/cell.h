@@ -259,8 +259,15 @@ static ALWAYS_INLINE void cell_replace(Cell *place, Cell cell)
 void cells_share(const Cell *cells, size_t n);
 void cells_drop(const Cell *cells, size_t n);
 
+/* It must not write to the local: Clang keeps one that is returned in the result's own place, and
+ * cleans it up before the result is read. */
+static ALWAYS_INLINE void cell_cleanup(const Cell *local)
+{
+    cell_drop(cell_load(local));
+}
+
 /* A local that is released on every way out of its block. Always initialise it. */
-#define OWNED __attribute__((cleanup(cell_release)))
+#define OWNED __attribute__((cleanup(cell_cleanup)))
 
 /* Passes an error on to the caller. Takes a local, or a call that gives an error or none. */
 #define TRY(outcome)             \

@@ -138,8 +138,10 @@ typedef struct {
 static void choose(Choice *choice, const View *b)
 {
     int64_t rows[LONGEST + 1];
-    size_t room = COUNT_OF(choice->positions) / max_size(b->count, 1);
+    size_t room = COUNT_OF(choice->positions);
 
+    for (int k = 0; k < b->rank; k++)
+        room /= max_size(b->shape[k], 1);
     choice->shape.rank = 0;
     choice->count = 1;
     choice->positions[0] = 0;
