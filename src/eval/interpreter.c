@@ -41,6 +41,8 @@ void interpreter_destroy(Interpreter *apl)
     interpreter_clear(apl);
     symbols_destroy(apl);
     engine_destroy(&apl->engine);
+    if (apl->stack)
+        munmap(apl->stack, apl->stack_bytes);
 }
 
 void interpreter_watch(Interpreter *apl, void (*watcher)(Interpreter *apl))
@@ -110,7 +112,7 @@ static void run_on_stack(Task *task, void *stack, size_t bytes)
 #endif
 }
 
-int interpreter_run(Interpreter *apl, int (*body)(Interpreter *apl))
+static void map_stack(Interpreter *apl)
 {
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &space);
@@ -119,14 +121,22 @@ int interpreter_run(Interpreter *apl, int (*body)(Interpreter *apl))
                       ? mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0)
                       : MAP_FAILED;
-    if (stack == MAP_FAILED)
+
+    apl->stack = stack == MAP_FAILED ? NULL : stack;
+    apl->stack_bytes = bytes;
+}
+
+int interpreter_run(Interpreter *apl, int (*body)(Interpreter *apl))
+{
+    if (!apl->stack)
+        map_stack(apl);
+    if (!apl->stack)
         return body(apl);
 
     Task task = {apl, body, 0, false};
     uintptr_t floor = apl->engine.stack_floor;
-    apl->engine.stack_floor = (uintptr_t)stack + STACK_MARGIN;
-    run_on_stack(&task, stack, bytes);
+    apl->engine.stack_floor = (uintptr_t)apl->stack + STACK_MARGIN;
+    run_on_stack(&task, apl->stack, apl->stack_bytes);
     apl->engine.stack_floor = floor;
-    munmap(stack, bytes);
     return task.result;
 }

@@ -92,6 +92,9 @@ struct Interpreter {
     Fault last_fault;         /* The latest that outlived its frame. */
     const Statement *resumed; /* Where → last resumed, which is not to stop again. */
     Code *executed[EXECUTE_CACHE];
+
+    char *stack; /* Mapped by the first interpreter_run. */
+    size_t stack_bytes;
 };
 
 static inline Interpreter *interpreter_of(Engine *engine)
@@ -108,7 +111,7 @@ void interpreter_clear(Interpreter *apl);
 
 void interpreter_watch(Interpreter *apl, void (*watcher)(Interpreter *apl));
 
-/* Calls `body` on a large, lazily committed stack and returns its result. */
+/* Calls `body` on a large, lazily committed stack and returns its result. Calls do not nest. */
 int interpreter_run(Interpreter *apl, int (*body)(Interpreter *apl));
 
 /* Runs one line of input, showing its values and reporting its errors through the hooks. Gives
