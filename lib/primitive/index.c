@@ -301,7 +301,7 @@ Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
         return fail(engine, RANK_ERROR, "%d indices are needed, not shape %s", axes.count,
                     describe_shape(&given).text);
     if (given.type == RPT_COMPLEX) {
-        a = as_integers(engine, cell_move(&a));
+        a = array_converted(engine, cell_move(&a), RPT_CELLS); /* The indices are only lent. */
         TRY(a);
         given = cell_view(&a);
     }
