@@ -5,6 +5,9 @@
 #include "value/builder.h"
 #include "value/short_text.h"
 
+/* Rows this long are written in order: gaps between them defeat the hardware's prefetching. */
+enum { LONG_ROW_BYTES = 2048 };
+
 static Cell cells_end_to_end(Engine *engine, const Cell *a, const Cell *b, const Shape *shape)
 {
     View front = cell_view(a);
@@ -69,7 +72,8 @@ static void interleave(void *z, const View *a, const View *b, size_t count)
     size_t a_width = a->count / count;
     size_t b_width = b->count / count;
     size_t width = a_width + b_width;
-    size_t batch = rows_in_cache(a->type, width);
+    bool in_order = min_size(a_width, b_width) * type_bytes(a->type) >= LONG_ROW_BYTES;
+    size_t batch = in_order ? 1 : rows_in_cache(a->type, width);
 
     for (size_t row = 0; row < count; row += batch) {
         size_t n = min_size(batch, count - row);
