@@ -28,13 +28,15 @@ static bool hook_rows(const Engine *engine, const Hook *hook, void *z, size_t z_
 static bool fill_rows(const Engine *engine, const Hook *hook, void *z, RowSource a, RowSource b,
                       size_t rows, size_t n)
 {
-    uint64_t padded[512] = {0};
+    enum { BATCH_BITS = 1 << 15 };
     size_t step = bit_words(n) * 64;
 
-    if (hook->result != RPT_BOOL || step == n || rows == 1 || step > 4 * sizeof padded)
+    if (hook->result != RPT_BOOL || step == n || rows == 1 || step > BATCH_BITS / 2)
         return hook_rows(engine, hook, z, n, a, b, 0, rows, n);
+
+    uint64_t padded[BATCH_BITS / 64] = {0};
     for (size_t i = 0, batch; i < rows; i += batch) {
-        batch = min_size(8 * sizeof padded / step, rows - i);
+        batch = min_size(BATCH_BITS / step, rows - i);
         if (!hook_rows(engine, hook, padded, step, a, b, i, batch, n))
             return false;
         move_kernels()->copy_bit_rows(z, i * n, padded, 0, &(Rows){batch, n, n, step});
