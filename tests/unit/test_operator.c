@@ -235,9 +235,10 @@ START_TEST(inner_product_follows_its_definition)
         ScalarId inner = usual ? SCALAR_MULTIPLY : random_function(type);
         if (trial % 10 == 0)
             outer = random_function(RPT_BOOL), inner = ONE_OF(SCALAR_EQUAL, SCALAR_UNEQUAL);
-        /* Products and powers of numbers may be rounded differently. */
-        if ((outer == SCALAR_MULTIPLY || (outer == SCALAR_POWER && type > RPT_BOOL)) &&
-            inner < SCALAR_LESS)
+        /* Products may be rounded differently, and so may powers where libmvec takes over. */
+        bool by_libmvec =
+            outer == SCALAR_POWER && type > RPT_BOOL && sizes.axis[0] * sizes.axis[2] >= 256;
+        if ((outer == SCALAR_MULTIPLY || by_libmvec) && inner < SCALAR_LESS)
             continue;
         bool small = inner == SCALAR_MULTIPLY && type >= RPT_INT32;
         OWNED Cell a = exact_array(type, &(Shape){2, {sizes.axis[0], sizes.axis[1]}}, false);
