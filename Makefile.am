@@ -9,7 +9,7 @@ AM_CFLAGS = $(common_flags) -O2 $(CORE_TUNING)
 ARFLAGS = cr
 
 noinst_LIBRARIES = libravel.a libportable.a
-libravel_a_SOURCES = $(core_sources) $(headers)
+libravel_a_SOURCES = $(core_sources) $(session_sources) $(headers)
 
 # Each kernel is compiled once for each instruction set. lib/kernel/kernel.c tests the CPU for
 # exactly these flags.
@@ -28,7 +28,7 @@ libavx512_a_CFLAGS = $(kernel_flags) -DSIMD_AVX512 $(avx512_flags)
 endif
 
 # )HELP holds the text of the language reference.
-src/system/help.$(OBJEXT): docs/language.md
+src/command/help.$(OBJEXT): docs/language.md
 AM_CPPFLAGS += -DREFERENCE='"$(srcdir)/docs/language.md"'
 
 LDADD = $(noinst_LIBRARIES)

@@ -9,6 +9,9 @@ enum { NUMBER_TEXT_BYTES = 96 };
  * UTF-8, and returns its length. Integers are written in full. */
 size_t number_to_text(char text[NUMBER_TEXT_BYTES], const Cell *number, int digits);
 
+/* How many significant digits a number needs to read back unchanged. */
+int exact_digits(const Cell *number);
+
 /* Reads the literal that starts the n code points: 12, ¯1.5E3, .5, 1J2, 1D90, 1R2 or $FF. *used
  * gets its length. With an exponent or a point it is a float, as 1E0 and 1.0 are.
  * Gives none if no number starts there, and BAD_NUMBER for one that is malformed or too large. */

@@ -1,6 +1,7 @@
 /* numeral.c: writing a number in APL's notation. */
 #include "format/numeral.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "format/number.h"
@@ -127,4 +128,21 @@ size_t number_to_text(char text[NUMBER_TEXT_BYTES], const Cell *number, int digi
     }
     *next = '\0';
     return (size_t)(next - text);
+}
+
+static bool reads_back(double real, int digits)
+{
+    Decimal decimal = decimal_of_float(real, digits);
+    return float_of_digits(decimal.digits, decimal.exponent - decimal.count + 1) == fabs(real);
+}
+
+int exact_digits(const Cell *number)
+{
+    Complex parts = cell_complex_of(number);
+    int digits = DBL_DIG;
+
+    while (!cell_is_integer(number) && digits < EXACT_DIGITS &&
+           !(reads_back(creal(parts), digits) && reads_back(cimag(parts), digits)))
+        digits++;
+    return digits;
 }

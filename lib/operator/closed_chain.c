@@ -7,8 +7,8 @@
 #include "kernel/mask.h"
 #include "operator/fold.h"
 #include "operator/lines.h"
-#include "primitive/selection.h"
 #include "scalar/pipeline.h"
+#include "structure/selection.h"
 
 enum {
     SLAB = 8192,      /* Items. */

@@ -1,7 +1,7 @@
 /* each.c: f¨B and A f¨B. */
+#include "numeric/numeric.h"
 #include "operator/lines.h"
-#include "primitive/numeric.h"
-#include "primitive/structure.h"
+#include "structure/structure.h"
 
 /* The argument whose shape the result takes. A single item extends if it is a scalar, a vector, or
  * of the other's rank. */

@@ -1,6 +1,6 @@
 /* inner.c: A f.g B and A∘B: their shapes, their empty cases, and the row-by-column definition. */
 #include "operator/packed.h"
-#include "primitive/structure.h"
+#include "structure/structure.h"
 
 /* Column j of b, seen as a matrix with this many columns. */
 static Cell column_of(Engine *engine, const View *b, size_t j, size_t columns)

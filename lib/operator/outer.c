@@ -1,6 +1,6 @@
 /* outer.c: A∘.f B. */
 #include "operator/packed.h"
-#include "primitive/selection.h"
+#include "structure/selection.h"
 
 /* Short rows are made many at a time, from each item of a repeated against copies of b. */
 static Cell by_tiles(Engine *engine, const ScalarFunction *f, const View *a, const View *b,

@@ -1,6 +1,6 @@
 /* reduce.c: f/B and N f/B: their shapes, their empty cases, and the item-by-item definition. */
 #include "operator/packed.h"
-#include "primitive/structure.h"
+#include "structure/structure.h"
 
 static bool is_catenate(const Function *f)
 {

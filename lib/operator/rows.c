@@ -1,12 +1,12 @@
 /* rows.c: applies a scalar function to rows that lie anywhere in two ravels, and lays rows out. */
 #include "kernel/move.h"
 #include "operator/packed.h"
-#include "primitive/structure.h"
 #include "scalar/hook.h"
+#include "structure/structure.h"
 
-static inline Run run_at(RowSource rows, size_t i)
+static inline Items items_at(RowSource rows, size_t i)
 {
-    return (Run){rows.items->ravel, rows.at + i * rows.step, rows.repeated};
+    return (Items){rows.items->ravel, rows.at + i * rows.step, rows.repeated};
 }
 
 static Cell row_at(Engine *engine, RowSource rows, size_t i, size_t n)
@@ -19,7 +19,7 @@ static bool hook_rows(const Engine *engine, const Hook *hook, void *z, size_t z_
 {
     for (size_t i = first; i < first + rows; i++)
         if (engine->interrupted ||
-            hook_apply(hook, z, (i - first) * z_step, run_at(a, i), run_at(b, i), n) < n)
+            hook_apply(hook, z, (i - first) * z_step, items_at(a, i), items_at(b, i), n) < n)
             return false;
     return true;
 }

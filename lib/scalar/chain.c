@@ -7,22 +7,22 @@ enum {
     PROBE = 64,
 };
 
-static Node *add_leaf(Pipeline *pipeline, Cell value)
+static Term *add_leaf(Pipeline *pipeline, Cell value)
 {
-    Node *node = &pipeline->nodes[pipeline->count++];
-    node->function = NULL;
-    node->a = NULL;
-    node->constant = value;
+    Term *term = &pipeline->terms[pipeline->count++];
+    term->function = NULL;
+    term->a = NULL;
+    term->constant = value;
     if (cell_failed(&value))
         return NULL;
-    node->items = cell_view(&node->constant);
-    if (node->items.count != 1 && pipeline->result.count == 1)
-        pipeline->result = node->items;
-    bool agrees = node->items.count == 1 || same_shape(&node->items, &pipeline->result);
-    return agrees && node->items.type != RPT_CELLS ? node : NULL;
+    term->items = cell_view(&term->constant);
+    if (term->items.count != 1 && pipeline->result.count == 1)
+        pipeline->result = term->items;
+    bool agrees = term->items.count == 1 || same_shape(&term->items, &pipeline->result);
+    return agrees && term->items.type != RPT_CELLS ? term : NULL;
 }
 
-static Node *add_function(Pipeline *pipeline, const ScalarFunction *function, Node *a, Node *b)
+static Term *add_function(Pipeline *pipeline, const ScalarFunction *function, Term *a, Term *b)
 {
     if (a ? !function->dyadic : !function->monadic)
         return NULL;
@@ -36,24 +36,24 @@ static Node *add_function(Pipeline *pipeline, const ScalarFunction *function, No
         b->function = &floor_quotient_function;
         return b;
     }
-    Node *node = &pipeline->nodes[pipeline->count++];
-    *node = (Node){function, a, b, pipeline->result, cell_none()};
-    node->items.type = RPT_BOOL;
-    return node;
+    Term *term = &pipeline->terms[pipeline->count++];
+    *term = (Term){function, a, b, pipeline->result, cell_none()};
+    term->items.type = RPT_BOOL;
+    return term;
 }
 
 static bool add_steps(Pipeline *pipeline, const Chain *chain)
 {
-    Node *stack[CHAIN_STEPS] = {0};
+    Term *stack[CHAIN_STEPS] = {0};
     int depth = 0;
 
     for (const ChainStep *step = chain->steps; step < chain->steps + chain->count; step++) {
-        Node *a = step->function && step->dyadic ? stack[--depth] : NULL;
-        Node *node = step->function ? add_function(pipeline, step->function, a, stack[--depth])
+        Term *a = step->function && step->dyadic ? stack[--depth] : NULL;
+        Term *term = step->function ? add_function(pipeline, step->function, a, stack[--depth])
                                     : add_leaf(pipeline, cell_share(step->leaf));
-        if (!node)
+        if (!term)
             return false;
-        stack[depth++] = node;
+        stack[depth++] = term;
     }
     return pipeline->result.count > 1;
 }
@@ -65,7 +65,7 @@ void pipeline_init(Pipeline *pipeline, Engine *engine, const Chain *chain)
     pipeline->buffers = NULL;
     pipeline->sums = NULL;
     pipeline->count = 0;
-    pipeline->viable = add_steps(pipeline, chain) && pipeline->nodes[pipeline->count - 1].function;
+    pipeline->viable = add_steps(pipeline, chain) && pipeline->terms[pipeline->count - 1].function;
     if (pipeline->viable)
         pipeline->buffers = memory_new(engine, pipeline->count + 1, BLOCK_BYTES);
     pipeline->viable = pipeline->buffers != NULL;
@@ -74,19 +74,19 @@ void pipeline_init(Pipeline *pipeline, Engine *engine, const Chain *chain)
 void pipeline_release(Pipeline *pipeline)
 {
     for (int i = 0; i < pipeline->count; i++)
-        cell_release(&pipeline->nodes[i].constant);
+        cell_release(&pipeline->terms[i].constant);
     memory_free(pipeline->buffers);
 }
 
-/* A hook for the types that its arguments now have, no narrower than the node has needed before. */
-static bool choose_hook(const Pipeline *pipeline, Node *node)
+/* A hook for the types that its arguments now have, no narrower than the term has needed before. */
+static bool choose_hook(const Pipeline *pipeline, Term *term)
 {
-    if (!hook_choose(&node->hook, pipeline->engine, node->function,
-                     node->a ? &node->a->items : NULL, &node->b->items))
+    if (!hook_choose(&term->hook, pipeline->engine, term->function,
+                     term->a ? &term->a->items : NULL, &term->b->items))
         return false;
-    while (node->hook.result < node->items.type && hook_widen(&node->hook))
+    while (term->hook.result < term->items.type && hook_widen(&term->hook))
         continue;
-    node->items.type = node->hook.result;
+    term->items.type = term->hook.result;
     return true;
 }
 
@@ -96,20 +96,20 @@ static void assign_buffers(Pipeline *pipeline)
     char *first = pipeline->buffers + -(uintptr_t)pipeline->buffers % 64;
     uint64_t taken = 0;
 
-    for (Node *node = pipeline->nodes; node < pipeline->nodes + pipeline->count; node++) {
-        if (!node->function)
+    for (Term *term = pipeline->terms; term < pipeline->terms + pipeline->count; term++) {
+        if (!term->function)
             continue;
         int chosen = __builtin_ctzll(~taken);
         for (int side = 0; side < 2; side++) {
-            const Node *argument = side ? node->a : node->b;
+            const Term *argument = side ? term->a : term->b;
             if (!argument || !argument->function)
                 continue;
             int buffer = (int)(((const char *)argument->items.ravel - first) / BLOCK_BYTES);
             taken &= ~((uint64_t)1 << buffer);
-            chosen = argument->items.type == node->items.type ? buffer : chosen;
+            chosen = argument->items.type == term->items.type ? buffer : chosen;
         }
         taken |= (uint64_t)1 << chosen;
-        node->items.ravel = first + (size_t)chosen * BLOCK_BYTES;
+        term->items.ravel = first + (size_t)chosen * BLOCK_BYTES;
     }
 }
 
@@ -117,13 +117,13 @@ static bool plan(Pipeline *pipeline)
 {
     size_t widest = 1;
 
-    for (Node *node = pipeline->nodes; node < pipeline->nodes + pipeline->count; node++) {
-        if (!node->function)
+    for (Term *term = pipeline->terms; term < pipeline->terms + pipeline->count; term++) {
+        if (!term->function)
             continue;
-        if (!choose_hook(pipeline, node))
+        if (!choose_hook(pipeline, term))
             return false;
-        widest = max_size(widest, type_bytes(node->items.type));
-        pipeline->result.type = node->items.type;
+        widest = max_size(widest, type_bytes(term->items.type));
+        pipeline->result.type = term->items.type;
     }
     pipeline->block = BLOCK_BYTES / widest;
     assign_buffers(pipeline);
@@ -131,37 +131,37 @@ static bool plan(Pipeline *pipeline)
     return true;
 }
 
-static ALWAYS_INLINE Run argument_run(const Node *node, size_t at)
+static ALWAYS_INLINE Items argument_items(const Term *term, size_t at)
 {
-    return run_of(&node->items, node->function ? 0 : at);
+    return items_of(&term->items, term->function ? 0 : at);
 }
 
-/* The last node stores in z from `z_at`, or in its own buffer if z is NULL. A series does not say
+/* The last term stores in z from `z_at`, or in its own buffer if z is NULL. A series does not say
  * which of its steps overflowed, so the block is then done again by hooks alone. */
 static bool run_nodes(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_t n, bool in_series)
 {
-    Node *last = &pipeline->nodes[pipeline->count - 1];
+    Term *last = &pipeline->terms[pipeline->count - 1];
 
-    for (Node *node = pipeline->nodes; node <= last; node++) {
-        if (!node->function)
+    for (Term *term = pipeline->terms; term <= last; term++) {
+        if (!term->function)
             continue;
-        const SeriesStep *series = in_series ? node->series : NULL;
-        node = series ? node->series_end : node;
-        RavelType type = node->items.type;
-        char *out = node == last && z ? z : (char *)node->items.ravel;
+        const SeriesStep *series = in_series ? term->series : NULL;
+        term = series ? term->series_end : term;
+        RavelType type = term->items.type;
+        char *out = term == last && z ? z : (char *)term->items.ravel;
         size_t out_at = out == z ? z_at : 0;
 
-        if (series && node == last && pipeline->sums) {
+        if (series && term == last && pipeline->sums) {
             if (!map_kernels()->series_sum(pipeline->sums, series, at, n))
                 return false;
         } else if (series) {
             if (!map_kernels()->series[type](out + out_at * type_bytes(type), series, at, n))
                 return !pipeline->sums && run_nodes(pipeline, z, z_at, at, n, false);
-        } else if (hook_apply(&node->hook, out, out_at,
-                              argument_run(node->a ? node->a : node->b, at),
-                              argument_run(node->b, at), n) < n) {
-            pipeline->viable = hook_widen(&node->hook) && node->hook.result > type;
-            node->items.type = node->hook.result;
+        } else if (hook_apply(&term->hook, out, out_at,
+                              argument_items(term->a ? term->a : term->b, at),
+                              argument_items(term->b, at), n) < n) {
+            pipeline->viable = hook_widen(&term->hook) && term->hook.result > type;
+            term->items.type = term->hook.result;
             return false;
         }
     }
@@ -189,13 +189,13 @@ bool pipeline_begin_pass(Pipeline *pipeline)
 const void *pipeline_block(Pipeline *pipeline, size_t at, size_t n)
 {
     bool done = run_block(pipeline, NULL, 0, at, n);
-    return done ? pipeline->nodes[pipeline->count - 1].items.ravel : NULL;
+    return done ? pipeline->terms[pipeline->count - 1].items.ravel : NULL;
 }
 
 size_t pipeline_sum(Pipeline *pipeline, double *sums, size_t at, size_t n)
 {
-    const Node *last = &pipeline->nodes[pipeline->count - 1];
-    const Node *first = pipeline->nodes;
+    const Term *last = &pipeline->terms[pipeline->count - 1];
+    const Term *first = pipeline->terms;
     size_t done = 0;
 
     while (first < last && !first->function)

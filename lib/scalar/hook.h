@@ -13,7 +13,7 @@ typedef struct {
     const void *ravel;
     size_t at;
     bool repeated;
-} Run;
+} Items;
 
 /* Where one argument of the kernel comes from. */
 typedef struct {
@@ -40,11 +40,13 @@ bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *functio
 /* Moves on to a hook that holds more, whose `result` may differ. False if there is none. */
 bool hook_widen(Hook *hook);
 
-size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Run *a, const Run *b, size_t n);
+size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Items *a, const Items *b,
+                     size_t n);
 
 /* Stores up to n results of type hook->result in z from position `at`, and returns how many. Later
  * items are untouched, so z may be the very items of a or b if their type is the result's. */
-static ALWAYS_INLINE size_t hook_apply(const Hook *hook, void *z, size_t at, Run a, Run b, size_t n)
+static ALWAYS_INLINE size_t hook_apply(const Hook *hook, void *z, size_t at, Items a, Items b,
+                                       size_t n)
 {
     return hook_apply_to(hook, z, at, &a, &b, n);
 }
@@ -53,9 +55,9 @@ static ALWAYS_INLINE size_t hook_apply(const Hook *hook, void *z, size_t at, Run
 extern const ScalarFunction floor_quotient_function;
 
 /* The items of b from `at`, or its only item. */
-static inline Run run_of(const View *b, size_t at)
+static inline Items items_of(const View *b, size_t at)
 {
-    return (Run){b->ravel, b->count == 1 ? 0 : at, b->count == 1};
+    return (Items){b->ravel, b->count == 1 ? 0 : at, b->count == 1};
 }
 
 /* Monadic + ⌈ ⌊ ⊤∧ and ⊤∨. */

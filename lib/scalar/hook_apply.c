@@ -18,46 +18,47 @@ static ALWAYS_INLINE size_t offset_of(RavelType type, size_t at)
     return type == RPT_BOOL ? at / 8 : at * type_bytes(type);
 }
 
-/* The items of a run, if the kernel can read all of them as `wanted`; else NULL. A repeated item
+/* The items of a items, if the kernel can read all of them as `wanted`; else NULL. A repeated item
  * of another type is converted into *item. */
-static ALWAYS_INLINE const void *readable(const Run *run, RavelType stored, RavelType wanted,
+static ALWAYS_INLINE const void *readable(const Items *items, RavelType stored, RavelType wanted,
                                           Complex *item)
 {
-    if (stored == wanted && (wanted != RPT_BOOL || (!run->repeated && run->at % 64 == 0)))
-        return (const char *)run->ravel + offset_of(wanted, run->at);
-    if (!run->repeated)
+    if (stored == wanted && (wanted != RPT_BOOL || (!items->repeated && items->at % 64 == 0)))
+        return (const char *)items->ravel + offset_of(wanted, items->at);
+    if (!items->repeated)
         return NULL;
 
-    View view = {stored, .ravel = run->ravel};
+    View view = {stored, .ravel = items->ravel};
     if (wanted == RPT_FLOAT64 || wanted == RPT_COMPLEX) {
-        *item = view_real(&view, run->at);
+        *item = view_real(&view, items->at);
     } else {
-        int64_t integer = view_integer(&view, run->at);
+        int64_t integer = view_integer(&view, items->at);
         memcpy(item, &(int64_t){wanted == RPT_BOOL ? -integer : integer}, sizeof integer);
     }
     return item;
 }
 
 /* n items of a run from `at`. `start` is what readable() gave. */
-static ALWAYS_INLINE const void *staged(const Run *run, RavelType stored, RavelType wanted,
+static ALWAYS_INLINE const void *staged(const Items *items, RavelType stored, RavelType wanted,
                                         const char *start, Stage *stage, size_t at, size_t n)
 {
     if (start)
-        return run->repeated ? start : start + offset_of(wanted, at);
+        return items->repeated ? start : start + offset_of(wanted, at);
     if (stored != RPT_BOOL)
         convert_kernels()->convert[wanted][stored](
-            stage, (const char *)run->ravel + offset_of(stored, run->at + at), n);
+            stage, (const char *)items->ravel + offset_of(stored, items->at + at), n);
     else
-        ravel_copy(NULL, stage, wanted, 0, &(View){stored, .ravel = run->ravel}, run->at + at, n);
+        ravel_copy(NULL, stage, wanted, 0, &(View){stored, .ravel = items->ravel}, items->at + at,
+                   n);
     return stage;
 }
 
-size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Run *a, const Run *b, size_t n)
+size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Items *a, const Items *b, size_t n)
 {
     const Map *map = hook->map;
-    const Run *runs[] = {a, b, &(Run){&hook->constant, 0, true}};
-    const Run *left = runs[hook->left.from];
-    const Run *right = runs[hook->right.from];
+    const Items *sources[] = {a, b, &(Items){&hook->constant, 0, true}};
+    const Items *left = sources[hook->left.from];
+    const Items *right = sources[hook->right.from];
     const unsigned repeated = left->repeated * A_REPEATED | right->repeated * B_REPEATED;
     const bool direct = map->z == hook->result && is_addressable(map->z, at);
     Complex items[2];

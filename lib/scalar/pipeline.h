@@ -11,16 +11,16 @@
 #include "scalar/chain.h"
 #include "scalar/hook.h"
 
-/* A leaf, a constant worked out from leaves, or a function of earlier nodes. */
-typedef struct Node {
+/* A leaf, a constant worked out from leaves, or a function of earlier terms. */
+typedef struct Term {
     const ScalarFunction *function; /* NULL if `items` is there already. */
-    const struct Node *a, *b;
+    const struct Term *a, *b;
     View items; /* A function's ravel is the buffer for its latest block. */
     Cell constant;
     Hook hook;
     const SeriesStep *series; /* If set, one kernel gives the result of `series_end` from here. */
-    struct Node *series_end;
-} Node;
+    struct Term *series_end;
+} Term;
 
 typedef struct {
     Engine *engine;
@@ -31,7 +31,7 @@ typedef struct {
     double *sums; /* While pipeline_sum runs. */
     char *buffers;
     int count;
-    Node nodes[CHAIN_STEPS];
+    Term terms[CHAIN_STEPS];
     SeriesStep series[CHAIN_STEPS * 2]; /* At most three steps for each dyadic function. */
 } Pipeline;
 
@@ -53,5 +53,5 @@ size_t pipeline_sum(Pipeline *pipeline, double *sums, size_t at, size_t n);
 /* Stores any n items from `at` in z. False if the pass has failed. */
 bool pipeline_fill(Pipeline *pipeline, void *z, size_t at, size_t n);
 
-/* Finds the runs of nodes that a series kernel can take over. */
+/* Finds the runs of terms that a series kernel can take over. */
 void pipeline_plan_series(Pipeline *pipeline);

@@ -62,8 +62,8 @@ static NOINLINE Cell pervade(const Call *call, const View *done)
 
 static ALWAYS_INLINE size_t run_hook(const Call *call, const Hook *hook, Cell *z, size_t at)
 {
-    return hook_apply(hook, ravel_to_fill(z), at, run_of(call->a ? call->a : call->b, at),
-                      run_of(call->b, at), min_size(call->model->count - at, STINT));
+    return hook_apply(hook, ravel_to_fill(z), at, items_of(call->a ? call->a : call->b, at),
+                      items_of(call->b, at), min_size(call->model->count - at, STINT));
 }
 
 /* Finishes a result of which the hook made only the first `count` items. Where it stops, the

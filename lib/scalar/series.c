@@ -4,26 +4,26 @@
 
 enum { UNCACHED_ITEMS = 1 << 16 }; /* Shorter arrays stay in the second-level cache. */
 
-/* What the node does to `value`, one of its arguments; SERIES_END if no series can. */
-static SeriesOperation operation_on(const Node *node, const Node *value)
+/* What the term does to `value`, one of its arguments; SERIES_END if no series can. */
+static SeriesOperation operation_on(const Term *term, const Term *value)
 {
-    const Node *other = value == node->a ? node->b : node->a;
-    RavelType type = node->items.type;
+    const Term *other = value == term->a ? term->b : term->a;
+    RavelType type = term->items.type;
 
-    if (!node->a || (value != node->a && value != node->b) || value->items.type != type ||
+    if (!term->a || (value != term->a && value != term->b) || value->items.type != type ||
         value->items.count == 1 || !map_kernels()->series[type])
         return SERIES_END;
 
     bool usable = other->items.type == type || other->items.count == 1;
-    switch (node->function->id) {
+    switch (term->function->id) {
     case SCALAR_ADD:
         return usable ? SERIES_ADD : SERIES_END;
     case SCALAR_SUBTRACT:
-        return !usable ? SERIES_END : value == node->a ? SERIES_SUBTRACT : SERIES_SUBTRACT_FROM;
+        return !usable ? SERIES_END : value == term->a ? SERIES_SUBTRACT : SERIES_SUBTRACT_FROM;
     case SCALAR_MULTIPLY:
         return usable ? SERIES_MULTIPLY : other->items.type == RPT_BOOL ? SERIES_MASK : SERIES_END;
     case SCALAR_POWER:
-        return other == node->b && other->items.count == 1 && type_is_real(other->items.type) &&
+        return other == term->b && other->items.count == 1 && type_is_real(other->items.type) &&
                        view_real(&other->items, 0) == 2
                    ? SERIES_SQUARE
                    : SERIES_END;
@@ -32,7 +32,7 @@ static SeriesOperation operation_on(const Node *node, const Node *value)
     }
 }
 
-static SeriesStep step_with(SeriesOperation operation, const Node *operand, RavelType type)
+static SeriesStep step_with(SeriesOperation operation, const Term *operand, RavelType type)
 {
     SeriesStep step = {operation, operand->items.count == 1 && operation != SERIES_SQUARE,
                        !operand->function, .items = operand->items.ravel};
@@ -44,23 +44,23 @@ static SeriesStep step_with(SeriesOperation operation, const Node *operand, Rave
 }
 
 /* Writes the steps of the longest series that starts at `first`, and returns how many. */
-static int write_series(SeriesStep *steps, Node *first, const Node *end)
+static int write_series(SeriesStep *steps, Term *first, const Term *end)
 {
-    const Node *value = operation_on(first, first->b) != SERIES_END ? first->b : first->a;
+    const Term *value = operation_on(first, first->b) != SERIES_END ? first->b : first->a;
     RavelType type = first->items.type;
     int count = 1;
 
     if (!value)
         return 0;
     steps[0] = (SeriesStep){SERIES_LOAD, false, !value->function, .items = value->items.ravel};
-    for (Node *node = first; node < end; node++) {
-        if (!node->function)
+    for (Term *term = first; term < end; term++) {
+        if (!term->function)
             continue;
-        SeriesOperation operation = operation_on(node, value);
+        SeriesOperation operation = operation_on(term, value);
         if (operation == SERIES_END)
             break;
-        steps[count++] = step_with(operation, value == node->a ? node->b : node->a, type);
-        value = first->series_end = node;
+        steps[count++] = step_with(operation, value == term->a ? term->b : term->a, type);
+        value = first->series_end = term;
     }
     steps[count] = (SeriesStep){SERIES_END};
     return count > 1 ? count + 1 : 0;
@@ -85,13 +85,13 @@ static void mark_prefetches(SeriesStep *steps, const SeriesStep *end)
 
 void pipeline_plan_series(Pipeline *pipeline)
 {
-    const Node *end = pipeline->nodes + pipeline->count;
+    const Term *end = pipeline->terms + pipeline->count;
     SeriesStep *steps = pipeline->series;
 
-    for (Node *node = pipeline->nodes; node < end; node++) {
-        int count = node->function ? write_series(steps, node, end) : 0;
-        node->series = count ? steps : NULL;
-        node = count ? node->series_end : node;
+    for (Term *term = pipeline->terms; term < end; term++) {
+        int count = term->function ? write_series(steps, term, end) : 0;
+        term->series = count ? steps : NULL;
+        term = count ? term->series_end : term;
         pipeline->ends_in_series = count > 0;
         steps += count;
     }

@@ -1,7 +1,7 @@
 /* assign.c: assignment to a name, to several, and to items of one, in place where it can be. */
 #include "eval/debug.h"
 #include "eval/node.h"
-#include "primitive/selection.h"
+#include "structure/selection.h"
 
 static NOINLINE Cell assign_slowly(Interpreter *apl, const Node *node, Cell right)
 {
@@ -108,7 +108,7 @@ Cell fetch_target(Interpreter *apl, const Node *variable)
 }
 
 /* Changes the items at some indices or, if `indices` is NULL, at the end of a path. */
-static Cell amend(Interpreter *apl, const Node *node, const Node *variable, const Indices *indices,
+static Cell amend(Interpreter *apl, const Node *node, const Node *variable, const Brackets *indices,
                   const Cell *path, Cell *b)
 {
     Cell *place = place_of(variable);
@@ -144,7 +144,7 @@ static Cell run_assign_indexed(Interpreter *apl, const Node *node)
 {
     OWNED Cell b = evaluate(apl, node->right);
     TRY(b);
-    INDICES indices;
+    BRACKETS indices;
     TRY(evaluate_indices(apl, node->left, &indices));
 
     if (!apl->plain && store_scalar(apl, node->left->left, indices.items, indices.count, &b))
@@ -156,7 +156,7 @@ static NOINLINE Cell amend_vector(Interpreter *apl, const Node *node, Cell index
 {
     OWNED Cell b = right;
     TRY(index);
-    INDICES indices = {{index}, 1};
+    BRACKETS indices = {{index}, 1};
     return amend(apl, node, node->left->left, &indices, NULL, &b);
 }
 

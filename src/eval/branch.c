@@ -3,7 +3,7 @@
 
 #include "eval/call.h"
 #include "eval/node.h"
-#include "primitive/structure.h"
+#include "structure/structure.h"
 #include "value/argument.h"
 
 static Cell branch_to(Interpreter *apl, int64_t line)

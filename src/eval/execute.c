@@ -3,7 +3,7 @@
 #include "eval/code.h"
 #include "eval/fault.h"
 #include "operator/operator.h"
-#include "primitive/structure.h"
+#include "structure/structure.h"
 #include "value/argument.h"
 #include "value/text.h"
 

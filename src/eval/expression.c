@@ -2,7 +2,7 @@
 #include "eval/definition.h"
 #include "eval/node.h"
 #include "operator/operator.h"
-#include "primitive/selection.h"
+#include "structure/selection.h"
 
 Cell speculate(Interpreter *apl, const Node *node)
 {
@@ -68,7 +68,7 @@ Cell run_strand(Interpreter *apl, const Node *node)
     return raised(apl, node, array_done(&apl->engine, cell_move(&z)));
 }
 
-Cell evaluate_indices(Interpreter *apl, const Node *brackets, Indices *indices)
+Cell evaluate_indices(Interpreter *apl, const Node *brackets, Brackets *indices)
 {
     indices->count = 0;
     if (brackets->item_count > MAX_RANK)
@@ -91,7 +91,7 @@ Cell evaluate_indices(Interpreter *apl, const Node *brackets, Indices *indices)
 
 Cell run_index(Interpreter *apl, const Node *node)
 {
-    INDICES indices;
+    BRACKETS indices;
     TRY(evaluate_indices(apl, node, &indices));
     OWNED Cell b = evaluate(apl, node->left);
     TRY(b);

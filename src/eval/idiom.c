@@ -1,9 +1,9 @@
 /* idiom.c: phrases that are quicker as a whole. Each turns to the plain way for anything unusual.
  */
 #include "eval/node.h"
-#include "primitive/order.h"
-#include "primitive/selection.h"
-#include "primitive/structure.h"
+#include "search/order.h"
+#include "structure/selection.h"
+#include "structure/structure.h"
 #include "value/argument.h"
 
 static NOINLINE Cell index_slowly(Interpreter *apl, const Node *node, Cell given)

@@ -70,7 +70,7 @@ struct Interpreter {
     size_t call_depth;
     SymbolTable symbols;
     Hooks hooks;
-    struct System *system; /* The state of src/system. */
+    struct System *system; /* The state of the ⎕ names and commands. */
 
     bool suspends;       /* An error in a function suspends it; otherwise it is abandoned. */
     bool keeps_mistakes; /* As in GNU APL, an error in a line of input suspends that too. */

@@ -45,17 +45,17 @@ static inline void callable_cleanup(Callable **callable)
 typedef struct {
     Cell items[MAX_RANK];
     int count;
-} Indices;
+} Brackets;
 
-static inline void indices_release(Indices *indices)
+static inline void brackets_release(Brackets *indices)
 {
     for (int i = 0; i < indices->count; i++)
         cell_drop(indices->items[i]);
 }
-#define INDICES __attribute__((cleanup(indices_release))) Indices
+#define BRACKETS __attribute__((cleanup(brackets_release))) Brackets
 
 /* Always leaves *indices fit to release. Returns none or UNWINDING. */
-Cell evaluate_indices(Interpreter *apl, const Node *brackets, Indices *indices);
+Cell evaluate_indices(Interpreter *apl, const Node *brackets, Brackets *indices);
 
 /* The position in the ravel that scalar indices select, or SIZE_MAX if they are anything else. */
 static ALWAYS_INLINE size_t scalar_position(const Engine *engine, const View *array,

@@ -1,7 +1,7 @@
 /* prepare.c: one walk over a new tree, which settles all that does not change between its runs. */
 #include "eval/debug.h"
 #include "eval/node.h"
-#include "primitive/numeric.h"
+#include "numeric/numeric.h"
 #include "syntax/parser.h"
 
 static const Cell no_leaf = {TAG_NONE, 0};

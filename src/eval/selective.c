@@ -4,8 +4,8 @@
  * Number 0 is fill, and 1 is all of A. An array is opened, which numbers its items, only when a
  * function looks into it. Changes are made to copies, so a failure leaves A as it was. */
 #include "eval/node.h"
-#include "primitive/selection.h"
-#include "primitive/structure.h"
+#include "structure/selection.h"
+#include "structure/structure.h"
 #include "value/builder.h"
 
 enum { WHOLE = 1, ALL_LEVELS = INT32_MAX };
@@ -154,7 +154,7 @@ static Cell select_numbers(Selection *selection, const Node *node, bool *whole);
 
 static Cell select_by_index(Selection *selection, const Node *node, bool *whole)
 {
-    INDICES indices;
+    BRACKETS indices;
     TRY(evaluate_indices(selection->apl, node, &indices));
     Cell selected = select_numbers(selection, node->left, whole);
     OWNED Cell numbers = as_argument(selection, selected, *whole);

@@ -9,7 +9,7 @@
 #include "session/keyboard.h"
 #include "session/readline.h"
 #include "syntax/lexer.h"
-#include "system/library.h"
+#include "workspace/library.h"
 
 /* Readline's callbacks take no context. */
 static Interpreter *interpreter;

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "command/editor.h"
+#include "io/multiline.h"
 #include "session/tools.h"
-#include "system/editor.h"
-#include "system/multiline.h"
 #include "value/builder.h"
 #include "value/text.h"
 

@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "format/number.h"
-#include "primitive/structure.h"
 #include "session/terminal.h"
 #include "session/tools.h"
+#include "structure/structure.h"
 #include "value/argument.h"
 #include "value/text.h"
 

@@ -1,7 +1,7 @@
 /* screenful.c: shows the first screen of a huge result, in a time that its size does not affect. */
 #include "session/terminal.h"
 
-#include "primitive/structure.h"
+#include "structure/structure.h"
 #include "value/builder.h"
 
 /* A result that fits in MOST_SCREENS is shown whole. */

@@ -4,7 +4,7 @@
  * those of open_memstream, and feeds it text. */
 #pragma once
 
-#include "system/command.h"
+#include "io/command.h"
 
 typedef struct {
     Interpreter apl; /* First, so that a hook can find its session. */

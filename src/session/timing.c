@@ -4,8 +4,8 @@
 #include "eval/code.h"
 #include "eval/definition.h"
 #include "eval/fault.h"
+#include "fio/fio.h"
 #include "session/tools.h"
-#include "system/fio.h"
 #include "value/text.h"
 
 enum { MOST_LINES = 15 };

@@ -2,13 +2,13 @@
 #include "syntax/glyph.h"
 
 #include "format/format.h"
+#include "numeric/numeric.h"
 #include "operator/operator.h"
-#include "primitive/identity.h"
-#include "primitive/numeric.h"
-#include "primitive/order.h"
-#include "primitive/search.h"
-#include "primitive/selection.h"
-#include "primitive/structure.h"
+#include "search/order.h"
+#include "search/search.h"
+#include "structure/identity.h"
+#include "structure/selection.h"
+#include "structure/structure.h"
 
 typedef struct {
     uint32_t code;

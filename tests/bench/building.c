@@ -8,7 +8,7 @@
 
 #include "kernel/kernel.h"
 #include "kernel/numeric.h"
-#include "primitive/selection.h"
+#include "structure/selection.h"
 #include "value/builder.h"
 
 enum { ITEMS = 512 << 10, ROWS = 8192, SETS = 64, REPEATS = 9 };

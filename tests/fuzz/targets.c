@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 
+#include "foreign/foreign.h"
 #include "kernel/kernel.h"
 #include "session/session.h"
 #include "syntax/parser.h"
-#include "system/foreign.h"
-#include "system/image.h"
-#include "system/objects.h"
 #include "value/text.h"
+#include "workspace/image.h"
+#include "workspace/objects.h"
 
 enum { MEMORY = 4 << 20, STEPS = 300 };
 

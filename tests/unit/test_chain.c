@@ -1,7 +1,7 @@
 /* test_chain.c: holds random chains of scalar functions, open and closed, to the plain path. */
 #include "operator/closed_chain.h"
 #include "operator/operator.h"
-#include "primitive/selection.h"
+#include "structure/selection.h"
 #include "support.h"
 
 enum { ROUNDS = 1500, MOST_LEAVES = 6 };

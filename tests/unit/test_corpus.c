@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "../fuzz/targets.h"
-#include "system/image.h"
+#include "workspace/image.h"
 
 #define FIXTURE "tests/fixtures/version-1.aplw"
 

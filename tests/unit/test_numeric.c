@@ -1,7 +1,7 @@
 /* test_numeric.c: encode, decode, roll, deal and matrix division, held to their definitions. */
 #include <math.h>
 
-#include "primitive/numeric.h"
+#include "numeric/numeric.h"
 #include "support.h"
 
 enum { TRIALS = 600, LONGEST = 1100 };

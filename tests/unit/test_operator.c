@@ -4,7 +4,7 @@
 
 #include "operator/fold.h"
 #include "operator/operator.h"
-#include "primitive/structure.h"
+#include "structure/structure.h"
 
 typedef struct {
     Primitive primitive;

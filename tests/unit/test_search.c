@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "kernel/sort.h"
-#include "primitive/order.h"
-#include "primitive/search.h"
-#include "primitive/selection.h"
 #include "scalar/definition.h"
+#include "search/order.h"
+#include "search/search.h"
+#include "structure/selection.h"
 
 /* The definitions. */
 

@@ -1,5 +1,5 @@
 /* test_selection.c: selection and its assignments, held to item-by-item definitions. */
-#include "primitive/selection.h"
+#include "structure/selection.h"
 #include "support.h"
 #include "value/builder.h"
 

@@ -1,7 +1,7 @@
 /* test_structure.c: the structural functions against definitions that fetch one item at a time. */
 #include "support.h"
 
-#include "primitive/structure.h"
+#include "structure/structure.h"
 #include "value/builder.h"
 
 enum { ROUNDS = 500 };

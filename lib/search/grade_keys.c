@@ -1,0 +1,267 @@
+/* grade_keys.c: as much of each row as fits is packed with its position into one word, and the
+ * words are sorted. Rows that tie are then graded by what comes next. A row is a major cell of a
+ * packed array, or an item of a vector of strings or of lists of integers. */
+#include "search/grade_keys.h"
+
+#include "kernel/gather.h"
+#include "kernel/order.h"
+#include "kernel/sort.h"
+#include "search/compare.h"
+
+enum { FEW_ROWS = 3 };
+
+typedef struct {
+    Comparison comparison;
+    View b;
+    size_t rows, width;
+    bool descending;
+    int32_t *order; /* Counted from ⎕IO. */
+    int64_t *keys, *spare;
+    int index_bits;
+
+    /* A key is the length of a nested row, then `digits` items, each less `low`. */
+    int digits, digit_bits;
+    int64_t low;
+} Grading;
+
+static int bits_for(uint64_t greatest)
+{
+    return 64 - __builtin_clzll(greatest | 1);
+}
+
+static size_t row_at(const Grading *grading, size_t i)
+{
+    return grading->order[i] - grading->comparison.engine->io;
+}
+
+static bool comes_before(Grading *grading, size_t row, size_t other)
+{
+    size_t width = grading->width;
+    int io = grading->comparison.engine->io;
+    int order = compare_runs(&grading->comparison, &grading->b, (row - io) * width, &grading->b,
+                             (other - io) * width, width);
+    return grading->descending ? order > 0 : order < 0;
+}
+
+static Cell merge_sort(Grading *grading, int32_t *order, size_t n)
+{
+    size_t half = n / 2;
+    int32_t *front = (int32_t *)grading->spare;
+
+    if (n <= 1)
+        return cell_none();
+    TRY(merge_sort(grading, order, half));
+    TRY(merge_sort(grading, order + half, n - half));
+    if (n > 8 && !comes_before(grading, order[half], order[half - 1]))
+        return cell_none();
+    for (size_t i = 0; i < half; i++)
+        front[i] = order[i];
+    for (size_t i = 0, j = half, out = 0; i < half; out++)
+        order[out] = j < n && comes_before(grading, order[j], front[i]) ? order[j++] : front[i++];
+    TRY(grading->comparison.status);
+    return check_interrupt(grading->comparison.engine);
+}
+
+const void *order_keys(void *room, RavelType type, const View *b, size_t at, size_t n)
+{
+    if (b->type == type || (b->type == RPT_UNICODE32 && type == RPT_INT32))
+        return view_at(b, at);
+    if (b->type == RPT_FLOAT64)
+        order_kernels()->real_keys(room, view_at(b, at), n);
+    else if (b->type == RPT_BOOL)
+        convert_kernels()->from_bits(room, type, b->ravel, at, n);
+    else if (type_is_integer(b->type))
+        convert_kernels()->convert[type][b->type](room, view_at(b, at), n);
+    else if (type == RPT_INT32)
+        convert_kernels()->convert[RPT_UNICODE32][b->type](room, view_at(b, at), n);
+    else
+        for (size_t i = 0; i < n; i++)
+            ((int64_t *)room)[i] = view_character(b, at + i);
+    return room;
+}
+
+/* Appends to a key the items from..to-1, then zeros if they are too few. */
+static ALWAYS_INLINE uint64_t with_digits(const Grading *grading, uint64_t key, View row,
+                                          RavelType type, size_t from, size_t to)
+{
+    size_t n = min_size(to - from, grading->digits);
+    row.type = type;
+    for (size_t i = 0; i < n; i++)
+        key = key << grading->digit_bits | ((uint64_t)view_integer(&row, from + i) - grading->low);
+    return key << grading->digit_bits * (grading->digits - n);
+}
+
+static ALWAYS_INLINE void keys_of_rows(const Grading *shared, RavelType type, size_t at, size_t n,
+                                       size_t column)
+{
+    Grading grading = *shared;
+    for (size_t i = at; i < at + n; i++) {
+        size_t start = row_at(&grading, i) * grading.width;
+        grading.keys[i] =
+            with_digits(&grading, 0, grading.b, type, start + column, start + grading.width);
+    }
+}
+
+/* A scalar comes before every vector. */
+static uint64_t key_of_item(const Grading *grading, const Cell *item, size_t column)
+{
+    if (cell_is_short_text(item) && grading->digit_bits == 8) {
+        uint64_t text = __builtin_bswap64((uint64_t)(short_text_bytes(item) >> 8 * column));
+        return (short_text_length(item) + 1) << 8 * grading->digits |
+               text >> (64 - 8 * grading->digits);
+    }
+    View row = cell_view(item);
+    return with_digits(grading, row.rank ? row.count + 1 : 0, row, row.type, column, row.count);
+}
+
+/* Sets the keys of order[at..at+n-1], from this column on. */
+static void fetch_keys(const Grading *grading, size_t at, size_t n, size_t column)
+{
+    const View *b = &grading->b;
+    int64_t *keys = grading->keys;
+
+    if (b->type == RPT_CELLS) {
+        for (size_t i = at; i < at + n; i++)
+            keys[i] = key_of_item(grading, view_cells(b) + row_at(grading, i), column);
+    } else if (n == b->count) {
+        if (order_keys(keys, RPT_INT64, b, 0, n) != keys)
+            memcpy(keys, b->ravel, n * sizeof *keys);
+    } else if (grading->digits == 1) {
+        for (size_t i = at; i < at + n; i++) {
+            size_t j = row_at(grading, i) * grading->width + column;
+            keys[i] = b->type == RPT_FLOAT64 ? key_of_real(*(const int64_t *)view_at(b, j))
+                                             : view_integer(b, j);
+        }
+    } else if (b->type == RPT_UNICODE8) {
+        keys_of_rows(grading, RPT_UNICODE8, at, n, column);
+    } else if (b->type == RPT_INT8) {
+        keys_of_rows(grading, RPT_INT8, at, n, column);
+    } else {
+        keys_of_rows(grading, b->type, at, n, column);
+    }
+}
+
+static size_t row_length(const Grading *grading, size_t i)
+{
+    return grading->b.type == RPT_CELLS
+               ? cell_view(view_cells(&grading->b) + row_at(grading, i)).count
+               : grading->width;
+}
+
+/* Whether a vector that was sorted by the leading bits of its keys is in order all the same. */
+static bool is_settled(const Grading *grading)
+{
+    size_t n = grading->rows;
+    Indices order = {grading->order, RPT_INT32, n, grading->comparison.engine->io, n};
+    gather_kernels()->gather(grading->spare, grading->b.ravel, &order, type_bytes(grading->b.type));
+    return !(order_kernels()->trend[grading->b.type](grading->spare, n, 0) &
+             (grading->descending ? TREND_RISES : TREND_FALLS));
+}
+
+/* Grades order[at..at+n-1], which is ascending and whose rows agree before this column. */
+static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
+{
+    const OrderKernels *kernels = order_kernels();
+    Engine *engine = grading->comparison.engine;
+    int64_t *keys = grading->keys + at;
+    int bits = grading->index_bits;
+    Range range = {0, 0};
+
+    if (n <= FEW_ROWS)
+        return merge_sort(grading, grading->order + at, n);
+    TRY(check_stack(engine));
+    for (; range.low == range.high; column += grading->digits) {
+        if (column && column >= row_length(grading, at))
+            return cell_none();
+        fetch_keys(grading, at, n, column);
+        TRY(check_interrupt(engine));
+        range = convert_kernels()->range[RPT_INT64](keys, n);
+    }
+
+    int dropped = max_size(bits_for((uint64_t)range.high - range.low) + bits, 63) - 63;
+    Packing packing = {grading->descending ? range.high : range.low, grading->descending, dropped,
+                       bits};
+    bool lossy = kernels->pack(keys, grading->order + at, n, packing);
+    sort_kernels()->sort_64(keys, grading->spare, keys, n, &engine->interrupted);
+    TRY(check_interrupt(engine));
+    size_t ties = kernels->unpack(grading->order + at, keys, n, bits);
+
+    column -= lossy ? grading->digits : 0;
+    if (grading->b.type != RPT_CELLS && column >= grading->width)
+        return cell_none();
+    if (lossy && n == grading->b.count && ties > n / 32 && is_settled(grading))
+        return cell_none();
+    for (size_t start = 0, end; ties; start = end) {
+        while ((keys[start] ^ keys[start + 1]) >> bits)
+            start++;
+        for (end = start + 2; end < n && (keys[start] ^ keys[end]) >> bits == 0;)
+            end++;
+        ties -= end - start - 1;
+        TRY(refine(grading, at + start, end - start, column));
+    }
+    return cell_none();
+}
+
+/* The range of the items' items, if all are text or all are integers and none has rank over 1. */
+static bool survey_items(const View *b, Range *range, size_t *longest)
+{
+    bool text = type_is_character(cell_view(view_cells(b)).type);
+
+    for (size_t i = 0; i < b->count; i++) {
+        View item = cell_view(view_cells(b) + i);
+        if (item.rank > 1 || !(text ? type_is_character(item.type) : type_is_integer(item.type)))
+            return false;
+        Range own =
+            !text ? view_range(&item)
+                  : (Range){0, item.type == RPT_UNICODE8 ? UINT8_MAX
+                                                         : view_range(&item).high | UINT8_MAX};
+        range->low = own.low < range->low ? own.low : range->low;
+        range->high = own.high > range->high ? own.high : range->high;
+        *longest = max_size(*longest, item.count);
+    }
+    return true;
+}
+
+/* False if the rows have no keys. */
+static bool choose_digits(Grading *grading)
+{
+    const View *b = &grading->b;
+    int room = 63 - grading->index_bits;
+    Range range = {0, 0};
+    size_t longest = 0;
+
+    grading->digits = 1;
+    if (b->type == RPT_CELLS && grading->width == 1 && survey_items(b, &range, &longest))
+        room -= bits_for(longest + 1);
+    else if (b->type == RPT_CELLS || b->type == RPT_COMPLEX)
+        return false;
+    else if (b->type == RPT_FLOAT64 || grading->width == 1)
+        return true;
+    else
+        range = view_range(b);
+
+    grading->low = range.low;
+    grading->digit_bits = bits_for((uint64_t)range.high - range.low);
+    if (room >= grading->digit_bits)
+        grading->digits = room / grading->digit_bits;
+    return room >= grading->digit_bits || b->type != RPT_CELLS;
+}
+
+Cell grade_by_keys(Engine *engine, int32_t *order, const View *b, size_t n, bool descending)
+{
+    SCRATCH int64_t *keys = memory_new(engine, n, 2 * sizeof *keys);
+    if (!keys)
+        return out_of_memory(engine);
+    Grading grading = {comparison_within(engine, COMPARE_EXACTLY),
+                       *b,
+                       n,
+                       b->count / n,
+                       descending,
+                       order,
+                       keys,
+                       keys + n,
+                       bits_for(n)};
+
+    order_kernels()->ramp(order, engine->io, 1, n);
+    return choose_digits(&grading) ? refine(&grading, 0, n, 0) : merge_sort(&grading, order, n);
+}

@@ -1,0 +1,163 @@
+/* interval.c: A⍸B, how many of the ascending boundaries A each item of B has reached. */
+#include <float.h>
+
+#include "kernel/order.h"
+#include "kernel/tolerance.h"
+#include "search/compare.h"
+#include "search/grade_keys.h"
+#include "search/order.h"
+
+enum { BLOCK = 512, FEW_ITEMS = 8, FEW_BOUNDARY_BYTES = 96, MOST_PARTS = 1 << 20 };
+
+static bool has_keys(RavelType type)
+{
+    return type != RPT_CELLS && type != RPT_COMPLEX;
+}
+
+static Cell check_boundaries(Comparison *comparison, const View *a)
+{
+    Engine *engine = comparison->engine;
+
+    if (a->rank > 1)
+        return fail(engine, RANK_ERROR, "the boundaries have shape %s, but must be a vector",
+                    describe_shape(a).text);
+    if (a->count == 0)
+        return fail(engine, LENGTH_ERROR, "there are no boundaries");
+    if (a->type != RPT_BOOL && has_keys(a->type) &&
+        order_kernels()->trend[a->type](a->ravel, a->count, engine->ct) == TREND_RISES)
+        return cell_none();
+    for (size_t i = 1; i < a->count; i++)
+        if (compare_runs(comparison, a, i - 1, a, i, 1) >= 0) {
+            TRY(comparison->status);
+            return fail(engine, DOMAIN_ERROR, "boundary %zu is not above the one before it",
+                        i + engine->io);
+        }
+    return cell_none();
+}
+
+static size_t boundaries_reached(Comparison *comparison, const View *a, const View *b, size_t j)
+{
+    size_t low = 0;
+    for (size_t high = a->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (compare_runs(comparison, a, middle, b, j, 1) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static double real_of_key(int64_t key)
+{
+    double real;
+    memcpy(&real, &(int64_t){key_of_real(key)}, sizeof real);
+    return real;
+}
+
+/* The key of the least float that has tolerantly reached the boundary. */
+static int64_t key_of_threshold(double boundary, double ct)
+{
+    double guess = boundary > 0 ? boundary * (1 - ct) : fmax(boundary / (1 - ct), -DBL_MAX);
+    int64_t key;
+    memcpy(&key, &guess, sizeof key);
+    key = key_of_real(key);
+    while (within_tolerance(real_of_key(key - 1), boundary, ct))
+        key--;
+    while (!within_tolerance(real_of_key(key), boundary, ct))
+        key++;
+    return key;
+}
+
+/* Cuts the range of the keys into at most `parts`, and notes where each begins. */
+static void make_guide(Boundaries *bounds, uint32_t *guide, size_t parts, const View *keys)
+{
+    uint64_t low = view_integer(keys, 0);
+    uint64_t span = view_integer(keys, bounds->count - 1) - low;
+    uint32_t fullest = 0;
+
+    while (span >> bounds->shift >= parts)
+        bounds->shift++;
+    memset(guide, 0, parts * sizeof *guide);
+    for (size_t i = 0; i < bounds->count; i++)
+        guide[(view_integer(keys, i) - low) >> bounds->shift]++;
+    for (uint32_t i = 0, before = 0; i < parts; i++) {
+        uint32_t count = guide[i];
+        fullest = count > fullest ? count : fullest;
+        guide[i] = before;
+        before += count;
+    }
+    bounds->guide = guide;
+    bounds->steps = 32 - __builtin_clz(fullest);
+}
+
+/* Both sides are real, or both are text. */
+static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View *a, const View *b)
+{
+    RavelType wider = type_wider(a->type, b->type);
+    RavelType type = type_bytes(wider) == 8 ? RPT_INT64 : RPT_INT32;
+    size_t parts = min_size(min_size(16 * a->count, b->count), MOST_PARTS);
+    size_t room = 3 * a->count + 4;
+    SCRATCH char *keys = memory_new(engine, room, type_bytes(type));
+    SCRATCH uint32_t *guide = memory_new(engine, parts, sizeof *guide);
+    if (!keys || !guide)
+        return out_of_memory(engine);
+
+    for (size_t i = 0; i < a->count; i++)
+        ravel_store_integer(keys, type, i,
+                            wider == RPT_FLOAT64 ? key_of_threshold(view_real(a, i), engine->ct)
+                                                 : view_integer(a, i));
+    Boundaries bounds = {keys, a->count, .steps = 2};
+    if (a->count * type_bytes(type) > FEW_BOUNDARY_BYTES)
+        make_guide(&bounds, guide, parts, &(View){type, 1, a->count, NULL, keys});
+    ravel_fill(keys, type, a->count,
+               (Cell[]){cell_integer(type == RPT_INT64 ? INT64_MAX : INT32_MAX)},
+               (size_t)1 << bounds.steps);
+
+    for (size_t at = 0; at < b->count; at += BLOCK) {
+        _Alignas(64) int64_t block[BLOCK];
+        _Alignas(64) int32_t reached[BLOCK];
+        size_t n = min_size(b->count - at, BLOCK);
+        const void *items = block;
+        if (wider == RPT_FLOAT64 && b->type != wider) {
+            ravel_copy(engine, block, wider, 0, b, at, n);
+            order_kernels()->real_keys(block, block, n);
+        } else {
+            items = order_keys(block, type, b, at, n);
+        }
+        if (type == RPT_INT64)
+            order_kernels()->reached_64(reached, &bounds, items, n, engine->io - 1);
+        else
+            order_kernels()->reached_32(reached, &bounds, items, n, engine->io - 1);
+        ravel_copy(engine, z, z_type, at, &(View){RPT_INT32, 1, n, &n, reached}, 0, n);
+        TRY(check_interrupt(engine));
+    }
+    return cell_none();
+}
+
+Cell interval_index(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View bounds = cell_view(&a);
+    View items = cell_view(&b);
+    Comparison comparison = comparison_within(engine, engine->ct);
+    TRY(check_boundaries(&comparison, &bounds));
+
+    RavelType type = type_of_range(-1, bounds.count);
+    OWNED Cell z = array_like(engine, type, &items);
+    TRY(z);
+    if (items.count > FEW_ITEMS + bounds.count / 32 && bounds.count < INT32_MAX / 4 &&
+        has_keys(bounds.type) && has_keys(items.type) &&
+        type_is_character(bounds.type) == type_is_character(items.type)) {
+        TRY(place_by_keys(engine, ravel_to_fill(&z), type, &bounds, &items));
+        return cell_move(&z);
+    }
+    for (size_t j = 0; j < items.count; j++) {
+        int64_t reached = boundaries_reached(&comparison, &bounds, &items, j);
+        ravel_store_integer(ravel_to_fill(&z), type, j, reached + engine->io - 1);
+        TRY(comparison.status);
+        TRY(check_interrupt(engine));
+    }
+    return array_done(engine, cell_move(&z));
+}

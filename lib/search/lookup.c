@@ -1,0 +1,388 @@
+/* lookup.c: chooses how to search, and holds the ways that need no hashing. In order of preference:
+ *   a few needles         scan the haystack for each;
+ *   Boolean needles       scan for 0 and for 1;
+ *   a short haystack      compare registers of needles with each of its items;
+ *   bytes                 a table held in registers;
+ *   a narrow range        a table with a slot for every value;
+ *   anything else         hash the haystack, or first sift it through the needles if they are few.
+ */
+#include "search/lookup.h"
+
+#include "kernel/mask.h"
+#include "kernel/search.h"
+#include "search/compare.h"
+
+enum {
+    FEW_NEEDLES = 12,
+    FEW_BYTES = 64,       /* Of a haystack that is compared item by item. */
+    BYTE_FLAGS = 1 << 19, /* More flags than this stay in the cache only as bits. */
+};
+
+static size_t first_bit(const uint64_t *words, size_t from, size_t n, bool bit)
+{
+    for (size_t at = from / 64 * 64; at < n; at += 64) {
+        uint64_t word = (words[at / 64] ^ ((uint64_t)bit - 1)) &
+                        (at < from ? UINT64_MAX << from % 64 : UINT64_MAX);
+        if (word)
+            return min_size(at + __builtin_ctzll(word), n);
+    }
+    return n;
+}
+
+/* Where needle j first is in a, from position `from` on, or a's count. */
+NOINLINE static size_t scan_unlike(Comparison *comparison, const View *a, size_t from,
+                                   const View *b, size_t j)
+{
+    size_t n = a->count;
+    bool text = type_is_character(a->type);
+
+    if (b->type == RPT_CELLS && a->type != RPT_CELLS) {
+        View scalar = cell_view(view_cells(b) + j);
+        if (!cell_is_simple_scalar(view_cells(b) + j))
+            return n;
+        return scan_unlike(comparison, a, from, &scalar, 0);
+    }
+    if (a->type != RPT_CELLS && text != type_is_character(b->type))
+        return n;
+    if (text || (type_is_integer(a->type) && type_is_integer(b->type))) {
+        int64_t item = view_integer(b, j);
+        if ((text ? type_of_character(item) : type_of_integer(item)) > a->type)
+            return n;
+        return a->type == RPT_BOOL
+                   ? first_bit(a->ravel, from, n, item)
+                   : from + search_kernels()->first[a->type](view_at(a, from), n - from, &item, 0);
+    }
+    if (type_is_integer(a->type) && b->type == RPT_FLOAT64 &&
+        fabs(view_real(b, j)) * (comparison->ct + 0x1p-53) < 0.25) {
+        /* Only the nearest integer can match. */
+        Cell nearest = cell_integer(llrint(view_real(b, j)));
+        View scalar = cell_view(&nearest);
+        return compare_runs(comparison, &scalar, 0, b, j, 1)
+                   ? n
+                   : scan_unlike(comparison, a, from, &scalar, 0);
+    }
+    if (a->type == RPT_FLOAT64 && type_is_real(b->type))
+        return from + search_kernels()->first[a->type](view_at(a, from), n - from,
+                                                       &(double){view_real(b, j)}, comparison->ct);
+    while (from < n && compare_runs(comparison, a, from, b, j, 1))
+        from++;
+    return from;
+}
+
+static ALWAYS_INLINE size_t scan(Comparison *comparison, const View *a, size_t from, const View *b,
+                                 size_t j)
+{
+    if (a->type != b->type || a->type == RPT_BOOL || a->type == RPT_COMPLEX)
+        return scan_unlike(comparison, a, from, b, j);
+    if (a->type != RPT_CELLS)
+        return from + search_kernels()->first[a->type](view_at(a, from), a->count - from,
+                                                       view_at(b, j), comparison->ct);
+    return from +
+           first_same_item(comparison, view_cells(a) + from, a->count - from, view_cells(b) + j);
+}
+
+static ALWAYS_INLINE Cell search_by_scanning(const Search *search)
+{
+    const View *a = &search->haystack;
+    Comparison comparison = comparison_within(search->engine, search->engine->ct);
+
+    for (size_t j = 0; j < search->needles.count; j++) {
+        size_t at = scan(&comparison, a, 0, &search->needles, j);
+        while (search->question == LOOKUP_FIRSTS && at < j && !bit_get(search->answers, at))
+            at = scan(&comparison, a, at + 1, a, j);
+        if (search->question == LOOKUP_POSITIONS)
+            ravel_store_integer(search->answers, search->type, j, at + search->engine->io);
+        else
+            bit_set(search->answers, j,
+                    search->question == LOOKUP_MEMBERS ? at < a->count : at == j);
+    }
+    return comparison.status;
+}
+
+static Cell search_for_booleans(const Search *search)
+{
+    Comparison comparison = comparison_within(search->engine, search->engine->ct);
+    const View both = {RPT_BOOL, 1, 2, NULL, &(uint64_t){2}};
+    const uint64_t *needles = search->needles.ravel;
+    uint64_t *z = search->answers;
+    uint64_t present[2];
+
+    memset(z, 0, ravel_bytes(RPT_BOOL, search->needles.count));
+    for (int bit = 0; bit < 2; bit++) {
+        size_t at = scan_unlike(&comparison, &search->haystack, 0, &both, bit);
+        present[bit] = at < search->haystack.count ? UINT64_MAX : 0;
+        if (search->question == LOOKUP_FIRSTS && present[bit])
+            bit_set(z, at, 1);
+    }
+    for (size_t i = 0; search->question == LOOKUP_MEMBERS && i < bit_words(search->needles.count);
+         i++)
+        z[i] = (~needles[i] & present[0]) | (needles[i] & present[1]);
+    return comparison.status;
+}
+
+/* Stores positions that are counted from ⎕IO. */
+static void store_positions(const Search *search, size_t at, const void *positions, RavelType type,
+                            size_t n)
+{
+    ravel_copy(search->engine, search->answers, search->type, at,
+               &(View){type, 1, n, &n, positions}, 0, n);
+}
+
+/* Where a kernel should put a block of answers: in place, unless they need converting. */
+static void *answers_at(const Search *search, size_t at, RavelType type, void *otherwise)
+{
+    return type == search->type ? (char *)search->answers + ravel_bytes(type, at) : otherwise;
+}
+
+void search_answer(const Search *search, size_t at, uint32_t *positions, size_t n)
+{
+    const SearchKernels *kernels = search_kernels();
+    uint64_t *bits = answers_at(search, at, RPT_BOOL, NULL);
+
+    if (search->question == LOOKUP_FIRSTS) {
+        kernels->compare_ramp(bits, positions, n, at, 1, true);
+    } else if (search->question == LOOKUP_MEMBERS) {
+        kernels->compare_ramp(bits, positions, n, search->haystack.count, 0, false);
+    } else {
+        kernels->add_origin(answers_at(search, at, RPT_INT32, positions), positions, n,
+                            search->engine->io);
+        if (search->type != RPT_INT32)
+            store_positions(search, at, positions, RPT_INT32, n);
+    }
+}
+
+static void search_among_few(const Search *search)
+{
+    const View *a = &search->haystack;
+    bool members = search->question == LOOKUP_MEMBERS;
+    RavelType type = members ? RPT_BOOL : RPT_INT8 + __builtin_ctzll(type_bytes(a->type));
+    size_t step = type == search->type ? search->needles.count : SEARCH_BLOCK;
+    _Alignas(64) int64_t block[SEARCH_BLOCK];
+
+    for (size_t at = 0; at < search->needles.count; at += step) {
+        size_t n = min_size(search->needles.count - at, step);
+        search_kernels()->among_few[a->type](answers_at(search, at, type, block), a->ravel,
+                                             a->count, view_at(&search->needles, at), n,
+                                             search->engine->ct, members ? -1 : search->engine->io);
+        if (type != search->type)
+            store_positions(search, at, block, type, n);
+    }
+}
+
+static void search_bytes(const Search *search)
+{
+    bool members = search->question == LOOKUP_MEMBERS;
+    const uint8_t *haystack = search->haystack.ravel;
+    uint8_t absent = members ? 0 : search->haystack.count + search->engine->io;
+    uint8_t table[256];
+    unsigned rows = 0;
+
+    memset(table, absent, sizeof table);
+    for (size_t i = search->haystack.count; i--;) {
+        table[haystack[i]] = members ? 1 : i + search->engine->io;
+        rows |= 1u << haystack[i] / 16;
+    }
+    search_kernels()->map_bytes(search->answers, table, rows, absent, search->needles.ravel,
+                                search->needles.count, members);
+}
+
+/* The offsets into the range of a block of items from `at`, and how many there are. */
+static size_t block_offsets(uint32_t *offsets, const View *b, size_t at, Range range)
+{
+    size_t n = min_size(b->count - at, SEARCH_BLOCK);
+    search_kernels()->offsets[b->type](offsets, view_at(b, at), n, range);
+    return n;
+}
+
+static Cell search_by_position_table(const Search *search, Range range)
+{
+    const SearchKernels *kernels = search_kernels();
+    size_t slots = range.high - range.low + 2;
+    uint32_t absent = search->haystack.count + search->engine->io;
+    _Alignas(64) uint32_t block[SEARCH_BLOCK];
+    SCRATCH uint32_t *table = memory_new(search->engine, slots, sizeof *table);
+    if (!table)
+        return out_of_memory(search->engine);
+
+    convert_kernels()->fill(table, &absent, sizeof absent, slots);
+    for (size_t blocks = (search->haystack.count - 1) / SEARCH_BLOCK + 1; blocks--;) {
+        size_t n = block_offsets(block, &search->haystack, blocks * SEARCH_BLOCK, range);
+        kernels->write_positions(table, block, n, blocks * SEARCH_BLOCK + search->engine->io);
+        TRY(check_interrupt(search->engine));
+    }
+    for (size_t at = 0; at < search->needles.count; at += SEARCH_BLOCK) {
+        size_t n = block_offsets(block, &search->needles, at, range);
+        kernels->read_positions(answers_at(search, at, RPT_INT32, block), table, block, n);
+        if (search->type != RPT_INT32)
+            store_positions(search, at, block, RPT_INT32, n);
+        TRY(check_interrupt(search->engine));
+    }
+    return cell_none();
+}
+
+static Cell search_by_flag_table(const Search *search, Range range)
+{
+    const SearchKernels *kernels = search_kernels();
+    bool firsts = search->question == LOOKUP_FIRSTS;
+    size_t values = range.high - range.low + 1;
+    bool packed =
+        values > min_size(BYTE_FLAGS, 32 * (search->haystack.count + search->needles.count));
+    _Alignas(64) uint32_t block[SEARCH_BLOCK];
+    SCRATCH char *table = memory_zeroed(search->engine, (packed ? values / 8 : values) + 8, 1);
+    if (!table)
+        return out_of_memory(search->engine);
+
+    if (firsts)
+        memset(search->answers, 0, ravel_bytes(RPT_BOOL, search->needles.count));
+    /* Once every value has been seen, the rest of the haystack adds nothing. */
+    for (size_t at = 0, seen = 0; at < search->haystack.count && seen < values;
+         at += SEARCH_BLOCK) {
+        size_t n = block_offsets(block, &search->haystack, at, range);
+        kernels->write_flags(firsts ? answers_at(search, at, RPT_BOOL, NULL) : NULL, table, packed,
+                             block, n);
+        TRY(check_interrupt(search->engine));
+        while (!packed && table[seen])
+            seen++;
+    }
+    for (size_t at = 0; !firsts && at < search->needles.count; at += SEARCH_BLOCK) {
+        size_t n = block_offsets(block, &search->needles, at, range);
+        kernels->read_flags(answers_at(search, at, RPT_BOOL, NULL), table, packed, block, n);
+        TRY(check_interrupt(search->engine));
+    }
+    return cell_none();
+}
+
+static Cell convert_sides(Search *search, RavelType a_type, RavelType b_type, Cell *a, Cell *b)
+{
+    TRY(view_converted(search->engine, &search->haystack, a_type, a));
+    if (search->question == LOOKUP_FIRSTS)
+        search->needles = search->haystack;
+    return view_converted(search->engine, &search->needles, b_type, b);
+}
+
+static Cell search_by_hash_or_sorting(const Search *search, size_t most);
+
+/* Searches only those items of the haystack that match some needle. */
+static Cell search_sifted(const Search *search)
+{
+    Engine *engine = search->engine;
+    size_t n = search->haystack.count;
+    OWNED Cell mask = vector_new(engine, RPT_BOOL, n);
+    TRY(mask);
+    uint64_t *wanted = ravel_to_fill(&mask);
+    TRY(search_by_hash_or_sorting(
+        &(Search){engine, LOOKUP_MEMBERS, search->needles, search->haystack, RPT_BOOL, wanted},
+        SIZE_MAX));
+    bit_set(wanted, 0, 1); /* The haystack may not be empty. */
+
+    Search sifted = *search;
+    size_t kept = convert_kernels()->count_ones(wanted, 0, n);
+    size_t bytes = type_bytes(search->haystack.type);
+    SCRATCH void *items = memory_new(engine, kept, bytes);
+    SCRATCH int32_t *places = memory_new(engine, kept + 1, sizeof *places);
+    if (!items || !places)
+        return out_of_memory(engine);
+    mask_kernels()->compress(items, wanted, search->haystack.ravel, n, kept, bytes);
+    mask_kernels()->where(places, wanted, engine->io, n, kept, sizeof *places);
+    places[kept] = n + engine->io;
+    sifted.haystack = (View){search->haystack.type, 1, kept, &kept, items};
+    TRY(search_by_hash_or_sorting(&sifted, SIZE_MAX));
+
+    View found = {search->type, 1, search->needles.count, NULL, search->answers};
+    for (size_t j = 0; search->question == LOOKUP_POSITIONS && j < found.count; j++)
+        ravel_store_integer(search->answers, found.type, j,
+                            places[view_integer(&found, j) - engine->io]);
+    return cell_none();
+}
+
+static Cell search_by_hash_or_sorting(const Search *search, size_t most)
+{
+    HashOutcome outcome = HASH_DONE;
+    TRY(search_by_hash(search, most, &outcome));
+    return outcome == HASH_CROWDED    ? search_by_sorting(search)
+           : outcome == HASH_LOPSIDED ? search_sifted(search)
+                                      : cell_none();
+}
+
+static bool is_exact(RavelType type)
+{
+    return type_is_integer(type) || type_is_character(type);
+}
+
+NOINLINE static Cell search_for_many(Search *search)
+{
+    OWNED Cell a = cell_none();
+    OWNED Cell b = cell_none();
+    size_t n = search->haystack.count;
+    size_t m = search->needles.count;
+    RavelType a_type = search->haystack.type;
+    RavelType b_type = search->needles.type;
+    RavelType type = comparing_type(a_type, b_type);
+    bool positions = search->question == LOOKUP_POSITIONS;
+    bool firsts = search->question == LOOKUP_FIRSTS;
+
+    if (n == 0 || (type_wider(a_type, b_type) != RPT_CELLS &&
+                   type_is_character(a_type) != type_is_character(b_type))) {
+        ravel_fill(search->answers, search->type, 0,
+                   (Cell[]){cell_integer(positions ? n + search->engine->io : 0)}, m);
+        return cell_none();
+    }
+    if (b_type == RPT_BOOL && !positions)
+        return search_for_booleans(search);
+
+    bool bytes = type_bytes(type) == 1 && type_bytes(search->type) <= 1 && n > 2 && n <= m;
+    if (!firsts && type != RPT_CELLS &&
+        (bytes || n * type_bytes(type) <= FEW_BYTES + (is_exact(type) ? 0 : FEW_BYTES / 2))) {
+        TRY(convert_sides(search, type, type, &a, &b));
+        bytes ? search_bytes(search) : search_among_few(search);
+        return cell_none();
+    }
+    if (n >= INT32_MAX)
+        return fail(search->engine, WS_FULL, "%zu items are too many to search among", n);
+
+    if (is_exact(type)) {
+        TRY(convert_sides(search, type_wider(a_type, RPT_INT8), type_wider(b_type, RPT_INT8), &a,
+                          &b));
+        Range range = view_range(&search->haystack);
+        uint64_t span = (uint64_t)range.high - range.low;
+        if (span < min_size(INT32_MAX, (positions ? 4 : 128) * (n + m) + 1024))
+            return positions ? search_by_position_table(search, range)
+                             : search_by_flag_table(search, range);
+        type = type_wider(type, type_is_integer(type) ? RPT_INT32 : RPT_UNICODE32);
+    }
+    TRY(convert_sides(search, type, type, &a, &b));
+    return search_by_hash_or_sorting(search, n > 4 * m && n > 65536 ? 4096 : SIZE_MAX);
+}
+
+/* Scanning pays for fewer needles when it cannot use whole registers. */
+static inline bool are_few(const View *haystack, const View *needles)
+{
+    if (needles->count <= 2)
+        return true;
+    if (haystack->type == needles->type && haystack->type != RPT_COMPLEX &&
+        haystack->type != RPT_CELLS)
+        return needles->count <= FEW_NEEDLES;
+    return needles->count <= FEW_NEEDLES &&
+           (haystack->count <= FEW_NEEDLES || is_exact(type_wider(haystack->type, needles->type)));
+}
+
+Cell look_up(Engine *engine, Lookup question, const Cell *haystack, const Cell *needles)
+{
+    Search search = {engine, question, cell_view(haystack), cell_view(needles), RPT_BOOL, NULL};
+
+    if (search.needles.rank == 0) {
+        Comparison comparison = comparison_within(engine, engine->ct);
+        size_t at = scan(&comparison, &search.haystack, 0, &search.needles, 0);
+        TRY(comparison.status);
+        return cell_integer(question == LOOKUP_POSITIONS ? at + engine->io
+                                                         : at < search.haystack.count);
+    }
+    if (question == LOOKUP_POSITIONS)
+        search.type = type_wider(type_of_integer(search.haystack.count + engine->io), RPT_INT8);
+    OWNED Cell z = array_like(engine, search.type, &search.needles);
+    TRY(z);
+    search.answers = ravel_to_fill(&z);
+    TRY(are_few(&search.haystack, &search.needles) ? search_by_scanning(&search)
+                                                   : search_for_many(&search));
+    return array_done(engine, cell_move(&z));
+}

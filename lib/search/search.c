@@ -1,0 +1,123 @@
+/* search.c: ⍳, ∊ and the set functions, in terms of look_up. */
+#include "search/search.h"
+
+#include "search/lookup.h"
+#include "structure/selection.h"
+#include "structure/structure.h"
+#include "value/builder.h"
+
+/* The index vector for each ravel position in `positions`; ⍬ for one past the end of a. */
+NOINLINE static Cell coordinates(Engine *engine, const View *a, Cell found)
+{
+    OWNED Cell positions = found;
+    TRY(positions);
+    View view = cell_view(&positions);
+    if (view.count == 0)
+        return cell_move(&positions);
+
+    BUILDER z = builder_exact(engine, RPT_CELLS, view.count);
+    for (size_t i = 0; i < view.count; i++) {
+        int64_t index[MAX_RANK];
+        size_t at = view_integer(&view, i) - engine->io;
+        int length = at < a->count ? a->rank : 0;
+        for (int k = length - 1; k >= 0; at /= a->shape[k--])
+            index[k] = at % a->shape[k] + engine->io;
+        builder_add(&z, vector_of_integers(engine, index, length));
+    }
+    Shape shape = shape_of(&view);
+    return builder_finish(&z, &shape);
+}
+
+Cell index_of(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    Cell positions = look_up(engine, LOOKUP_POSITIONS, &a, &b);
+    View haystack = cell_view(&a);
+
+    return haystack.rank <= 1 ? positions : coordinates(engine, &haystack, positions);
+}
+
+Cell member(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    return look_up(engine, LOOKUP_MEMBERS, &b, &a);
+}
+
+Cell unique_mask(Engine *engine, Cell right)
+{
+    OWNED Cell b = right;
+    return look_up(engine, LOOKUP_FIRSTS, &b, &b);
+}
+
+static Cell check_is_list(Engine *engine, const Cell *b)
+{
+    View view = cell_view(b);
+    if (view.rank > 1)
+        return fail(engine, RANK_ERROR, "a set is a scalar or a vector, but this has shape %s",
+                    describe_shape(&view).text);
+    return cell_none();
+}
+
+Cell unique(Engine *engine, Cell right)
+{
+    OWNED Cell b = right;
+    TRY(check_is_list(engine, &b));
+    if (cell_view(&b).count <= 1)
+        return cell_move(&b);
+
+    Cell firsts = look_up(engine, LOOKUP_FIRSTS, &b, &b);
+    TRY(firsts);
+    return replicate(engine, NULL, firsts, cell_move(&b));
+}
+
+Cell set_union(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    TRY(check_is_list(engine, &a));
+    TRY(check_is_list(engine, &b));
+    if (cell_view(&a).count == 0 && cell_view(&b).count == 0)
+        return cell_move(&b);
+
+    Cell both = catenate(engine, NULL, cell_move(&a), cell_move(&b));
+    TRY(both);
+    return unique(engine, both);
+}
+
+/* The items of a that are in b, or those that are not. */
+static Cell filter(Engine *engine, Cell left, const Cell *b, bool present)
+{
+    OWNED Cell a = left;
+    TRY(check_is_list(engine, &a));
+    TRY(check_is_list(engine, b));
+    Cell mask = look_up(engine, LOOKUP_MEMBERS, b, &a);
+    TRY(mask);
+
+    if (!present && cell_is_integer(&mask)) {
+        mask = cell_integer(!cell_integer_of(&mask));
+    } else if (!present) {
+        size_t n = cell_view(&mask).count;
+        uint64_t *words = ravel_to_fill(&mask);
+        for (size_t i = 0; i < bit_words(n); i++)
+            words[i] = ~words[i];
+        bits_clear_tail(words, n);
+    }
+    return replicate(engine, NULL, mask, cell_move(&a));
+}
+
+Cell intersection(Engine *engine, Cell a, Cell right)
+{
+    OWNED Cell b = right;
+    OWNED Cell z = filter(engine, a, &b, true);
+    TRY(z);
+    View model = cell_view(&b);
+    return cell_view(&z).count ? cell_move(&z) : empty_like(engine, &(Shape){.rank = 1}, &model);
+}
+
+Cell without(Engine *engine, Cell a, Cell right)
+{
+    OWNED Cell b = right;
+    return filter(engine, a, &b, false);
+}

@@ -1,0 +1,210 @@
+/* catenate.c: joining two arrays along an axis that they have, or along a new one. */
+#include "structure/box.h"
+#include "structure/structure.h"
+#include "value/argument.h"
+#include "value/builder.h"
+#include "value/short_text.h"
+
+/* Rows this long are written in order: gaps between them defeat the hardware's prefetching. */
+enum { LONG_ROW_BYTES = 2048 };
+
+static Cell cells_end_to_end(Engine *engine, const Cell *a, const Cell *b, const Shape *shape)
+{
+    View front = cell_view(a);
+    View back = cell_view(b);
+    BUILDER z = builder_exact(engine, RPT_CELLS, front.count + back.count);
+
+    builder_add_range(&z, &front, 0, front.count);
+    builder_add_range(&z, &back, 0, back.count);
+    return builder_finish(&z, shape);
+}
+
+/* All the items of a, then all those of b. Neither is empty. A NULL shape makes a vector. */
+static ALWAYS_INLINE Cell end_to_end(Engine *engine, const Cell *a, const Cell *b,
+                                     const Shape *shape)
+{
+    View front = cell_view(a);
+    View back = cell_view(b);
+    RavelType type = type_wider(front.type, back.type);
+
+    if (front.type != back.type && !type_is_integer(type)) {
+        View left = front, right = back; /* So that the originals can stay in registers. */
+        type = common_type(&left, &right);
+    }
+    if (type == RPT_CELLS)
+        return cells_end_to_end(engine, a, b, shape);
+    Cell z =
+        shape ? array_new(engine, type, shape) : vector_new(engine, type, front.count + back.count);
+    TRY(z);
+    move_widened(ravel_to_fill(&z), type, 0, &front);
+    move_widened(ravel_to_fill(&z), type, front.count, &back);
+    return z;
+}
+
+/* Each side is a scalar or a vector. */
+static Cell join_vectors(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View front = cell_view(&a);
+    View back = cell_view(&b);
+
+    if (front.count == 0)
+        return ravel(engine, NULL, cell_move(&b));
+    if (back.count == 0)
+        return ravel(engine, NULL, cell_move(&a));
+    if (front.type == RPT_UNICODE8 && back.type == RPT_UNICODE8 &&
+        front.count + back.count <= SHORT_LENGTH) {
+        Cell head = short_text_slice(front.ravel, front.count, 0, front.count);
+        Cell tail = short_text_slice(back.ravel, back.count, 0, back.count);
+        return short_text_of(short_text_bytes(&head) | short_text_bytes(&tail) << 8 * front.count,
+                             front.count + back.count);
+    }
+    if (front.rank == 0 || !array_is_unique(&a))
+        return end_to_end(engine, &a, &b, NULL);
+    TRY(vector_append(engine, &a, &b));
+    return cell_move(&a);
+}
+
+/* `count` rows of a, each followed by a row of b. Both have the type of z. */
+static void interleave(void *z, const View *a, const View *b, size_t count)
+{
+    size_t a_width = a->count / count;
+    size_t b_width = b->count / count;
+    size_t width = a_width + b_width;
+    bool in_order = min_size(a_width, b_width) * type_bytes(a->type) >= LONG_ROW_BYTES;
+    size_t batch = in_order ? 1 : rows_in_cache(a->type, width);
+
+    for (size_t row = 0; row < count; row += batch) {
+        size_t n = min_size(batch, count - row);
+        move_rows(z, row * width, a, row * a_width, (Rows){n, a_width, width, a_width});
+        move_rows(z, row * width + a_width, b, row * b_width, (Rows){n, b_width, width, b_width});
+    }
+}
+
+/* Makes *side an array of n items of this type. A scalar is repeated. */
+static Cell prepare(Engine *engine, Cell *side, RavelType type, size_t n)
+{
+    if (cell_view(side).rank == 0)
+        *side = reshape(engine, cell_integer((int64_t)n), cell_move(side));
+    *side = array_converted(engine, cell_move(side), type);
+    return cell_failed(side) ? *side : cell_none();
+}
+
+/* Joins along axis k of the result, where the sides have these lengths. */
+static Cell join(Engine *engine, Cell left, Cell right, Shape *shape, int k, size_t a_length,
+                 size_t b_length)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View front = cell_view(&a);
+    View back = cell_view(&b);
+
+    shape->axis[k] = a_length + b_length;
+    size_t count = shape_count(shape);
+    if (count == 0 || count == SIZE_MAX)
+        return empty_like(engine, shape, &back); /* Which reports a shape that is too large. */
+    if (a_length == 0 && back.rank)
+        return array_reshaped(engine, cell_move(&b), shape);
+    if (b_length == 0 && front.rank)
+        return array_reshaped(engine, cell_move(&a), shape);
+
+    size_t rows = view_product(&(View){.shape = shape->axis}, 0, k);
+    if (rows == 1 && front.count + back.count == count)
+        return end_to_end(engine, &a, &b, shape);
+
+    RavelType type = common_type(&front, &back);
+    if (a_length)
+        TRY(prepare(engine, &a, type, count / shape->axis[k]));
+    if (b_length)
+        TRY(prepare(engine, &b, type, count / shape->axis[k]));
+    if (a_length == 0 || b_length == 0)
+        return array_reshaped(engine, array_done(engine, cell_move(a_length ? &a : &b)), shape);
+    Cell z = array_new(engine, type, shape);
+    TRY(z);
+    front = cell_view(&a);
+    back = cell_view(&b);
+    interleave(ravel_to_fill(&z), &front, &back, rows);
+    return moved_done(engine, z);
+}
+
+static Cell laminate(Engine *engine, int k, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View front = cell_view(&a);
+    View back = cell_view(&b);
+    const View *model = front.rank ? &front : &back;
+    Shape shape = {0};
+
+    if (k < 0 || k > (front.rank > back.rank ? front.rank : back.rank))
+        return fail(engine, AXIS_ERROR, "a new axis must lie next to one that exists");
+    if (front.rank && back.rank && !same_shape(&front, &back)) {
+        Cell error = fail_shapes(engine, &front, &back);
+        return front.rank == back.rank ? error : cell_error(INDEX_ERROR); /* As in GNU APL. */
+    }
+    shape_append(&shape, model->shape, k);
+    shape_append(&shape, &(size_t){2}, 1);
+    shape_append(&shape, model->shape + k, model->rank - k);
+    if (shape.rank > MAX_RANK)
+        return array_new(engine, RPT_BOOL, &shape); /* Which reports the limit. */
+    return join(engine, cell_move(&a), cell_move(&b), &shape, k, 1, 1);
+}
+
+/* Whether one side agrees with the shape on every axis but k, which it may lack. */
+static bool conforms(const View *side, const Shape *shape, int k)
+{
+    bool lacking = side->rank < shape->rank;
+
+    for (int i = 0; side->rank && i < shape->rank; i++)
+        if (i != k && side->shape[i - (lacking && i > k)] != shape->axis[i])
+            return false;
+    return true;
+}
+
+static Cell join_arrays(Engine *engine, const Cell *axis, bool leading, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View front = cell_view(&a);
+    View back = cell_view(&b);
+    Shape shape = shape_of(front.rank > back.rank ? &front : &back);
+    int k = leading ? 0 : shape.rank - 1;
+
+    if (shape.rank == 0)
+        return fail(engine, RANK_ERROR, "two scalars have no axis to join along");
+    if (axis && axis_is_fractional(engine, axis, &k))
+        return laminate(engine, k, cell_move(&a), cell_move(&b));
+    TRY(read_axis(engine, axis, shape.rank, &k));
+    if (front.rank && back.rank && (front.rank > back.rank + 1 || back.rank > front.rank + 1))
+        return fail_shapes(engine, &front, &back);
+    if (!conforms(&front, &shape, k) || !conforms(&back, &shape, k))
+        return fail(engine, LENGTH_ERROR, "shapes %s and %s cannot be joined along axis %d",
+                    describe_shape(&front).text, describe_shape(&back).text, k + engine->io);
+    size_t a_length = front.rank == shape.rank ? front.shape[k] : 1;
+    size_t b_length = back.rank == shape.rank ? back.shape[k] : 1;
+    return join(engine, cell_move(&a), cell_move(&b), &shape, k, a_length, b_length);
+}
+
+static inline Cell catenate_along(Engine *engine, const Cell *axis, bool leading, Cell a, Cell b)
+{
+    ShortBytes front, back;
+    size_t a_length = short_text_read(&a, &front);
+    size_t length = a_length + short_text_read(&b, &back);
+
+    if (length <= SHORT_LENGTH && !axis)
+        return short_text_of(front | back << 8 * a_length, length);
+    if (axis || cell_view(&a).rank > 1 || cell_view(&b).rank > 1)
+        return join_arrays(engine, axis, leading, a, b);
+    return join_vectors(engine, a, b);
+}
+
+Cell catenate(Engine *engine, const Cell *axis, Cell a, Cell b)
+{
+    return catenate_along(engine, axis, false, a, b);
+}
+
+Cell catenate_first(Engine *engine, const Cell *axis, Cell a, Cell b)
+{
+    return catenate_along(engine, axis, true, a, b);
+}

@@ -1,0 +1,393 @@
+/* index.c: bracket indexing, ⌷ and indexed assignment.
+ *
+ * The elided axes at the end make rows that move whole. The index before them goes to the gather
+ * or scatter kernel, once for each combination of the earlier ones; when it is short, the row
+ * numbers of many combinations are collected first. */
+#include <inttypes.h>
+
+#include "kernel/gather.h"
+#include "structure/box.h"
+#include "structure/selection.h"
+#include "value/argument.h"
+
+enum { BATCH = 512, SHORT_INDEX = 24 };
+
+typedef struct {
+    int rank;                /* Of the indices read so far. */
+    int last;                /* The last axis with an index; -1 if all are elided. */
+    Cell held[MAX_RANK];     /* The indices as integers. */
+    Indices index[MAX_RANK]; /* `items` is NULL for an elided one. */
+    Shape shape;
+} Selection;
+
+static void selection_release(Selection *selection)
+{
+    for (int k = 0; k < selection->rank; k++)
+        cell_release(&selection->held[k]);
+}
+
+#define SELECTION __attribute__((cleanup(selection_release))) Selection
+
+/* The index in a type that the kernels take. */
+static ALWAYS_INLINE Cell as_indices(Engine *engine, const Cell *index)
+{
+    RavelType type = cell_view(index).type;
+    if (cell_is_integer(index) || (type != RPT_BOOL && type_is_integer(type)))
+        return cell_share(index);
+
+    Cell z = as_integers(engine, cell_share(index));
+    TRY(z);
+    return cell_view(&z).type == RPT_BOOL ? array_converted(engine, z, RPT_INT8) : z;
+}
+
+static ALWAYS_INLINE Indices indices_of(Engine *engine, const View *index, size_t length)
+{
+    return (Indices){index->ravel, type_wider(index->type, RPT_INT8), index->count, engine->io,
+                     length};
+}
+
+Cell fail_index(Engine *engine, int64_t index, size_t length)
+{
+    return fail(engine, INDEX_ERROR, "index %" PRId64 " is outside an axis of length %zu (⎕IO←%d)",
+                index, length, engine->io);
+}
+
+static Cell check_indices(Engine *engine, const Indices *index)
+{
+    if (index->count > SHORT_INDEX) {
+        Range range = convert_kernels()->range[index->type](index->items, index->count);
+        if (range.low >= index->origin && (size_t)(range.high - index->origin) < index->length)
+            return cell_none();
+    }
+    for (size_t i = 0; i < index->count; i++)
+        if (index_at(index, i) >= index->length)
+            return fail_index(engine, (int64_t)(index_at(index, i) + index->origin), index->length);
+    return cell_none();
+}
+
+/* Reads and checks one index for each axis of b. The selection's rank starts at 0. */
+static Cell read_selection(Engine *engine, Selection *selection, const View *b, const Cell *indices,
+                           int count)
+{
+    if (count != b->rank)
+        return fail(engine, RANK_ERROR, "%d indices were given for shape %s", count,
+                    describe_shape(b).text);
+    selection->last = -1;
+    selection->shape.rank = 0;
+    for (int k = 0; k < count; k++) {
+        Cell *held = &selection->held[selection->rank++];
+        *held = cell_is_none(&indices[k]) ? cell_none() : as_indices(engine, &indices[k]);
+        TRY(*held);
+        if (cell_is_none(held)) {
+            selection->index[k] = (Indices){NULL, RPT_INT64, b->shape[k], 0, b->shape[k]};
+            shape_append(&selection->shape, &b->shape[k], 1);
+            continue;
+        }
+        View index = cell_view(held);
+        selection->index[k] = indices_of(engine, &index, b->shape[k]);
+        selection->last = k;
+        shape_append(&selection->shape, index.shape, index.rank);
+        TRY(check_indices(engine, &selection->index[k]));
+    }
+    return cell_none();
+}
+
+/* Whether a long index is i, i+1, i+2 and so on. Most that are not show it at their ends. */
+static bool is_consecutive(const Indices *index)
+{
+    size_t n = index->count;
+    bool consecutive = n > SHORT_INDEX && index_at(index, n - 1) - index_at(index, 0) == n - 1;
+
+    for (size_t i = 1; consecutive && i < n; i++)
+        consecutive = index_at(index, i) == index_at(index, 0) + i;
+    return consecutive;
+}
+
+/* Moves the selected rows of `array` to or from consecutive rows of `other`. */
+typedef struct {
+    const Selection *selection;
+    RavelType type;
+    void *array, *other;
+    bool assigning;
+    bool single;  /* `other` has one row, which serves for all. */
+    bool in_runs; /* The last index is consecutive, so its rows move as one. */
+    size_t row;   /* Items in a row. */
+    size_t done;  /* Items of `other` that have been passed. */
+    size_t collected;
+    size_t rows[BATCH];
+} Transfer;
+
+static void scatter_cells(Cell *z, const Cell *b, bool single, const Indices *index, size_t row)
+{
+    for (size_t i = 0; i < index->count; i++, b += single ? 0 : row) {
+        Cell *to = z + index_at(index, i) * row;
+        for (size_t j = 0; j < row; j++)
+            cell_replace(&to[j], cell_share(&b[j]));
+    }
+}
+
+/* Moves the rows that an index names, counting from row `base`. */
+static void transfer_rows(Transfer *t, size_t base, const Indices *index)
+{
+    const GatherKernels *kernels = gather_kernels();
+    size_t bytes = type_bytes(t->type);
+    size_t at = base * t->row;
+    void *array = (char *)t->array + at * bytes;
+    void *other = (char *)t->other + t->done * bytes;
+
+    if (t->in_runs) {
+        char *run = (char *)array + index_at(index, 0) * t->row * bytes;
+        memcpy(t->assigning ? run : other, t->assigning ? other : run,
+               index->count * t->row * bytes);
+    } else if (t->type == RPT_BOOL && t->assigning)
+        kernels->scatter_bits(array, at, other, t->done, t->single, index, t->row);
+    else if (t->type == RPT_BOOL)
+        kernels->gather_bits(other, t->done, array, at, index, t->row);
+    else if (!t->assigning)
+        kernels->gather(other, array, index, t->row * bytes);
+    else if (t->type == RPT_CELLS)
+        scatter_cells(array, other, t->single, index, t->row);
+    else
+        kernels->scatter(array, other, t->single, index, t->row * bytes);
+    t->done += t->single ? 0 : index->count * t->row;
+}
+
+static void transfer_collected(Transfer *t)
+{
+    if (t->collected)
+        transfer_rows(t, 0, &(Indices){t->rows, RPT_INT64, t->collected, 0, SIZE_MAX});
+    t->collected = 0;
+}
+
+/* Collects the rows for every pair of an index and the short one after it. */
+static void collect_rows(Transfer *t, size_t base, Indices outer, const Indices *inner)
+{
+    size_t n = inner->count;
+    size_t bytes = t->row * type_bytes(t->type);
+    size_t done = 0;
+
+    if (!outer.items && outer.count > SHORT_INDEX && !t->assigning && bytes) {
+        transfer_collected(t);
+        done = gather_kernels()->gather_columns((char *)t->other + t->done * type_bytes(t->type),
+                                                (char *)t->array + base * inner->length * bytes,
+                                                outer.count, inner, bytes);
+        t->done += done * n * t->row;
+    }
+    for (size_t part; done < outer.count; done += part) {
+        if (t->collected + n > BATCH)
+            transfer_collected(t);
+        part = outer.count - done;
+        if (t->collected + part * n > BATCH)
+            part = (BATCH - t->collected) / n;
+        for (size_t j = 0, length = inner->length; j < n; j++) {
+            size_t *z = t->rows + t->collected + j;
+            size_t first = base * length + index_at(inner, j);
+            for (size_t i = done; i < done + part; i++, z += n)
+                *z = first + (outer.items ? index_at(&outer, i) : i) * length;
+        }
+        t->collected += part * n;
+    }
+}
+
+/* Goes through axis k and those after it, within cell number `cell` of the axes before. */
+static Cell transfer_from(Engine *engine, Transfer *t, int k, size_t cell)
+{
+    const Indices *index = &t->selection->index[k];
+    size_t base = cell * index->length;
+
+    TRY(t->assigning ? cell_none() : check_interrupt(engine));
+    if (k == t->selection->last)
+        transfer_rows(t, base, index);
+    else if (k + 1 == t->selection->last && index[1].count <= SHORT_INDEX)
+        collect_rows(t, base, *index, &index[1]);
+    else
+        for (size_t i = 0; i < index->count; i++)
+            TRY(transfer_from(engine, t, k + 1, base + (index->items ? index_at(index, i) : i)));
+    return cell_none();
+}
+
+/* Releases a result whose items own nothing yet. */
+static Cell abandon(Cell array, Cell error)
+{
+    array_retype(&array, RPT_BOOL);
+    cell_drop(array);
+    return error;
+}
+
+/* The indices of a vector are checked as they are used. */
+static Cell index_vector(Engine *engine, const View *b, const Cell *indices)
+{
+    OWNED Cell held = as_indices(engine, indices);
+    TRY(held);
+    View index = cell_view(&held);
+    if (index.count == 0) {
+        Shape shape = shape_of(&index);
+        return empty_like(engine, &shape, b);
+    }
+
+    Cell z = array_like(engine, b->type, &index);
+    TRY(z);
+    const GatherKernels *kernels = gather_kernels();
+    size_t bytes = type_bytes(b->type);
+    for (size_t at = 0; at < index.count; at += STINT) {
+        View part = {index.type, 1, min_size(index.count - at, STINT), NULL, view_at(&index, at)};
+        Indices rows = indices_of(engine, &part, b->count);
+        if (!(bytes
+                  ? kernels->gather((char *)ravel_to_fill(&z) + at * bytes, b->ravel, &rows, bytes)
+                  : kernels->gather_bits(ravel_to_fill(&z), at, b->ravel, 0, &rows, 1)))
+            return abandon(z, check_indices(engine, &rows));
+        if (at && engine->interrupted)
+            return abandon(z, check_interrupt(engine));
+    }
+    return moved_done(engine, z);
+}
+
+/* Moves a selection that is not empty and has at least one index. An assignment cannot fail. */
+static Cell transfer(Engine *engine, const Selection *selection, const View *array,
+                     const void *other, bool assigning, bool single)
+{
+    Transfer t; /* An initialiser would clear `rows`. */
+
+    t.selection = selection;
+    t.type = array->type;
+    t.array = (void *)array->ravel;
+    t.other = (void *)other;
+    t.assigning = assigning;
+    t.single = single;
+    t.row = view_product(array, selection->last + 1, array->rank);
+    t.in_runs = selection->last > 0 && !single && t.type != RPT_BOOL && t.type != RPT_CELLS &&
+                is_consecutive(&selection->index[selection->last]);
+    t.done = t.collected = 0;
+    TRY(transfer_from(engine, &t, 0, 0));
+    transfer_collected(&t);
+    return cell_none();
+}
+
+Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
+{
+    View items = cell_view(b);
+
+    if (count == 1 && cell_is_none(indices))
+        return cell_share(b);
+    if (count == 1 && items.rank == 1)
+        return index_vector(engine, &items, indices);
+
+    SELECTION selection;
+    selection.rank = 0;
+    TRY(read_selection(engine, &selection, &items, indices, count));
+    if (selection.last < 0)
+        return cell_share(b);
+    if (shape_count(&selection.shape) == 0)
+        return empty_like(engine, &selection.shape, &items);
+
+    Cell z = array_new(engine, items.type, &selection.shape);
+    TRY(z);
+    Cell moved = transfer(engine, &selection, &items, ravel_to_fill(&z), false, false);
+    return cell_failed(&moved) ? abandon(z, moved) : moved_done(engine, z);
+}
+
+Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View given = cell_view(&a);
+    int rank = cell_view(&b).rank;
+    Axes axes = {.count = rank, .mask = (1U << rank) - 1};
+    Cell indices[MAX_RANK];
+
+    if (axis)
+        TRY(read_axes(engine, axis, rank, &axes));
+    if (given.rank > 1 || given.count != (size_t)axes.count)
+        return fail(engine, RANK_ERROR, "%d indices are needed, not shape %s", axes.count,
+                    describe_shape(&given).text);
+    if (given.type == RPT_COMPLEX) {
+        a = array_converted(engine, cell_move(&a), RPT_CELLS); /* The indices are only lent. */
+        TRY(a);
+        given = cell_view(&a);
+    }
+    /* The indices go to the axes in ascending order, whatever order they were named in. */
+    for (int k = 0, i = 0; k < rank; k++)
+        indices[k] = !(axes.mask >> k & 1)     ? cell_none()
+                     : given.type == RPT_CELLS ? view_cells(&given)[i++]
+                                               : view_item(engine, &given, i++);
+    return index_array(engine, &b, indices, rank);
+}
+
+/* A vector takes any value with enough items. Otherwise the shapes must agree, apart from axes of
+ * length 1. */
+static Cell check_assigned_shape(Engine *engine, const Selection *selection, const View *b)
+{
+    const Shape *wanted = &selection->shape;
+    size_t count = shape_count(wanted);
+
+    if (count == SIZE_MAX)
+        return fail(engine, wanted->rank > MAX_RANK ? RANK_LIMIT : WS_FULL, "too much is selected");
+    if (b->count == 1 || (selection->rank == 1 ? b->count == count : count == 0))
+        return cell_none();
+
+    bool same = selection->rank > 1;
+    int i = 0;
+    for (int k = 0; k < b->rank; k++) {
+        for (; i < wanted->rank && wanted->axis[i] == 1; i++)
+            continue;
+        if (b->shape[k] != 1)
+            same &= i++ < wanted->rank && wanted->axis[i - 1] == b->shape[k];
+    }
+    for (; i < wanted->rank && wanted->axis[i] == 1; i++)
+        continue;
+    if (same && i == wanted->rank)
+        return cell_none();
+    View target = {.rank = wanted->rank, .shape = wanted->axis};
+    return fail(engine, selection->rank == 1 || i == wanted->rank ? LENGTH_ERROR : RANK_ERROR,
+                "shape %s is assigned to shape %s", describe_shape(b).text,
+                describe_shape(&target).text);
+}
+
+/* A vector of n copies of b's first item, in a type that holds it. */
+static Cell copies_of(Engine *engine, const View *b, RavelType type, size_t n)
+{
+    OWNED Cell item = view_item(engine, b, 0);
+    TRY(item);
+    Cell z = vector_new(engine, type, n);
+    TRY(z);
+    ravel_fill(ravel_to_fill(&z), type, 0, &item, n);
+    return z;
+}
+
+Cell index_assign(Engine *engine, Cell *place, const Cell *indices, int count, const Cell *b)
+{
+    View target = cell_view(place);
+    View given = cell_view(b);
+    SELECTION selection;
+    selection.rank = 0;
+
+    TRY(read_selection(engine, &selection, &target, indices, count));
+    TRY(check_assigned_shape(engine, &selection, &given));
+    if (shape_count(&selection.shape) == 0)
+        return cell_none();
+
+    bool single = given.count == 1;
+    size_t row = view_product(&target, selection.last + 1, target.rank);
+    RavelType type = selection.last < 0 ? given.type : type_for_update(&target, &given);
+    OWNED Cell source = single ? copies_of(engine, &given, type, row)
+                               : array_converted(engine, cell_share(b), type);
+    TRY(source);
+    if (selection.last < 0) {
+        Cell whole = array_reshaped(engine, cell_move(&source), &selection.shape);
+        TRY(whole);
+        cell_replace(place, whole);
+        return cell_none();
+    }
+    TRY(array_make_writable(engine, place, type));
+    target = cell_view(place);
+    return transfer(engine, &selection, &target, cell_view(&source).ravel, true, single);
+}
+
+RavelType type_for_update(const View *target, const View *b)
+{
+    if (b->type > target->type && type_is_integer(b->type)) {
+        Range range = view_range(b);
+        return type_wider(target->type, type_of_range(range.low, range.high));
+    }
+    return common_type(target, b);
+}

@@ -1,0 +1,92 @@
+/* pick.c: reading and replacing the item at the end of a path into a nested array. */
+#include "structure/selection.h"
+#include "value/argument.h"
+
+/* The ravel position in b that step i of a path names. */
+static Cell locate(Engine *engine, const View *path, size_t i, const View *b, size_t *position)
+{
+    OWNED Cell step = view_item(engine, path, i);
+    TRY(step);
+    View given = cell_view(&step);
+    int64_t index[MAX_RANK];
+    int count = 1;
+
+    if (given.rank > 1 || given.count != (size_t)b->rank)
+        return fail(engine, RANK_ERROR,
+                    "step %zu of the path has shape %s, for an array of rank %d", i + 1,
+                    describe_shape(&given).text, b->rank);
+    if (cell_is_integer(&step))
+        index[0] = cell_integer_of(&step);
+    else
+        TRY(read_integers(engine, &step, index, MAX_RANK, &count));
+    *position = 0;
+    for (int k = 0; k < count; k++) {
+        size_t offset = (size_t)index[k] - engine->io;
+        if (offset >= b->shape[k])
+            return fail_index(engine, index[k], b->shape[k]);
+        *position = *position * b->shape[k] + offset;
+    }
+    return cell_none();
+}
+
+static Cell follow(Engine *engine, const View *path, Cell array)
+{
+    OWNED Cell b = array;
+
+    if (path->rank > 1)
+        return fail(engine, RANK_ERROR, "a path is a scalar or vector, not shape %s",
+                    describe_shape(path).text);
+    for (size_t i = 0; i < path->count; i++) {
+        View items = cell_view(&b);
+        size_t position;
+        TRY(locate(engine, path, i, &items, &position));
+        if (items.type != RPT_CELLS && i + 1 < path->count)
+            return fail(engine, RANK_ERROR, "the path is longer than the array is deep");
+        cell_replace(&b, view_item(engine, &items, position));
+        TRY(b);
+    }
+    return cell_move(&b);
+}
+
+Cell pick(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    View path = cell_view(&a);
+    return follow(engine, &path, right);
+}
+
+/* Making a level writable leaves its value as it was, so only the last step changes anything. */
+static Cell assign_from(Engine *engine, Cell *place, const View *path, size_t i, const Cell *b)
+{
+    View items = cell_view(place);
+    size_t position;
+
+    TRY(check_stack(engine));
+    TRY(locate(engine, path, i, &items, &position));
+    if (i + 1 == path->count)
+        return array_set(engine, place, position, cell_share(b));
+    if (items.type != RPT_CELLS)
+        return fail(engine, RANK_ERROR, "the path is longer than the array is deep");
+    TRY(array_make_writable(engine, place, RPT_CELLS));
+
+    Cell *item = (Cell *)ravel_to_fill(place) + position;
+    TRY(assign_from(engine, item, path, i + 1, b));
+    if (items.rank == 0 && cell_is_simple_scalar(item))
+        cell_replace(place, cell_share(item));
+    return cell_none();
+}
+
+Cell pick_assign(Engine *engine, Cell *place, const Cell *path, const Cell *b)
+{
+    /* Either may be the array in the place, or a part of it. */
+    OWNED Cell steps = cell_share(path);
+    OWNED Cell item = cell_share(b);
+    View way = cell_view(&steps);
+
+    if (way.rank > 1)
+        return follow(engine, &way, cell_none());
+    if (way.count > 0)
+        return assign_from(engine, place, &way, 0, &item);
+    cell_replace(place, cell_move(&item));
+    return cell_none();
+}

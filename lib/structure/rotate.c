@@ -1,0 +1,262 @@
+/* rotate.c: ⌽ ⊖ and ⍉, which keep every item of a vector or a plane but change its place. */
+#include "structure/box.h"
+#include "structure/structure.h"
+#include "value/argument.h"
+
+/* An array that is not empty, seen as `outer` planes of `length` rows of `inner` items. */
+typedef struct {
+    size_t outer, length, inner;
+} Planes;
+
+static Planes planes_of(const View *b, int k)
+{
+    return (Planes){view_product(b, 0, k), b->shape[k], view_product(b, k + 1, b->rank)};
+}
+
+static Cell reverse_along(Engine *engine, const Cell *axis, int k, Cell right)
+{
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+
+    if (axis)
+        TRY(read_axis(engine, axis, items.rank, &k));
+    if (items.count <= 1 || items.shape[k] == 1)
+        return cell_move(&b);
+
+    Cell z = array_like(engine, items.type, &items);
+    TRY(z);
+    void *ravel = ravel_to_fill(&z);
+    Planes planes = planes_of(&items, k);
+    if (planes.inner > 1) {
+        size_t plane = planes.length * planes.inner;
+        Box box = {0};
+        box_add(&box, planes.outer, plane, plane);
+        box_add(&box, planes.length, planes.inner, -planes.inner);
+        box_add(&box, planes.inner, 1, 1);
+        move_box(ravel, 0, &items, plane - planes.inner, &box);
+    } else if (items.type == RPT_BOOL) {
+        move_kernels()->reverse_bits(ravel, items.ravel, planes.outer, planes.length);
+    } else {
+        move_kernels()->reverse(ravel, items.ravel, type_bytes(items.type), planes.outer,
+                                planes.length);
+    }
+    return moved_done(engine, z);
+}
+
+Cell reverse(Engine *engine, const Cell *axis, Cell b)
+{
+    if (cell_is_short_text(&b) && !axis) {
+        ShortBytes bytes = short_text_bytes(&b);
+        size_t n = short_text_length(&b);
+        bytes = (ShortBytes)__builtin_bswap64(bytes) << 64 | __builtin_bswap64(bytes >> 64);
+        return short_text_of(bytes >> 8 >> 8 * (SHORT_LENGTH - n), n);
+    }
+    return reverse_along(engine, axis, cell_view(&b).rank - 1, b);
+}
+
+Cell reverse_first(Engine *engine, const Cell *axis, Cell b)
+{
+    return reverse_along(engine, axis, 0, b);
+}
+
+/* The same rotation, from 0 to length-1. */
+static size_t least_rotation(int64_t amount, size_t length)
+{
+    int64_t n = (int64_t)length;
+
+    if (amount < -n || amount >= n)
+        amount %= n;
+    return amount < 0 ? amount + n : amount;
+}
+
+static void rotate_row(void *z, const View *b, size_t at, size_t width, size_t shift)
+{
+    move_run(z, at, b, at + shift, width - shift);
+    move_run(z, at + width - shift, b, at, shift);
+}
+
+/* Shifts many rows as one run, the shorter way round, then mends the items that wrap. */
+static void rotate_rows(void *z, const View *b, size_t count, size_t width, size_t shift)
+{
+    size_t batch = rows_in_cache(b->type, width);
+    size_t rest = width - shift;
+
+    for (size_t row = 0; row < count; row += batch) {
+        size_t n = min_size(batch, count - row);
+        size_t at = row * width;
+        if (shift <= rest) {
+            move_run(z, at, b, at + shift, n * width - shift);
+            move_rows(z, at + rest, b, at, (Rows){n, shift, width, width});
+        } else {
+            move_run(z, at + rest, b, at, n * width - rest);
+            move_rows(z, at, b, at + shift, (Rows){n, rest, width, width});
+        }
+    }
+}
+
+static Cell rotate_alike(Engine *engine, int64_t amount, int k, const Cell *b)
+{
+    View items = cell_view(b);
+    size_t shift = items.count > 1 ? least_rotation(amount, items.shape[k]) : 0;
+
+    if (shift == 0)
+        return cell_share(b);
+    Cell z = array_like(engine, items.type, &items);
+    TRY(z);
+    Planes planes = planes_of(&items, k);
+    if (planes.outer == 1)
+        rotate_row(ravel_to_fill(&z), &items, 0, items.count, shift * planes.inner);
+    else
+        rotate_rows(ravel_to_fill(&z), &items, planes.outer, planes.length * planes.inner,
+                    shift * planes.inner);
+    return moved_done(engine, z);
+}
+
+/* Transposes each plane of b into z. */
+static void transpose_planes(void *z, const View *b, Planes planes)
+{
+    Box box = {0};
+
+    box_add(&box, planes.outer, planes.length * planes.inner, planes.length * planes.inner);
+    box_add(&box, planes.inner, planes.length, 1);
+    box_add(&box, planes.length, 1, planes.inner);
+    move_box(z, 0, b, 0, &box);
+}
+
+static void rotate_each_row(void *z, const View *b, const View *amounts, size_t width)
+{
+    for (size_t i = 0; i < amounts->count; i++)
+        rotate_row(z, b, i * width, width, least_rotation(view_integer(amounts, i), width));
+}
+
+/* One amount for each vector along axis k. Columns are turned into rows and back. */
+static Cell rotate_apart(Engine *engine, const View *amounts, int k, const View *b)
+{
+    Planes planes = planes_of(b, k);
+    SCRATCH void *spare = NULL;
+
+    if (planes.inner > 1 && !(spare = memory_new(engine, ravel_bytes(b->type, b->count), 1)))
+        return out_of_memory(engine);
+    Cell z = array_like(engine, b->type, b);
+    TRY(z);
+    void *ravel = ravel_to_fill(&z);
+    if (planes.inner == 1) {
+        rotate_each_row(ravel, b, amounts, planes.length);
+    } else {
+        transpose_planes(ravel, b, planes);
+        rotate_each_row(spare, &(View){.type = b->type, .ravel = ravel}, amounts, planes.length);
+        transpose_planes(ravel, &(View){.type = b->type, .ravel = spare},
+                         (Planes){planes.outer, planes.inner, planes.length});
+    }
+    return moved_done(engine, z);
+}
+
+static Cell rotate_along(Engine *engine, const Cell *axis, int k, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View amounts = cell_view(&a);
+    View items = cell_view(&b);
+
+    if (axis)
+        TRY(read_axis(engine, axis, items.rank, &k));
+    if (amounts.count == 1 && amounts.rank <= 1) {
+        int64_t amount = cell_integer_of(&a);
+        if (!cell_is_integer(&a))
+            TRY(read_integer(engine, &a, &amount));
+        return rotate_alike(engine, amount, k, &b);
+    }
+    bool agree = amounts.rank == items.rank - 1;
+    for (int i = 0; agree && i < amounts.rank; i++)
+        agree = amounts.shape[i] == items.shape[i + (i >= k)];
+    if (!agree)
+        return fail(engine, amounts.rank == items.rank - 1 ? LENGTH_ERROR : RANK_ERROR,
+                    "amounts of shape %s do not suit an array of shape %s",
+                    describe_shape(&amounts).text, describe_shape(&items).text);
+    if (items.count == 0)
+        return cell_move(&b);
+    a = as_integers(engine, cell_move(&a));
+    TRY(a);
+    amounts = cell_view(&a);
+    return rotate_apart(engine, &amounts, k, &items);
+}
+
+Cell rotate(Engine *engine, const Cell *axis, Cell a, Cell b)
+{
+    return rotate_along(engine, axis, cell_view(&b).rank - 1, a, b);
+}
+
+Cell rotate_first(Engine *engine, const Cell *axis, Cell a, Cell b)
+{
+    return rotate_along(engine, axis, 0, a, b);
+}
+
+Cell transpose_axes(Engine *engine, const int *destination, Cell right)
+{
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+    ptrdiff_t steps[MAX_RANK], z_steps[MAX_RANK], b_steps[MAX_RANK];
+    Shape shape;
+    Box box;
+    bool unmoved = true;
+
+    shape.rank = box.rank = 0;
+    steps_of(items.shape, items.rank, steps);
+    for (int k = 0; k < items.rank; k++) {
+        int to = destination[k];
+        for (; shape.rank <= to; shape.rank++) {
+            shape.axis[shape.rank] = SIZE_MAX;
+            b_steps[shape.rank] = 0;
+        }
+        shape.axis[to] = min_size(shape.axis[to], items.shape[k]);
+        b_steps[to] += items.count ? steps[k] : 0;
+        unmoved &= to == k;
+    }
+    if (unmoved)
+        return cell_move(&b);
+    if (items.count == 0)
+        return empty_like(engine, &shape, &items);
+
+    Cell z = array_new(engine, items.type, &shape);
+    TRY(z);
+    steps_of(shape.axis, shape.rank, z_steps);
+    for (int k = 0; k < shape.rank; k++)
+        box_add(&box, shape.axis[k], z_steps[k], b_steps[k]);
+    move_box(ravel_to_fill(&z), 0, &items, 0, &box);
+    return moved_done(engine, z);
+}
+
+Cell transpose(Engine *engine, Cell b)
+{
+    int rank = cell_view(&b).rank;
+    int destination[MAX_RANK];
+
+    for (int k = 0; k < rank; k++)
+        destination[k] = rank - 1 - k;
+    return transpose_axes(engine, destination, b);
+}
+
+Cell transpose_by(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    int rank = cell_view(&b).rank;
+    int64_t given[MAX_RANK];
+    int destination[MAX_RANK], count;
+    uint32_t used = 0;
+
+    TRY(read_integers(engine, &a, given, MAX_RANK, &count));
+    if (count != rank)
+        return fail(engine, LENGTH_ERROR, "%d axes were given for rank %d", count, rank);
+    for (int k = 0; k < rank; k++) {
+        if (given[k] < engine->io || given[k] >= rank + engine->io)
+            return fail(engine, DOMAIN_ERROR, "item %d is not an axis of rank %d", k + engine->io,
+                        rank);
+        destination[k] = (int)given[k] - engine->io;
+        used |= 1U << destination[k];
+    }
+    if (used & (used + 1))
+        return fail(engine, DOMAIN_ERROR, "axis %d of the result is left out",
+                    __builtin_ctz(~used) + engine->io);
+    return transpose_axes(engine, destination, cell_move(&b));
+}

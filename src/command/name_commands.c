@@ -1,0 +1,128 @@
+/* name_commands.c: the commands that list and erase names. */
+#include <stdlib.h>
+
+#include "eval/definition.h"
+#include "io/command.h"
+
+enum { TAB = 4 };
+
+static size_t column_width(const char *word)
+{
+    return (utf8_width(word) + 1) / TAB * TAB + TAB;
+}
+
+/* Sets the width of each column, and returns their sum. */
+static size_t measure_columns(const char *const *words, size_t n, size_t *widths, size_t columns)
+{
+    size_t total = 0;
+
+    for (size_t k = 0; k < columns; total += widths[k++]) {
+        widths[k] = 0;
+        for (size_t i = k; i < n; i += columns)
+            widths[k] = max_size(widths[k], column_width(words[i]));
+    }
+    return total;
+}
+
+Cell print_columns(Interpreter *apl, const char *const *words, size_t n)
+{
+    size_t limit = apl->engine.pw;
+    size_t columns = max_size(min_size(n, limit / TAB), 1);
+    SCRATCH size_t *widths = memory_new(&apl->engine, columns, sizeof *widths);
+
+    if (!widths)
+        return out_of_memory(&apl->engine);
+    while (measure_columns(words, n, widths, columns) >= limit && columns > 1)
+        columns--;
+    for (size_t i = 0; i < n; i++)
+        if (i + 1 == n || (i + 1) % columns == 0)
+            print(apl, "%s\n", words[i]);
+        else
+            print(apl, "%s%*s", words[i], (int)(widths[i % columns] - utf8_width(words[i])), "");
+    return cell_none();
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Whether a name is in a range such as A-F, -F or A-. A range with no dash is a prefix. */
+static bool is_in_range(const char *name, const char *range)
+{
+    size_t dash = strcspn(range, "-");
+    const char *last = range[dash] ? range + dash + 1 : range;
+
+    return strncmp(name, range, dash) >= 0 && strncmp(name, last, strlen(last)) <= 0;
+}
+
+/* Lists one class of names, or with NAME_UNUSED all three, each with its class. */
+static Cell list_names(Interpreter *apl, const Arguments *arguments, NameClass wanted)
+{
+    const SymbolTable *symbols = &apl->symbols;
+    size_t bytes = 0;
+    size_t n = 0;
+
+    for (size_t i = 0; i < symbols->count; i++)
+        bytes += strlen(symbols->all[i]->name) + sizeof ".2";
+    SCRATCH char *text = memory_new(&apl->engine, bytes, 1);
+    SCRATCH const char **words = memory_new(&apl->engine, symbols->count, sizeof *words);
+    if (!text || !words)
+        return out_of_memory(&apl->engine);
+
+    for (size_t i = 0, used = 0; i < symbols->count; i++) {
+        const char *name = symbols->all[i]->name;
+        NameClass found = symbol_class(symbols->all[i]);
+        bool listed = wanted ? found == wanted : found >= NAME_VARIABLE && found <= NAME_OPERATOR;
+        if (!listed || symbols->all[i]->system ||
+            (arguments->count && !is_in_range(name, arguments->word[0])))
+            continue;
+        words[n++] = text + used;
+        used += snprintf(text + used, bytes - used, wanted ? "%s" : "%s.%d", name, found) + 1;
+    }
+    qsort(words, n, sizeof *words, compare_words);
+    return print_columns(apl, words, n);
+}
+
+static Cell functions(Interpreter *apl, const Arguments *arguments)
+{
+    return list_names(apl, arguments, NAME_FUNCTION);
+}
+
+static Cell operators(Interpreter *apl, const Arguments *arguments)
+{
+    return list_names(apl, arguments, NAME_OPERATOR);
+}
+
+static Cell variables(Interpreter *apl, const Arguments *arguments)
+{
+    return list_names(apl, arguments, NAME_VARIABLE);
+}
+
+static Cell all_names(Interpreter *apl, const Arguments *arguments)
+{
+    return list_names(apl, arguments, NAME_UNUSED);
+}
+
+static Cell erase(Interpreter *apl, const Arguments *arguments)
+{
+    for (char **word = arguments->word; *word; word++) {
+        Symbol *symbol = symbol_intern(apl, *word, strlen(*word));
+        if (!symbol)
+            return out_of_memory(&apl->engine);
+        NameClass found = symbol_class(symbol);
+        const Definition *definition = binding_definition(&symbol->binding);
+        if (symbol->system || found < NAME_VARIABLE || found > NAME_OPERATOR ||
+            (definition && definition_is_active(apl, definition)))
+            print(apl, "NOT ERASED: %s\n", *word);
+        else
+            binding_clear(apl, &symbol->binding);
+    }
+    return cell_none();
+}
+
+const Command name_commands[] = {
+    {")ERASE", erase, 1, ANY_NUMBER, "name…", true}, {")FNS", functions, 0, 1, "[from-to]", true},
+    {")NMS", all_names, 0, 1, "[from-to]", true},    {")OPS", operators, 0, 1, "[from-to]", true},
+    {")VARS", variables, 0, 1, "[from-to]", true},   {NULL},
+};

@@ -1,0 +1,80 @@
+/* system.c: the list of modules that define ⎕ names. */
+#include "io/system.h"
+
+#include <time.h>
+
+#include "fio/fio.h"
+#include "workspace/library.h"
+
+extern const SystemNames setting_names;
+extern const SystemNames status_names;
+extern const SystemNames definition_names;
+extern const SystemNames trap_names;
+extern const SystemNames character_names;
+extern const SystemNames conversion_names;
+extern const SystemNames fio_names;
+extern const SystemNames io_names;
+extern const SystemNames foreign_names;
+extern const SystemNames csv_names;
+extern const SystemNames regex_names;
+extern const SystemNames transfer_names;
+
+static const SystemNames *const modules[] = {
+    &setting_names,   &status_names,     &definition_names, &trap_names,
+    &character_names, &conversion_names, &fio_names,        &io_names,
+    &foreign_names,   &csv_names,        &regex_names,      &transfer_names,
+};
+
+int64_t clock_microseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static void reset_variables(System *system)
+{
+    cell_replace(&system->latent, cell_none());
+    cell_replace(&system->prompt_fill, cell_character(' '));
+    system->time_zone_known = false;
+}
+
+bool system_install(Interpreter *apl)
+{
+    apl->system = memory_zeroed(&apl->engine, 1, sizeof(System));
+    if (!apl->system)
+        return false;
+    apl->system->arguments = cell_none();
+    apl->system->started = clock_microseconds();
+    reset_variables(apl->system);
+    for (size_t i = 0; i < COUNT_OF(modules); i++)
+        if (!register_system_names(apl, modules[i]->names, modules[i]->count))
+            return false;
+    return true;
+}
+
+void system_clear(Interpreter *apl)
+{
+    Workspace *workspace = apl->system->workspace;
+
+    interpreter_clear(apl);
+    reset_variables(apl->system);
+    if (workspace) {
+        workspace->title.name[0] = '\0';
+        workspace->copied_count = 0;
+    }
+}
+
+void system_destroy(Interpreter *apl)
+{
+    if (!apl->system)
+        return;
+    files_destroy(apl);
+    if (apl->system->workspace)
+        memory_free(apl->system->workspace->copied);
+    memory_free(apl->system->workspace);
+    reset_variables(apl->system);
+    cell_release(&apl->system->arguments);
+    memory_free(apl->system);
+    apl->system = NULL;
+}
