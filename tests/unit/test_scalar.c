@@ -111,7 +111,7 @@ static void check_runs(const ScalarFunction *function, const Cell *left, const C
     for (bool more = hook_choose(&hook, engine, function, a, &y); more; more = hook_widen(&hook)) {
         size_t a_at = random_below(count), b_at = random_below(count), at = random_below(70);
         size_t n = count - max_size(a_at, b_at);
-        Run runs[] = {run_of(&x, a_at), run_of(&y, b_at)};
+        Items runs[] = {items_of(&x, a_at), items_of(&y, b_at)};
         runs[0].repeated |= random_below(4) == 0;
         runs[1].repeated |= random_below(4) == 0;
 
