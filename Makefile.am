@@ -1,10 +1,11 @@
 include files.am
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/src -DPKGDATADIR='"$(pkgdatadir)"' \
-	$(FFI_CFLAGS) $(PCRE2_CFLAGS)
+	$(TOOL_CFLAGS)
 # Ravels are read through several types, and no kernel set may round differently from another.
+# The same objects make both the program and the shared library.
 common_flags = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers -Wno-ignored-attributes -fno-strict-aliasing \
-	-fno-math-errno -fno-trapping-math -ffp-contract=off
+	-fno-math-errno -fno-trapping-math -ffp-contract=off -fPIC -fvisibility=hidden
 AM_CFLAGS = $(common_flags) -O2 $(CORE_TUNING)
 ARFLAGS = cr
 
@@ -31,7 +32,7 @@ endif
 src/command/help.$(OBJEXT): docs/language.md
 AM_CPPFLAGS += -DREFERENCE='"$(srcdir)/docs/language.md"'
 
-LDADD = $(noinst_LIBRARIES)
+LDADD = $(noinst_LIBRARIES) $(PROGRAM_LIBS)
 
 bin_PROGRAMS = apl
 apl_SOURCES = src/session/main.c
@@ -43,7 +44,12 @@ dist_examples_DATA = $(examples)
 dist_doc_DATA = $(manual)
 dist_man_MANS = $(man_pages)
 
+if HAVE_CHECK
 check_PROGRAMS = unit-tests
+else
+unit-tests:
+	@echo 'The tests need Check: install it, and configure again.' >&2; exit 1
+endif
 unit_tests_SOURCES = $(unit_sources) tests/fuzz/targets.c
 unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)

@@ -3,7 +3,7 @@ AC_INIT([ravel-apl], [1.0])
 AC_CONFIG_SRCDIR([src/session/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects  -Wall])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
 AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 
@@ -32,28 +32,57 @@ RAVEL_TRY_FLAG([CORE_TUNING], [-fno-tree-slp-vectorize])
 
 LIBS="-lm $LIBS"
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+
+# Only the program needs readline, and only the tests need Check.
 AC_CHECK_HEADER([readline/readline.h], [], [AC_MSG_ERROR([GNU readline is required])], [#include <stdio.h>])
-AC_CHECK_LIB([readline], [readline], [tool_libs=-lreadline], [AC_MSG_ERROR([GNU readline is required])])
+AC_CHECK_LIB([readline], [readline], [READLINE_LIBS=-lreadline], [AC_MSG_ERROR([GNU readline is required])])
+AC_SUBST([READLINE_LIBS])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+# The libraries that both the program and libapl use.
 PKG_CHECK_MODULES([FFI], [libffi])
-PKG_CHECK_MODULES([CHECK], [check])
+AC_SUBST([TOOL_CFLAGS], [$FFI_CFLAGS])
+AC_SUBST([TOOL_LIBS], [$FFI_LIBS])
 
-# Optional: vector transcendentals, ⎕CSV and ⎕RE.
-AC_CHECK_LIB([mvec], [_ZGVdN4v_exp])
-AC_CHECK_HEADER([csv.h], [AC_CHECK_LIB([csv], [csv_init],
-  [AC_DEFINE([HAVE_LIBCSV], [1], [Define if libcsv is there.]) tool_libs="$tool_libs -lcsv"])])
-PKG_CHECK_MODULES([PCRE2], [libpcre2-32], [AC_DEFINE([HAVE_PCRE2], [1], [Define if PCRE2 is there.])], [:])
-tool_libs="$tool_libs $FFI_LIBS $PCRE2_LIBS"
+# RAVEL_OPTIONAL(NAME, PURPOSE, MODULE, HEADER, FUNCTION, [PRELUDE]) adds a library if it is there, defines
+# HAVE_NAME, and offers --without-NAME. pkg-config is asked about MODULE; a library that it does not
+# know is linked by that name, so that libcsv means -lcsv.
+AC_DEFUN([RAVEL_OPTIONAL], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do without $2])])
+  ravel_found=no
+  AS_IF([test "$with_$1" != no], [
+    ravel_saved_cppflags=$CPPFLAGS ravel_saved_libs=$LIBS
+    ravel_cflags=$($PKG_CONFIG --cflags $3 2>/dev/null)
+    ravel_libs=$($PKG_CONFIG --libs $3 2>/dev/null) || ravel_libs=-l[]m4_bpatsubst([$3], [^lib])
+    CPPFLAGS="$CPPFLAGS $ravel_cflags" LIBS="$ravel_libs $LIBS"
+    AC_CHECK_HEADER([$4], [AC_CHECK_FUNC([$5], [ravel_found=yes])], [], [$6])
+    CPPFLAGS=$ravel_saved_cppflags LIBS=$ravel_saved_libs])
+  AS_IF([test "$ravel_found" = yes],
+    [AC_DEFINE(AS_TR_CPP([HAVE_$1]), [1], [Define if $1 is there.])
+     TOOL_CFLAGS="$TOOL_CFLAGS $ravel_cflags" TOOL_LIBS="$TOOL_LIBS $ravel_libs"],
+    [test "$with_$1" = yes], [AC_MSG_ERROR([--with-$1 was given, but $1 is not there])])])
 
-# Loading these as shared libraries takes a third of the time of a short script.
+RAVEL_OPTIONAL([libcsv], [reading CSV], [libcsv], [csv.h], [csv_init])
+RAVEL_OPTIONAL([pcre2], [regular expressions], [libpcre2-32], [pcre2.h], [pcre2_compile_32],
+  [#define PCRE2_CODE_UNIT_WIDTH 32])
+
+# Vector transcendentals. glibc's libmvec has had exp since 2.22, but tanh and nine more of ours only
+# since 2.35. SLEEF has them all under the same names.
+AC_ARG_WITH([libmvec], [AS_HELP_STRING([--without-libmvec], [do without glibc's vector transcendentals])])
+AC_ARG_WITH([sleef], [AS_HELP_STRING([--without-sleef], [do without SLEEF's, which stand in for those])])
+vector_math=
+AS_IF([test "$with_libmvec" != no], [AC_CHECK_LIB([mvec], [_ZGVeN8v_tanh], [vector_math=-lmvec])])
+AS_IF([test -z "$vector_math" && test "$with_sleef" != no],
+  [AC_CHECK_LIB([sleefgnuabi], [_ZGVeN8v_tanh], [vector_math=-lsleefgnuabi])])
+AS_IF([test -n "$vector_math"], [LIBS="$vector_math $LIBS" KERNEL_TUNING="$KERNEL_TUNING -DHAVE_LIBMVEC"])
+
+# Loading shared libraries takes a third of the time of a short script.
 AC_ARG_ENABLE([archives],
-  [AS_HELP_STRING([--disable-archives], [link readline, libffi, libcsv and PCRE2 as shared libraries])])
-AC_MSG_CHECKING([whether to link the libraries from their archives])
-ravel_libs=$LIBS
-LIBS="-Wl,-Bstatic $tool_libs -ltinfo -Wl,-Bdynamic $LIBS"
-AS_IF([test "$enable_archives" != no],
-  [AC_LINK_IFELSE([AC_LANG_CALL([], [readline])], [enable_archives=yes], [enable_archives=no])])
-AS_IF([test "$enable_archives" = no], [LIBS="$tool_libs $ravel_libs"])
-AC_MSG_RESULT([$enable_archives])
+  [AS_HELP_STRING([--enable-archives], [link the program's libraries statically, for a quicker start])])
+AC_SUBST([PROGRAM_LIBS], ["$READLINE_LIBS $TOOL_LIBS"])
+AS_IF([test "$enable_archives" = yes], [PROGRAM_LIBS="-Wl,-Bstatic $PROGRAM_LIBS -ltinfo -Wl,-Bdynamic"])
 
 AC_CONFIG_LINKS([wslib5/FILE_IO.apl:lib/apl/wslib5/FILE_IO.apl])
 AC_CONFIG_FILES([Makefile])

@@ -1,8 +1,6 @@
 /* map_elementary.inc: powers, logarithms and circular functions of floats. They come from libm an
  * item at a time, or from glibc's libmvec a register at a time if they may be approximate. */
 
-#include "config.h"
-
 /* clang-format off */
 #define ELEMENTARY_FUNCTIONS(X) \
     X(0, atanh) X(1, acosh) X(2, asinh) X(ELEMENTARY_LOG, log) X(4, atan) X(5, acos) X(6, asin) \
