@@ -1,4 +1,4 @@
-/* help.c: )HELP, which shows parts of docs/language.md.
+/* help.c: )HELP, which shows parts of the reference pages in docs/.
  *
  * A "## " heading opens a section and a "### " heading an entry. A heading has the glyphs and names
  * that it is about in backticks, and then words for them. */
@@ -8,11 +8,20 @@
 #include "syntax/glyph.h"
 #include "value/text.h"
 
+/* The assembler copies the pages from the directory REFERENCE into the program, as one string. */
+// clang-format off
+#define PAGE(name) ".incbin \"" REFERENCE "/" name "\"\n"
 __asm__(".pushsection .rodata\n"
         "language_reference:\n"
-        ".incbin \"" REFERENCE "\"\n"
+        PAGE("language.md")
+        PAGE("scalar-functions.md")
+        PAGE("functions.md")
+        PAGE("operators.md")
+        PAGE("system-names.md")
+        PAGE("commands.md")
         ".byte 0\n"
         ".popsection");
+// clang-format on
 extern const char language_reference[] __attribute__((visibility("hidden")));
 
 typedef enum { SHOW_NOTHING, SHOW_SECTION, SHOW_HEADINGS, SHOW_ENTRY } Showing;
@@ -76,7 +85,9 @@ static bool show_topic(Interpreter *apl, const char *topic)
 
     for (const char *line = language_reference, *end; (end = strchr(line, '\n')); line = end + 1) {
         bool is_entry = starts_with(line, "### ");
-        if (starts_with(line, "## "))
+        if (!is_example && starts_with(line, "# "))
+            showing = SHOW_NOTHING;
+        else if (starts_with(line, "## "))
             showing = is_about(line, end, topic) ? SHOW_SECTION : SHOW_NOTHING;
         else if (is_entry && (showing == SHOW_SECTION || showing == SHOW_HEADINGS))
             showing = SHOW_HEADINGS;
