@@ -29,8 +29,8 @@ libavx512_a_CFLAGS = $(kernel_flags) -DSIMD_AVX512 $(avx512_flags)
 endif
 
 # )HELP holds the text of the language reference.
-src/command/help.$(OBJEXT): docs/language.md
-AM_CPPFLAGS += -DREFERENCE='"$(srcdir)/docs/language.md"'
+src/command/help.$(OBJEXT): $(manual)
+AM_CPPFLAGS += -DREFERENCE='"$(srcdir)/docs"'
 
 LDADD = $(noinst_LIBRARIES) $(PROGRAM_LIBS)
 
