@@ -51,7 +51,7 @@ static Cell format_numbers(Engine *engine, const View *b)
     View block = {RPT_UNICODE8, 1, room, &room, text};
 
     if (b->count <= NUMERALS_IN_BLOCK)
-        return text_slice(engine, &block, 0, write_numerals(text, b, 0, b->count, notation) - 1);
+        return vector_slice(engine, &block, 0, write_numerals(text, b, 0, b->count, notation) - 1);
     BUILDER z = builder_growing(engine, RPT_UNICODE8);
     for (size_t at = 0; at < b->count; at += NUMERALS_IN_BLOCK) {
         size_t n = min_size(b->count - at, NUMERALS_IN_BLOCK);

@@ -1,7 +1,11 @@
 /* array.c: allocating arrays, and bringing them into their settled form. */
 #include "value/array.h"
 
-enum { ALIGNED_FROM = 1024 }; /* A ravel of this many bytes starts on a cache line. */
+#include "value/short_text.h"
+#include "value/store.h"
+
+enum { ALIGNED_FROM = 1024 };           /* A ravel of this many bytes starts on a cache line. */
+#define LARGEST_RAVEL ((size_t)1 << 43) /* In bytes. Value.block_units can count twice that. */
 
 static ALWAYS_INLINE Cell allocate(Engine *engine, RavelType type, int rank, const size_t *axes,
                                    size_t count, size_t capacity)
@@ -9,16 +13,24 @@ static ALWAYS_INLINE Cell allocate(Engine *engine, RavelType type, int rank, con
     if (UNLIKELY(capacity >> 58))
         return fail(engine, WS_FULL, "the array has too many items to count");
 
-    size_t header = (sizeof(Value) + rank * sizeof *axes + 15) / 16 * 16;
+    size_t header = value_header_bytes(rank);
     size_t bytes = ravel_bytes(type, capacity ? capacity : 1);
     size_t slack = bytes >= ALIGNED_FROM ? 48 : 0;
-    Block block = heap_allocate(&engine->heap, header + slack + bytes);
+    Block block = {NULL, 0};
+    if (LIKELY(bytes < LARGEST_RAVEL))
+        block = heap_allocate(&engine->heap, header + slack + bytes);
     Value *value = block.start;
     if (UNLIKELY(!value))
         return fail(engine, WS_FULL, "no room for an array of %zu bytes", bytes);
 
     size_t offset = header + (-((uintptr_t)value + header) & slack);
-    *value = (Value){1, &engine->heap, block.bytes, count, type, rank, offset};
+    *value = (Value){.references = 1,
+                     .heap = &engine->heap,
+                     .ravel = (char *)value + offset,
+                     .count = count,
+                     .type = type,
+                     .rank = rank,
+                     .block_units = block.bytes / BLOCK_UNIT};
     for (int i = 0; i < rank; i++)
         value->shape[i] = axes[i];
     return (Cell){TAG_ARRAY, (uintptr_t)value};
@@ -32,7 +44,8 @@ Cell value_new(Engine *engine, RavelType type, int rank, const size_t *axes, siz
 
 size_t value_capacity(const Value *value)
 {
-    size_t bytes = value->block_bytes - value->ravel_offset;
+    Block block = value->has_store ? value->store->block : value_block((Value *)value);
+    size_t bytes = (char *)block.start + block.bytes - (char *)value->ravel;
     return value->type == RPT_BOOL ? bytes / 8 * 64
                                    : bytes >> __builtin_ctzll(type_bytes(value->type));
 }
@@ -134,17 +147,8 @@ static Cell filled_from(Engine *engine, Cell array, const View *b, size_t at)
 
 Cell vector_slice(Engine *engine, const View *b, size_t at, size_t n)
 {
-    if (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH) {
-        Cell z = {TAG_SHORT | n, 0};
-        for (size_t i = 0; i < n; i++) {
-            uint64_t byte = ((const uint8_t *)b->ravel)[at + i];
-            if (i < 7)
-                z.head |= byte << 8 * (i + 1);
-            else
-                z.body |= byte << 8 * (i - 7);
-        }
-        return z;
-    }
+    if (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH)
+        return short_text_slice(b->ravel, b->count, at, n);
     if (n == 0 && b->type == RPT_CELLS)
         return empty_like(engine, &(Shape){1, {0}}, b);
     return array_done(engine, filled_from(engine, vector_new(engine, b->type, n), b, at));
@@ -191,13 +195,24 @@ Cell vector_of_cells(Engine *engine, Cell *items, size_t n)
     return z;
 }
 
+/* Whether the header has room for a shape of this rank, before its ravel or its block ends. */
+static bool shape_fits(Value *value, int rank)
+{
+    size_t needed = sizeof(Value) + rank * sizeof(size_t);
+    bool is_apart = value->has_store && value->store->block.start != value;
+
+    if (is_apart)
+        return needed <= value_block(value).bytes;
+    return (char *)value + needed <= (char *)value->ravel;
+}
+
 Cell array_reshaped(Engine *engine, Cell array, const Shape *shape)
 {
     OWNED Cell b = array;
     Value *value = cell_value(&b);
 
     if (array_is_unique(&b) && shape->rank <= MAX_RANK && value->count &&
-        sizeof(Value) + shape->rank * sizeof(size_t) <= value->ravel_offset) {
+        shape_fits(value, shape->rank)) {
         value->rank = shape->rank;
         memcpy(value->shape, shape->axis, shape->rank * sizeof(size_t));
         return array_done(engine, cell_move(&b));

@@ -12,10 +12,19 @@ Cell array_like(Engine *engine, RavelType type, const View *model); /* In the mo
 Cell vector_new(Engine *engine, RavelType type, size_t count);
 Cell matrix_new(Engine *engine, RavelType type, size_t rows, size_t columns);
 
-/* Whether this is the only reference to an allocated array, which may then be overwritten. */
+/* An array whose ravel is a host's memory, which nothing here writes and the host must not write
+ * while it lends it. The type is packed and not BOOL, the ravel is aligned as its items need, and
+ * floats are finite and never ¯0. release(host) is called exactly once, when the items are no
+ * longer needed: at once on failure, or for a scalar or an empty array. Finished. */
+Cell array_borrowed(Engine *engine, RavelType type, const Shape *shape, const void *ravel,
+                    void (*release)(void *host), void *host);
+
+/* Whether this is the only way to the items of an allocated array, which may then be overwritten.
+ */
 static inline bool array_is_unique(const Cell *cell)
 {
-    return cell->head == TAG_ARRAY && cell_value(cell)->references == 1;
+    return cell->head == TAG_ARRAY && cell_value(cell)->references == 1 &&
+           !cell_value(cell)->is_guarded;
 }
 
 /* Whether other Cells refer to the same allocated array. */
@@ -48,17 +57,6 @@ static inline Cell array_done(Engine *engine, Cell array)
 
 /* Items at..at+n-1 of b as a vector, in b's type. Short text allocates nothing. */
 Cell vector_slice(Engine *engine, const View *b, size_t at, size_t n);
-
-/* The same for 8-bit text, inline for loops that cut many words. */
-static inline Cell text_slice(Engine *engine, const View *b, size_t at, size_t n)
-{
-    if (n > SHORT_LENGTH || at + sizeof(Cell) > b->count)
-        return vector_slice(engine, b, at, n);
-    unsigned __int128 bytes;
-    memcpy(&bytes, (const char *)b->ravel + at, sizeof bytes);
-    bytes = (bytes & (((unsigned __int128)1 << 8 * n) - 1)) << 8 | TAG_SHORT | n;
-    return (Cell){(uint64_t)bytes, (uint64_t)(bytes >> 64)};
-}
 
 /* A subarray: as many items of b as the shape holds, from position `at`. Finished. */
 Cell array_slice(Engine *engine, const View *b, size_t at, const Shape *shape);
@@ -137,4 +135,6 @@ Cell vector_append(Engine *engine, Cell *place, const Cell *tail);
 /* For lib/value: an array with room for `capacity` items, whose items are all unset. */
 Cell value_new(Engine *engine, RavelType type, int rank, const size_t *axes, size_t count,
                size_t capacity);
+
+/* How many items fit from the start of the ravel to the end of the memory that it lies in. */
 size_t value_capacity(const Value *value);

@@ -1,6 +1,8 @@
 /* cell.c: counting references in bulk, and freeing values without recursion. */
 #include "value/cell.h"
 
+#include "value/store.h"
+
 enum { BATCH = 256 };
 
 /* Lists the Values that n ≤ BATCH cells refer to. Every body is stored, but only a counted one
@@ -33,9 +35,20 @@ void cells_share(const Cell *cells, size_t n)
     }
 }
 
+static NOINLINE void free_packed_user(Value *value)
+{
+    Extent spent[2];
+    store_leave(value, spent);
+    store_free(value);
+}
+
+/* Frees an array that has no items to release. */
 static void value_free(Value *value)
 {
-    heap_free(value->heap, (Block){value, value->block_bytes});
+    if (UNLIKELY(value->has_store))
+        free_packed_user(value);
+    else
+        heap_free(value->heap, value_block(value));
 }
 
 /* Drops n cells. Nested values that die join the list `dead`, linked through their spent counts. */
@@ -59,11 +72,28 @@ static Value *drop_onto(Value *dead, const Cell *cells, size_t n)
     return dead;
 }
 
+/* Frees a nested array that is on a store, dropping the items that no other user sees. */
+static Value *drop_user_onto(Value *dead, Value *value)
+{
+    Extent spent[2];
+
+    store_leave(value, spent);
+    for (int i = 0; i < 2; i++)
+        dead =
+            drop_onto(dead, (Cell *)spent[i].start, (Cell *)spent[i].end - (Cell *)spent[i].start);
+    store_free(value);
+    return dead;
+}
+
 static NOINLINE void destroy_nested(Value *dead)
 {
     while (dead) {
         Value *value = dead;
         Value *rest = (Value *)value->references;
+        if (UNLIKELY(value->has_store)) {
+            dead = drop_user_onto(rest, value);
+            continue;
+        }
         dead = drop_onto(rest, value_ravel(value), value->count ? value->count : 1);
         value_free(value);
     }

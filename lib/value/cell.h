@@ -41,14 +41,23 @@ enum {
     SHORT_LENGTH = 15,
 };
 
-/* Header, shape and ravel in one block. An empty nested array keeps its prototype as item 0. */
+/* An allocated array. Header, shape and ravel are usually one block, with spare room at either end
+ * of the ravel; store.h tells of the exceptions. An empty nested array keeps its prototype as
+ * item 0. */
 typedef struct Value {
     size_t references;
-    Heap *heap;
-    size_t block_bytes;
+    union {
+        Heap *heap;
+        struct Store *store; /* If has_store. */
+    };
+    void *ravel;
     size_t count;
-    uint16_t type, rank;
-    uint32_t ravel_offset;
+    uint8_t type, rank;
+    uint8_t has_store : 1;
+    uint8_t is_guarded : 1;    /* Its items must not be written, even by its only holder. */
+    uint8_t end_copies : 2;    /* How many times running it was copied to change one end. */
+    uint8_t searches : 4;      /* How many times it was scanned since it last changed. */
+    uint64_t block_units : 40; /* The size of the block that starts with this header. */
     size_t shape[];
 } Value;
 
@@ -61,7 +70,18 @@ static inline Value *cell_value(const Cell *cell)
 
 static inline void *value_ravel(const Value *value)
 {
-    return (char *)value + value->ravel_offset;
+    return value->ravel;
+}
+
+static inline Block value_block(Value *value)
+{
+    return (Block){value, (size_t)value->block_units * BLOCK_UNIT};
+}
+
+/* The bytes of a header and its shape, in whole units. */
+static inline size_t value_header_bytes(int rank)
+{
+    return (sizeof(Value) + rank * sizeof(size_t) + BLOCK_UNIT - 1) / BLOCK_UNIT * BLOCK_UNIT;
 }
 
 /* Making. */

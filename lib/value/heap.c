@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "value/store.h"
+
 #define LARGEST_LISTED ((size_t)512 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
 #define SLAB ((size_t)64 << 10)
@@ -226,14 +228,23 @@ static void keep_spare(Heap *heap, Block block)
     heap->spare[heap->spare_count++] = block;
 }
 
+static Block take_block(Heap *heap, size_t bytes)
+{
+    if (HEAP_CHECKED)
+        return take_fresh(heap, round_up(bytes, BLOCK_UNIT), 0);
+    if (bytes <= LARGEST_LISTED)
+        return take_listed(heap, bytes);
+    return take_mapped(heap, round_up(bytes, HUGE_PAGE));
+}
+
 Block heap_allocate_slowly(Heap *heap, size_t bytes)
 {
     if ((heap->fail_countdown && --heap->fail_countdown == 0) || bytes > heap->limit)
         return (Block){NULL, 0};
 
-    Block block = HEAP_CHECKED              ? take_fresh(heap, bytes, 0)
-                  : bytes <= LARGEST_LISTED ? take_listed(heap, bytes)
-                                            : take_mapped(heap, round_up(bytes, HUGE_PAGE));
+    Block block = take_block(heap, bytes);
+    if (!block.start && heap_drop_indexes(heap))
+        block = take_block(heap, bytes);
     heap->used += block.bytes;
     return block;
 }

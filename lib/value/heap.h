@@ -12,7 +12,12 @@
 #define HEAP_CHECKED 0 /* When set, each block is malloc's own, so that sanitizers see it. */
 #endif
 
-enum { HEAP_TINY = 512, HEAP_CLASSES = 73, HEAP_MAPPINGS = 32 };
+enum {
+    BLOCK_UNIT = 16,    /* Every block's address and size are multiples of this. */
+    HEAP_TINY = 512,    /* Blocks up to this size have a size class for each number of units. */
+    HEAP_CLASSES = 73,  /* Size classes, each with a list of free blocks. */
+    HEAP_MAPPINGS = 32, /* Larger blocks that may wait for reuse. */
+};
 
 typedef struct {
     void *start;
@@ -27,8 +32,9 @@ typedef struct {
     size_t uncut;               /* Bytes left in the newest. */
     Block spare[HEAP_MAPPINGS]; /* Large blocks kept for reuse, oldest first. */
     size_t spare_count;
-    size_t held;           /* Bytes taken from the system, live or kept for reuse. */
-    size_t fail_countdown; /* For tests: the allocation that takes it to zero fails. */
+    size_t held;                  /* Bytes taken from the system, live or kept for reuse. */
+    struct Store *indexed_stores; /* Their indexes are given up when room runs out. */
+    size_t fail_countdown;        /* For tests: the allocation that takes it to zero fails. */
 } Heap;
 
 Block heap_allocate_slowly(Heap *heap, size_t bytes);
@@ -37,17 +43,17 @@ void heap_free_slowly(Heap *heap, Block block);
 /* Hands the blocks kept for reuse back to the system. */
 void heap_trim(Heap *heap);
 
-/* At least `bytes` > 0, aligned to 16; `start` is NULL if there is no room. */
+/* At least `bytes` > 0; `start` is NULL if there is no room. */
 static inline Block heap_allocate(Heap *heap, size_t bytes)
 {
-    size_t size_class = (bytes + 15) / 16;
+    size_t size_class = (bytes + BLOCK_UNIT - 1) / BLOCK_UNIT;
     if (bytes > HEAP_TINY || !heap->free_lists[size_class] || heap->fail_countdown)
         return heap_allocate_slowly(heap, bytes);
 
     void **start = heap->free_lists[size_class];
     heap->free_lists[size_class] = *start;
-    heap->used += size_class * 16;
-    return (Block){start, size_class * 16};
+    heap->used += size_class * BLOCK_UNIT;
+    return (Block){start, size_class * BLOCK_UNIT};
 }
 
 /* Takes a block exactly as heap_allocate gave it. */
@@ -57,7 +63,7 @@ static inline void heap_free(Heap *heap, Block block)
         heap_free_slowly(heap, block);
         return;
     }
-    *(void **)block.start = heap->free_lists[block.bytes / 16];
-    heap->free_lists[block.bytes / 16] = block.start;
+    *(void **)block.start = heap->free_lists[block.bytes / BLOCK_UNIT];
+    heap->free_lists[block.bytes / BLOCK_UNIT] = block.start;
     heap->used -= block.bytes;
 }

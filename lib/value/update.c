@@ -1,6 +1,6 @@
 /* update.c: changing an array where it stands. Room is found first, so a failure changes nothing.
  */
-#include "value/array.h"
+#include "value/store.h"
 
 /* Replaces *place by a unique copy of `type`, with room for `capacity` items. */
 static Cell reallocate(Engine *engine, Cell *place, RavelType type, size_t capacity)
@@ -26,7 +26,14 @@ static Cell reallocate(Engine *engine, Cell *place, RavelType type, size_t capac
 
 Cell array_make_writable(Engine *engine, Cell *place, RavelType type)
 {
-    if (array_is_unique(place) && cell_value(place)->type == type)
+    Value *value = cell_value(place);
+
+    if (place->head == TAG_ARRAY && value->references == 1) {
+        value->searches = 0;
+        if (value->has_store && value->store->users == 1)
+            store_drop_index(value->store);
+    }
+    if (array_is_unique(place) && value->type == type)
         return cell_none();
     return reallocate(engine, place, type, cell_view(place).count);
 }

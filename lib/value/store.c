@@ -1,0 +1,182 @@
+/* store.c: arrays that share a ravel, borrow one, or keep an index of one. */
+#include "value/store.h"
+
+static Value *only_user(const Store *store)
+{
+    return (Value *)store->roster;
+}
+
+/* Call this when the reasons for a guard may have changed. */
+static void review_guard(Store *store)
+{
+    if (store->users == 1)
+        only_user(store)->is_guarded = store->release || store->index;
+}
+
+Store *store_of(Value *value)
+{
+    if (value->has_store)
+        return value->store;
+
+    Heap *heap = value->heap;
+    Store *store = heap_allocate(heap, sizeof *store).start;
+    if (!store)
+        return NULL;
+    *store = (Store){heap, value_block(value), .users = 1, .roster = (uintptr_t)value};
+    value->store = store;
+    value->has_store = true;
+    return store;
+}
+
+/* A header and a shape, with no ravel yet. NULL if there is no room. */
+static Value *header_new(Heap *heap, RavelType type, const Shape *shape, size_t count)
+{
+    Block block = heap_allocate(heap, value_header_bytes(shape->rank));
+    Value *value = block.start;
+
+    if (!value)
+        return NULL;
+    *value = (Value){.references = 1,
+                     .heap = heap,
+                     .count = count,
+                     .type = type,
+                     .rank = shape->rank,
+                     .block_units = block.bytes / BLOCK_UNIT};
+    for (int i = 0; i < shape->rank; i++)
+        value->shape[i] = shape->axis[i];
+    return value;
+}
+
+Cell store_new_user(Engine *engine, Value *b, char *start, const Shape *shape, size_t count)
+{
+    Store *store = store_of(b);
+    Value *z = store ? header_new(store->heap, b->type, shape, count) : NULL;
+
+    if (!z)
+        return out_of_memory(engine);
+    z->ravel = start;
+    z->store = store;
+    z->has_store = z->is_guarded = b->is_guarded = true;
+    z->searches = b->searches;
+
+    Extent seen = value_extent(z);
+    if (store->users == 1)
+        store->taken = value_extent(b);
+    if (seen.start < store->taken.start)
+        store->taken.start = seen.start;
+    if (seen.end > store->taken.end)
+        store->taken.end = seen.end;
+    store->users++;
+    store->roster ^= (uintptr_t)z;
+    return (Cell){TAG_ARRAY, (uintptr_t)z};
+}
+
+void store_leave(Value *value, Extent spent[2])
+{
+    Store *store = value->store;
+
+    spent[0] = spent[1] = (Extent){NULL, NULL};
+    store->users--;
+    store->roster ^= (uintptr_t)value;
+    if (store->users == 0) {
+        spent[0] = value_extent(value);
+    } else if (store->users == 1) {
+        Extent kept = value_extent(only_user(store));
+        spent[0] = (Extent){store->taken.start, kept.start};
+        spent[1] = (Extent){kept.end, store->taken.end};
+        if (store->indexed.start < kept.start)
+            store->indexed.start = kept.start;
+        if (store->indexed.end > kept.end)
+            store->indexed.end = kept.end;
+        review_guard(store);
+    }
+}
+
+void store_free(Value *value)
+{
+    Store *store = value->store;
+    Heap *heap = store->heap;
+
+    if (value != store->block.start)
+        heap_free(heap, value_block(value));
+    if (store->users)
+        return;
+
+    Store last = *store;
+    store_drop_index(store);
+    heap_free(heap, store->block);
+    heap_free(heap, (Block){store, sizeof *store});
+    if (last.release)
+        last.release(last.host);
+}
+
+/* A host's array that has to be an array of our own: a scalar is never allocated, and an empty
+ * array has a prototype in place of its items. */
+static Cell copy_of_host(Engine *engine, RavelType type, const Shape *shape, const void *ravel)
+{
+    if (shape->rank)
+        return array_new(engine, type, shape);
+    return view_item(engine, &(View){type, 0, 1, shape->axis, ravel}, 0);
+}
+
+Cell array_borrowed(Engine *engine, RavelType type, const Shape *shape, const void *ravel,
+                    void (*release)(void *host), void *host)
+{
+    size_t count = shape_count(shape);
+
+    if (shape->rank == 0 || count == 0 || count == SIZE_MAX) {
+        Cell z = copy_of_host(engine, type, shape, ravel);
+        release(host);
+        return z;
+    }
+    Value *value = header_new(&engine->heap, type, shape, count);
+    Store *store = value ? store_of(value) : NULL;
+    if (!store) {
+        if (value)
+            heap_free(&engine->heap, value_block(value));
+        release(host);
+        return out_of_memory(engine);
+    }
+    value->ravel = (void *)ravel;
+    value->is_guarded = true;
+    store->release = release;
+    store->host = host;
+    return (Cell){TAG_ARRAY, (uintptr_t)value};
+}
+
+void store_keep_index(Store *store, void *index)
+{
+    store_drop_index(store);
+    store->index = index;
+    store->indexed = (Extent){NULL, NULL};
+    store->newer = NULL;
+    store->older = store->heap->indexed_stores;
+    if (store->older)
+        store->older->newer = store;
+    store->heap->indexed_stores = store;
+    review_guard(store);
+}
+
+void store_drop_index(Store *store)
+{
+    if (!store->index)
+        return;
+    if (store->older)
+        store->older->newer = store->newer;
+    if (store->newer)
+        store->newer->older = store->older;
+    else
+        store->heap->indexed_stores = store->older;
+    memory_free(store->index);
+    store->index = NULL;
+    review_guard(store);
+}
+
+bool heap_drop_indexes(Heap *heap)
+{
+    bool had_any = heap->indexed_stores != NULL;
+
+    while (heap->indexed_stores)
+        store_drop_index(heap->indexed_stores);
+    return had_any;
+}
