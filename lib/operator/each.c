@@ -1,6 +1,7 @@
 /* each.c: f¨B and A f¨B. */
 #include "numeric/numeric.h"
-#include "operator/lines.h"
+#include "fold/lines.h"
+#include "operator/operator.h"
 #include "structure/structure.h"
 
 /* The argument whose shape the result takes. A single item extends if it is a scalar, a vector, or
@@ -27,12 +28,12 @@ static Cell each_of_none(Engine *engine, const Function *f, const View *a, const
                          const View *model)
 {
     OWNED Cell item = f->primitive || f->defined ? first_or_fill(engine, b) : cell_none();
-    Monadic *monadic = f->primitive && !a ? f->primitive->monadic : NULL;
+    PrimitiveId monad = a ? PRIMITIVE_NONE : monad_of(f);
 
     TRY(item);
-    if (!a && f->primitive && f->primitive->monadic_axis == domino)
+    if (monad == PRIMITIVE_MATRIX_INVERSE)
         item = transpose(engine, cell_move(&item));
-    else if (f->primitive && !f->defined && monadic != roll)
+    else if (f->primitive && !f->defined && monad != PRIMITIVE_ROLL)
         item = a ? call_on_items(engine, f, first_or_fill(engine, a), cell_move(&item))
                  : call_monadic(engine, f, cell_move(&item));
     if (cell_is_none(&item))
@@ -125,16 +126,17 @@ static Cell each_monadic(Engine *engine, const Function *f, Cell right)
 {
     OWNED Cell b = right;
     View items = cell_view(&b);
-    const Primitive *primitive = f->primitive;
 
-    if (primitive && primitive->scalar && primitive->scalar->monadic && !primitive->monadic &&
-        !primitive->monadic_axis)
-        return eval_V(engine, primitive->scalar, cell_move(&b));
+    if (monadic_scalar_of(f))
+        return eval_V(engine, monadic_scalar_of(f), cell_move(&b));
     if (items.count == 0)
         return each_of_none(engine, f, NULL, &items, &items);
-    Monadic *direct = primitive && items.type == RPT_CELLS ? primitive->monadic : NULL;
-    if (direct == tally || direct == shape || direct == first)
-        return (direct == tally ? tallies : direct == shape ? shapes : firsts)(engine, &items);
+    if (items.type == RPT_CELLS && monad_of(f) == PRIMITIVE_TALLY)
+        return tallies(engine, &items);
+    if (items.type == RPT_CELLS && monad_of(f) == PRIMITIVE_SHAPE)
+        return shapes(engine, &items);
+    if (items.type == RPT_CELLS && monad_of(f) == PRIMITIVE_FIRST)
+        return firsts(engine, &items);
     return each_item(engine, f, NULL, &items, &items);
 }
 

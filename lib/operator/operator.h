@@ -1,18 +1,10 @@
-/* operator.h: the primitive operators. `axis` is NULL if none was written; `first_axis` chooses the
- * default, as ⌿ and ⍀ do. Where there is one entry for both valences, `a` is none if monadic. */
+/* operator.h: the operators that call their operands on items, on cells or on whole arguments.
+ * `a` is none in a monadic call, and `axis` is NULL if none was written. */
 #pragma once
 
-#include "operator/function.h"
-
-Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell b);
-Cell reduce_windows(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell a,
-                    Cell b);
-Cell scan(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell b);
+#include "fold/fold.h"
 
 Cell outer_product(Engine *engine, const Function *f, Cell a, Cell b);
-Cell inner_product(Engine *engine, const Function *f, const Function *g, Cell a, Cell b);
-Cell matrix_product(Engine *engine, Cell a, Cell b); /* A∘B */
-
 Cell each(Engine *engine, const Function *f, Cell a, Cell b);
 
 /* f⍤ranks, and f⍤[axis]ranks. */
@@ -22,3 +14,14 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
 /* f⍣times, and f⍣g. */
 Cell power_times(Engine *engine, const Function *f, const Cell *times, Cell a, Cell b);
 Cell power_until(Engine *engine, const Function *f, const Function *g, Cell a, Cell b);
+
+/* Each of these calls a derived function, which holds its operands. */
+Cell commute(Engine *engine, const Function *self, Cell a, Cell b);    /* f⍨ and A⍨ */
+Cell compose(Engine *engine, const Function *self, Cell a, Cell b);    /* f∘g, A∘f and f∘A */
+Cell over(Engine *engine, const Function *self, Cell a, Cell b);       /* f⍥g */
+Cell behind(Engine *engine, const Function *self, Cell a, Cell b);     /* f⍛g */
+Cell atop(Engine *engine, const Function *self, Cell a, Cell b);       /* f⍤g and (f g) */
+Cell fork_train(Engine *engine, const Function *self, Cell a, Cell b); /* (f g h) and (A g h) */
+
+/* The x for which f x, or a f x, is b; DOMAIN ERROR if f has no inverse. */
+Cell call_inverse(Engine *engine, const Function *f, Cell a, Cell b);

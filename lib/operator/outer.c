@@ -1,5 +1,6 @@
 /* outer.c: A∘.f B. */
-#include "operator/packed.h"
+#include "fold/packed.h"
+#include "operator/operator.h"
 #include "structure/selection.h"
 
 /* Short rows are made many at a time, from each item of a repeated against copies of b. */

@@ -1,43 +1,16 @@
-/* power.c: f⍣N, with the inverses that a negative N needs, and f⍣g. */
-#include <math.h>
+/* power.c: f⍣N and f⍣g. */
+#include "operator/operator.h"
+#include "value/argument.h"
 
-#include "operator/lines.h"
-
-static Cell apply_scalar(Engine *engine, ScalarId id, Cell a, Cell b)
+/* One step of f⍣¯1. GNU APL undoes a bare A-B by adding A, as if it were B-A, and its programs get
+ * that answer. Inside a composition, as in (A∘-)⍣¯1, the inverse is the true one. */
+static Cell undo(Engine *engine, const Function *f, Cell a, Cell b)
 {
-    const ScalarFunction *function = &scalar_functions[id];
-    return cell_is_none(&a) ? eval_V(engine, function, b) : eval_VV(engine, function, a, b);
-}
+    const ScalarFunction *scalar = dyadic_scalar_of(f);
 
-/* Undoes f B or A f B. As in GNU APL, A-B is undone by adding A. */
-static Cell undo(Engine *engine, const Function *f, const Cell *left, Cell right)
-{
-    OWNED Cell a = cell_share(left);
-    OWNED Cell b = right;
-    bool dyadic = !cell_is_none(&a);
-    ScalarId id = dyadic_scalar_of(f) ? dyadic_scalar_of(f)->id : SCALAR_COUNT;
-
-    if (dyadic && (id == SCALAR_ADD || id == SCALAR_MULTIPLY))
-        return apply_scalar(engine, id == SCALAR_ADD ? SCALAR_SUBTRACT : SCALAR_DIVIDE,
-                            cell_move(&b), cell_move(&a));
-    if (id == SCALAR_CIRCLE && !dyadic)
-        return apply_scalar(engine, SCALAR_DIVIDE, cell_move(&b), cell_float(M_PI));
-    if (id == SCALAR_CIRCLE) {
-        a = apply_scalar(engine, SCALAR_SUBTRACT, cell_none(), cell_move(&a));
-        TRY(a);
-    } else if (id == SCALAR_POWER || id == SCALAR_LOGARITHM) {
-        id = id == SCALAR_POWER ? SCALAR_LOGARITHM : SCALAR_POWER;
-    } else if (id == SCALAR_SUBTRACT && dyadic) {
-        id = SCALAR_ADD;
-    } else if (id != SCALAR_ADD && id != SCALAR_SUBTRACT && id != SCALAR_DIVIDE) {
-        return fail(engine, DOMAIN_ERROR, "the operand has no inverse");
-    }
-    return apply_scalar(engine, id, cell_move(&a), cell_move(&b));
-}
-
-static Cell apply_once(Engine *engine, const Function *f, const Cell *a, Cell b)
-{
-    return cell_is_none(a) ? call_monadic(engine, f, b) : call_dyadic(engine, f, cell_share(a), b);
+    if (scalar && scalar->id == SCALAR_SUBTRACT && !cell_is_none(&a))
+        return eval_VV(engine, &scalar_functions[SCALAR_ADD], a, b);
+    return call_inverse(engine, f, a, b);
 }
 
 Cell power_times(Engine *engine, const Function *f, const Cell *times, Cell left, Cell right)
@@ -51,7 +24,8 @@ Cell power_times(Engine *engine, const Function *f, const Cell *times, Cell left
         TRY(check_interrupt(engine));
         if (cell_is_none(&b))
             return fail(engine, VALUE_ERROR, "the operand gave no result to go on with");
-        b = n < 0 ? undo(engine, f, &a, cell_move(&b)) : apply_once(engine, f, &a, cell_move(&b));
+        b = n < 0 ? undo(engine, f, cell_share(&a), cell_move(&b))
+                  : call_function(engine, f, cell_share(&a), cell_move(&b));
         TRY(b);
     }
     return cell_move(&b);
@@ -65,7 +39,7 @@ Cell power_until(Engine *engine, const Function *f, const Function *g, Cell left
     for (int64_t done = 0; !done;) {
         TRY(check_interrupt(engine));
         OWNED Cell before = cell_move(&b);
-        b = required(engine, apply_once(engine, f, &a, cell_share(&before)));
+        b = required(engine, call_function(engine, f, cell_share(&a), cell_share(&before)));
         TRY(b);
         OWNED Cell test =
             required(engine, call_dyadic(engine, g, cell_share(&b), cell_move(&before)));

@@ -1,5 +1,6 @@
 /* rank.c: f⍤ranks, which applies f to the cells that the trailing axes make. */
-#include "operator/packed.h"
+#include "fold/packed.h"
+#include "operator/operator.h"
 #include "structure/structure.h"
 
 /* An argument cut into cells. If the frame has no axes, the one cell is the whole. */

@@ -51,7 +51,7 @@ static Cell run_append(Interpreter *apl, const Node *node)
     TRY(b);
     Cell *place = place_of(node->left);
 
-    if (!place || !array_can_append(place, &b, join->primitive->glyph[0] != ','))
+    if (!place || !array_can_append(place, &b, is_call_of(join, PRIMITIVE_CATENATE_FIRST)))
         return assign_slowly(apl, node, finish_with_right(apl, join, cell_move(&b)));
     Cell outcome = vector_append(&apl->engine, place, &b);
     if (cell_failed(&outcome))
@@ -202,7 +202,7 @@ static Run *choose_for_name(Interpreter *apl, const Node *node)
     if (controlled_definition(apl, node->left->symbol))
         return run_assign_control;
     if (!apl->plain &&
-        (is_call_of(value, NODE_DYADIC, ",") || is_call_of(value, NODE_DYADIC, "⍪")) &&
+        (is_call_of(value, PRIMITIVE_CATENATE) || is_call_of(value, PRIMITIVE_CATENATE_FIRST)) &&
         is_same_variable(value->left, node->left))
         return run_append;
     if (!apl->plain && choose_scalar_assignment(value))
@@ -229,7 +229,7 @@ Run *choose_assignment(Interpreter *apl, const Node *node)
         return !apl->plain && target->item_count == 1 && target->items->kind != NODE_ELIDED
                    ? run_assign_item
                    : run_assign_indexed;
-    if (is_call_of(target, NODE_DYADIC, "⊃") && is_name(target->right))
+    if (is_call_of(target, PRIMITIVE_PICK) && is_name(target->right))
         return run_assign_picked;
     while (source->kind == NODE_INDEX || source->kind == NODE_MONADIC ||
            source->kind == NODE_DYADIC)

@@ -125,12 +125,13 @@ void prepare_branch(Node *root)
 {
     Run *run = NULL;
 
-    if (is_call_of(root, NODE_DYADIC, "×") && is_call_of(root->right, NODE_MONADIC, "⍳"))
+    if (is_scalar_call(root, NODE_DYADIC, SCALAR_MULTIPLY) &&
+        is_call_of(root->right, PRIMITIVE_INTERVAL))
         run = run_branch_times;
-    else if (is_call_of(root, NODE_DYADIC, "↓"))
+    else if (is_call_of(root, PRIMITIVE_DROP))
         run = run_branch_unless;
-    else if (is_call_of(root, NODE_DYADIC, "/") || is_call_of(root, NODE_DYADIC, "⍴") ||
-             is_call_of(root, NODE_DYADIC, "↑"))
+    else if (is_call_of(root, PRIMITIVE_REPLICATE) || is_call_of(root, PRIMITIVE_RESHAPE) ||
+             is_call_of(root, PRIMITIVE_TAKE))
         run = choose_scalar_branch(root->left) ? choose_scalar_branch(root->left) : run_branch_if;
     if (run)
         *(root->fused ? &root->unfused : &root->run) = run;

@@ -134,18 +134,16 @@ static ALWAYS_INLINE Cell run_body(Interpreter *apl, Frame *frame)
 
 static void bind_operand(Interpreter *apl, Symbol *symbol, const Operand *operand)
 {
-    if (symbol && operand->callable)
-        binding_set_callable(apl, &symbol->binding, callable_share(operand->callable));
+    if (symbol && operand->function)
+        binding_set_callable(apl, &symbol->binding, callable_share(callable_of(operand->function)));
     else if (symbol)
-        binding_set_value(apl, &symbol->binding, cell_share(&operand->value));
+        binding_set_value(apl, &symbol->binding, cell_share(&operand->array));
 }
 
-static NOINLINE void bind_parts(Interpreter *apl, const Header *header, const Compound *parts)
+static NOINLINE void bind_parts(Interpreter *apl, const Header *header, const Function *parts)
 {
-    if (parts->callable.kind == CALLABLE_DERIVED) {
-        bind_operand(apl, header->left_operand, &parts->left);
-        bind_operand(apl, header->right_operand, &parts->right);
-    }
+    bind_operand(apl, header->left_operand, &parts->left);
+    bind_operand(apl, header->right_operand, &parts->right);
     bind_operand(apl, header->axis, &(Operand){NULL, parts->axis});
 }
 
@@ -180,7 +178,7 @@ static NOINLINE Cell refuse(Interpreter *apl, const Definition *definition, Cell
     return fail(&apl->engine, DEPTH_LIMIT, "calls are nested %zu deep", apl->call_depth);
 }
 
-static ALWAYS_INLINE Cell invoke(Interpreter *apl, Definition *definition, const Compound *parts,
+static ALWAYS_INLINE Cell invoke(Interpreter *apl, Definition *definition, const Function *parts,
                                  Cell a, Cell b)
 {
     const Header *header = &definition->header;
@@ -213,7 +211,7 @@ static ALWAYS_INLINE Cell invoke(Interpreter *apl, Definition *definition, const
     return z;
 }
 
-Cell call_with_parts(Interpreter *apl, Definition *definition, const Compound *parts, Cell a,
+Cell call_with_parts(Interpreter *apl, Definition *definition, const Function *parts, Cell a,
                      Cell b)
 {
     return invoke(apl, definition, parts, a, b);
@@ -229,6 +227,18 @@ static Cell defined_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
     return invoke(interpreter_of(engine), (Definition *)self, NULL, a, b);
 }
 
+static Cell defined_with_axis(Engine *engine, const Function *self, const Cell *axis, Cell a,
+                              Cell b)
+{
+    Definition *definition = (Definition *)self;
+    Function parts = parts_new(OPERATOR_DEFINED);
+
+    if (!definition->header.axis)
+        return discard_arguments(a, b, fail(engine, AXIS_ERROR, "the function takes no axis"));
+    parts.axis = *axis;
+    return call_with_parts(interpreter_of(engine), definition, &parts, a, b);
+}
+
 static Cell native_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
 {
     const Native *native = &((const Definition *)self)->native;
@@ -240,5 +250,6 @@ static Cell native_monadic(Engine *engine, const Function *self, Cell b)
     return native_dyadic(engine, self, cell_none(), b);
 }
 
-const Function defined_function = {defined_monadic, defined_dyadic, .defined = true};
+const Function defined_function = {defined_monadic, defined_dyadic, .defined = true,
+                                   .with_axis = defined_with_axis};
 const Function native_function = {native_monadic, native_dyadic, .defined = true};

@@ -7,7 +7,7 @@
 extern const Function defined_function, native_function;
 
 /* With the operands and axis of `parts`; `a` is none in a monadic call. */
-Cell call_with_parts(Interpreter *apl, Definition *definition, const Compound *parts, Cell a,
+Cell call_with_parts(Interpreter *apl, Definition *definition, const Function *parts, Cell a,
                      Cell b);
 
 /* Whether Ctrl-C, or the limit on steps, stops the call or branch that is about to happen. */

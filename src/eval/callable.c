@@ -1,179 +1,114 @@
-/* callable.c: system functions, functions with an axis, and derived functions. */
+/* callable.c: counted functions, and the calls that lib/ cannot make: of ⎕ names and of defined
+ * operators. */
 #include "eval/call.h"
-#include "operator/operator.h"
 
-static const Cell *axis_of(const Compound *compound)
-{
-    return cell_is_none(&compound->axis) ? NULL : &compound->axis;
-}
-
-static Cell discard(Cell a, Cell b, Cell error)
-{
-    cell_drop(a);
-    cell_drop(b);
-    return error;
-}
-
-static Cell call_system(Engine *engine, const SystemName *name, const Cell *axis, Cell a, Cell b)
+static Cell call_system(Engine *engine, const Function *self, const Cell *axis, Cell a, Cell b)
 {
     Interpreter *apl = interpreter_of(engine);
+    const SystemName *name = self->context;
     bool monadic = cell_is_none(&a);
 
     if (monadic ? !name->monadic : !name->dyadic)
-        return discard(a, b,
-                       fail(engine, VALENCE_ERROR, "%s has no %s form", name->name,
-                            monadic ? "monadic" : "dyadic"));
+        return discard_arguments(a, b,
+                                 fail(engine, VALENCE_ERROR, "%s has no %s form", name->name,
+                                      monadic ? "monadic" : "dyadic"));
     if (axis && !name->takes_axis)
-        return discard(a, b, fail(engine, AXIS_ERROR, "%s takes no axis", name->name));
+        return discard_arguments(a, b, fail(engine, AXIS_ERROR, "%s takes no axis", name->name));
     apl->committed = false;
     return monadic ? name->monadic(apl, axis, b) : name->dyadic(apl, axis, a, b);
 }
 
-static Cell call_with_axis(Engine *engine, const Compound *self, Cell a, Cell b)
+static Cell system_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
 {
-    Callable *base = self->left.callable;
-    const Primitive *primitive = base->function.primitive;
-
-    if (primitive)
-        return cell_is_none(&a) ? primitive_monadic(engine, primitive, &self->axis, b)
-                                : primitive_dyadic(engine, primitive, &self->axis, a, b);
-    if (base->kind == CALLABLE_SYSTEM)
-        return call_system(engine, base->function.context, &self->axis, a, b);
-    if (base->kind == CALLABLE_DEFINED && ((Definition *)base)->header.axis)
-        return call_with_parts(interpreter_of(engine), (Definition *)base, self, a, b);
-    if (base->kind != CALLABLE_DERIVED || axis_of((Compound *)base))
-        return discard(a, b, fail(engine, AXIS_ERROR, "the function takes no axis"));
-
-    Compound with_axis = *(Compound *)base; /* It borrows the operands. */
-    with_axis.axis = self->axis;
-    return callable_call(engine, &with_axis.callable, a, b);
+    return call_system(engine, self, NULL, a, b);
 }
 
-static Cell call_fold(Engine *engine, const Compound *self, Cell a, Cell b)
+static Cell call_defined_operator(Engine *engine, const Function *self, Cell a, Cell b)
 {
-    const Function *f = &self->left.callable->function;
-    bool first_axis = self->op == OPERATOR_REDUCE_FIRST || self->op == OPERATOR_SCAN_FIRST;
+    Definition *definition = self->context;
 
-    if (self->op <= OPERATOR_REDUCE_FIRST)
-        return cell_is_none(&a) ? reduce(engine, f, axis_of(self), first_axis, b)
-                                : reduce_windows(engine, f, axis_of(self), first_axis, a, b);
-    if (!cell_is_none(&a))
-        return discard(a, b, fail(engine, VALENCE_ERROR, "a scan takes no left argument"));
-    return scan(engine, f, axis_of(self), first_axis, b);
+    if (axis_of(self) && !definition->header.axis)
+        return discard_arguments(a, b, fail(engine, AXIS_ERROR, "the operator takes no axis"));
+    return call_with_parts(interpreter_of(engine), definition, self, a, b);
 }
 
-static Cell call_operator(Engine *engine, const Compound *self, Cell a, Cell b)
+static Cell defined_operator_with_axis(Engine *engine, const Function *self, const Cell *axis,
+                                       Cell a, Cell b)
 {
-    const Function *f = &self->left.callable->function;
-    const Function *g = self->right.callable ? &self->right.callable->function : NULL;
+    Function along = *self; /* It borrows the operands. */
 
-    switch (self->op) {
-    case OPERATOR_EACH:
-        if (f->context == &execute_name && cell_is_none(&a))
-            return execute_each(interpreter_of(engine), b);
-        return each(engine, f, a, b);
-    case OPERATOR_COMMUTE:
-        a = cell_is_none(&a) ? cell_share(&b) : a;
-        return axis_of(self) ? call_with_axis(engine, self, b, a) : call_dyadic(engine, f, b, a);
-    case OPERATOR_OUTER:
-    case OPERATOR_INNER:
-        if (cell_is_none(&a))
-            return discard(a, b, fail(engine, VALENCE_ERROR, "a product needs a left argument"));
-        return g ? inner_product(engine, f, g, a, b) : outer_product(engine, f, a, b);
-    case OPERATOR_POWER:
-        return g ? power_until(engine, f, g, a, b)
-                 : power_times(engine, f, &self->right.value, a, b);
-    case OPERATOR_RANK:
-        return at_rank(engine, f, &self->right.value, axis_of(self), a, b);
-    default:
-        return call_fold(engine, self, a, b);
-    }
+    if (axis_of(self))
+        return discard_arguments(a, b, fail(engine, AXIS_ERROR, "the function takes no axis"));
+    along.axis = *axis;
+    return call_defined_operator(engine, &along, a, b);
 }
 
-/* None if the operator accepts such operands and axis. */
-static Cell check_parts(Engine *engine, const Compound *self)
+static Cell dyadic_without_left(Engine *engine, const Function *self, Cell b)
 {
-    Operator op = self->op;
-    bool takes_axis =
-        op ? op <= OPERATOR_SCAN_FIRST || op == OPERATOR_COMMUTE || op == OPERATOR_RANK
-           : ((Definition *)self->definition)->header.axis != NULL;
-
-    if (axis_of(self) && !takes_axis)
-        return fail(engine, AXIS_ERROR, "the operator takes no axis");
-    if (op && (!self->left.callable || (op == OPERATOR_INNER && !self->right.callable)))
-        return fail(engine, SYNTAX_ERROR, "the operand must be a function");
-    if (op == OPERATOR_RANK && self->right.callable)
-        return fail(engine, SYNTAX_ERROR, "the right operand of ⍤ must be an array");
-    return check_stack(engine);
+    return call_dyadic(engine, self, cell_none(), b);
 }
 
-static Cell compound_dyadic(Engine *engine, const Function *function, Cell a, Cell b)
+static Cell execute_each_item(Engine *engine, const Function *self, Cell b)
 {
-    const Compound *self = (const Compound *)function;
-
-    if (self->callable.kind == CALLABLE_SYSTEM)
-        return call_system(engine, function->context, NULL, a, b);
-    if (self->callable.kind == CALLABLE_AXIS)
-        return call_with_axis(engine, self, a, b);
-    Cell checked = check_parts(engine, self);
-    if (cell_failed(&checked))
-        return discard(a, b, checked);
-    if (self->op == OPERATOR_DEFINED)
-        return call_with_parts(interpreter_of(engine), (Definition *)self->definition, self, a, b);
-    return call_operator(engine, self, a, b);
+    (void)self;
+    return execute_each(interpreter_of(engine), b);
 }
 
-static Cell compound_monadic(Engine *engine, const Function *function, Cell b)
+static Callable *callable_new(Engine *engine, CallableKind kind, const Function *function)
 {
-    return compound_dyadic(engine, function, cell_none(), b);
-}
+    Callable *callable = memory_new(engine, 1, sizeof *callable);
 
-static Callable *compound_new(Engine *engine, Compound *parts)
-{
-    Compound *compound = memory_new(engine, 1, sizeof *compound);
-
-    if (!compound) {
-        compound_release(parts);
-        return NULL;
-    }
-    *compound = *parts;
-    compound->callable.references = 1;
-    return &compound->callable;
+    if (callable)
+        *callable = (Callable){*function, 1, kind};
+    return callable;
 }
 
 Callable *callable_of_primitive(Engine *engine, const Primitive *primitive)
 {
-    return compound_new(
-        engine, &(Compound){{function_of_primitive(primitive), .kind = CALLABLE_PRIMITIVE}});
+    Function function = function_of_primitive(primitive);
+    return callable_new(engine, CALLABLE_PRIMITIVE, &function);
 }
 
 Callable *callable_of_system_name(Engine *engine, const SystemName *name)
 {
-    Function function = {compound_monadic, compound_dyadic, .context = (void *)name};
-    return compound_new(engine, &(Compound){{function, .kind = CALLABLE_SYSTEM}});
+    Function function = {dyadic_without_left, system_dyadic, .context = (void *)name,
+                         .with_axis = call_system};
+    return callable_new(engine, CALLABLE_SYSTEM, &function);
 }
 
-static bool runs_user_code(const Operand *operand)
+static bool is_execute_each(const Function *parts)
 {
-    return operand->callable && operand->callable->function.defined;
+    return is_derived_by(parts, OPERATOR_EACH) && !axis_of(parts) && parts->left.function &&
+           parts->left.function->context == &execute_name;
 }
 
-Callable *callable_derived(Engine *engine, Compound *parts)
+Callable *callable_derived(Engine *engine, Function *parts)
 {
-    parts->callable.function =
-        (Function){compound_monadic, compound_dyadic,
-                   .defined = parts->definition || runs_user_code(&parts->left) ||
-                              runs_user_code(&parts->right)};
-    return compound_new(engine, parts);
+    if (parts->op) {
+        function_derive(parts);
+    } else {
+        parts->monadic = dyadic_without_left;
+        parts->dyadic = call_defined_operator;
+        parts->with_axis = defined_operator_with_axis;
+        parts->defined = true;
+    }
+    if (is_execute_each(parts))
+        parts->monadic = execute_each_item;
+
+    Callable *callable = callable_new(engine, CALLABLE_DERIVED, parts);
+    if (!callable)
+        parts_release(parts);
+    return callable;
 }
 
-void compound_release(Compound *parts)
+void parts_release(Function *parts)
 {
-    callable_release(parts->definition);
-    callable_release(parts->left.callable);
-    callable_release(parts->right.callable);
-    cell_release(&parts->left.value);
-    cell_release(&parts->right.value);
+    callable_release(parts->context);
+    callable_release(callable_of(parts->left.function));
+    callable_release(callable_of(parts->middle));
+    callable_release(callable_of(parts->right.function));
+    cell_release(&parts->left.array);
+    cell_release(&parts->right.array);
     cell_release(&parts->axis);
 }
 
@@ -183,6 +118,7 @@ void callable_destroy(Callable *callable)
         definition_destroy((Definition *)callable);
         return;
     }
-    compound_release((Compound *)callable);
+    if (callable->kind == CALLABLE_DERIVED)
+        parts_release(&callable->function);
     memory_free(callable);
 }

@@ -8,8 +8,7 @@ typedef enum {
     CALLABLE_PRIMITIVE,
     CALLABLE_SYSTEM,
     CALLABLE_DEFINED, /* The first member of a Definition. */
-    CALLABLE_AXIS,    /* left[axis] */
-    CALLABLE_DERIVED,
+    CALLABLE_DERIVED, /* By a primitive operator, f[axis] and trains included, or a defined one. */
 } CallableKind;
 
 struct Callable {
@@ -18,33 +17,29 @@ struct Callable {
     CallableKind kind;
 };
 
-/* A function, or else an array; none if there is no such operand. */
-typedef struct {
-    Callable *callable;
-    Cell value;
-} Operand;
+/* The Callable that a Function in the evaluator is, or NULL for NULL. */
+static inline Callable *callable_of(const Function *function)
+{
+    return (Callable *)function;
+}
 
-/* Every kind but a definition. */
-typedef struct {
-    Callable callable;
-    Operator op;
-    Callable *definition; /* Of a defined operator. */
-    Operand left, right;
-    Cell axis;
-} Compound;
+/* The parts of a function to be derived, with none of them set. The operands, `middle` and `axis`
+ * that the caller puts in are references of its own. A defined operator has no `op`, and its
+ * Callable is the `context`. */
+static inline Function parts_new(OperatorId id)
+{
+    return (Function){.op = id == OPERATOR_DEFINED ? NULL : &operator_table[id],
+                      .left.array = cell_none(),
+                      .right.array = cell_none(),
+                      .axis = cell_none()};
+}
+
+void parts_release(Function *parts);
 
 /* These give NULL if there is no memory. callable_derived takes the parts, also then. */
 Callable *callable_of_primitive(Engine *engine, const Primitive *primitive);
 Callable *callable_of_system_name(Engine *engine, const SystemName *name);
-Callable *callable_derived(Engine *engine, Compound *parts);
-void compound_release(Compound *parts);
-
-/* `a` is none in a monadic call. */
-static inline Cell callable_call(Engine *engine, const Callable *callable, Cell a, Cell b)
-{
-    return cell_is_none(&a) ? call_monadic(engine, &callable->function, b)
-                            : call_dyadic(engine, &callable->function, a, b);
-}
+Callable *callable_derived(Engine *engine, Function *parts);
 
 static inline Callable *callable_share(Callable *callable)
 {

@@ -107,12 +107,12 @@ Cell run_index(Interpreter *apl, const Node *node)
 
 static Cell evaluate_operand(Interpreter *apl, const Node *node, Operand *operand)
 {
-    operand->value = cell_none();
-    if (node && node_is_function(node))
-        return evaluate_function(apl, node, &operand->callable);
-    if (node)
-        operand->value = evaluate(apl, node);
-    return cell_failed(&operand->value) ? operand->value : cell_none();
+    if (!node)
+        return cell_none();
+    if (node_is_function(node))
+        return evaluate_function(apl, node, (Callable **)&operand->function);
+    operand->array = evaluate(apl, node);
+    return cell_failed(&operand->array) ? operand->array : cell_none();
 }
 
 /* The function or operator that a name or lambda stands for, which the parser took to have this
@@ -125,14 +125,14 @@ static Cell look_up(Interpreter *apl, const Node *node, Role role, Callable **ca
     return cell_none();
 }
 
-static Cell evaluate_parts(Interpreter *apl, const Node *node, Compound *parts)
+static Cell evaluate_parts(Interpreter *apl, const Node *node, Function *parts)
 {
     TRY(evaluate_operand(apl, node->right, &parts->right));
     parts->axis = node->axis ? evaluate(apl, node->axis) : cell_none();
     TRY(parts->axis);
-    if (node->kind == NODE_DERIVED && parts->op == OPERATOR_DEFINED)
+    if (!parts->op)
         TRY(look_up(apl, node, node->right ? ROLE_DYADIC_OPERATOR : ROLE_MONADIC_OPERATOR,
-                    &parts->definition));
+                    (Callable **)&parts->context));
     return evaluate_operand(apl, node->left, &parts->left);
 }
 
@@ -145,12 +145,10 @@ Cell evaluate_function(Interpreter *apl, const Node *node, Callable **callable)
     } else if (node->kind == NODE_PRIMITIVE) {
         *callable = callable_of_primitive(&apl->engine, node->token->primitive);
     } else {
-        Compound parts = {.callable.kind =
-                              node->kind == NODE_AXIS ? CALLABLE_AXIS : CALLABLE_DERIVED,
-                          .op = node->token->op};
+        Function parts = parts_new(node->kind == NODE_AXIS ? OPERATOR_AXIS : node->token->op);
         Cell outcome = evaluate_parts(apl, node, &parts);
         if (cell_failed(&outcome)) {
-            compound_release(&parts);
+            parts_release(&parts);
             return outcome;
         }
         *callable = callable_derived(&apl->engine, &parts);
@@ -169,7 +167,7 @@ static Cell call_with_right(Interpreter *apl, const Node *node, Cell right)
     TRY(a);
     /* A wrong axis can be mended through ⎕X, and then the argument is needed again. */
     OWNED Cell kept = node->function->axis ? cell_share(&b) : cell_none();
-    Cell z = callable_call(&apl->engine, callable, a, cell_move(&b));
+    Cell z = call_function(&apl->engine, &callable->function, a, cell_move(&b));
     return cell_failed(&z) ? raise_keeping(apl, node, z, &kept) : result_of(apl, node, z);
 }
 

@@ -5,7 +5,7 @@
  * chain that meets only small arrays turns itself off, until one of its members gives a large one.
  */
 #include "eval/node.h"
-#include "operator/closed_chain.h"
+#include "fold/closed_chain.h"
 
 typedef struct {
     ChainStep steps[CHAIN_STEPS];
@@ -163,7 +163,7 @@ static bool starts_chain(const Node *node)
     if (is_floor_quotient(node))
         return is_scalar(node->right->left) || is_scalar(node->right->right);
     return has_scalar_argument && (is_scalar(node) || reducer_of(node) ||
-                                   (is_call_of(node, NODE_DYADIC, "/") && !is_where(node)));
+                                   (is_call_of(node, PRIMITIVE_REPLICATE) && !is_where(node)));
 }
 
 void fuse(Node *node)

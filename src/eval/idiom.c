@@ -56,7 +56,7 @@ static Cell run_tally(Interpreter *apl, const Node *node)
 static Cell run_sort(Interpreter *apl, const Node *node)
 {
     if (!cell_is_none(node->left_leaf) && cell_view(node->left_leaf).rank == 1) {
-        bool descending = node->items->primitive->monadic == grade_down;
+        bool descending = is_call_of(node->items, PRIMITIVE_GRADE_DOWN);
         Cell z = sort_vector(&apl->engine, cell_share(node->left_leaf), descending);
         if (!cell_failed(&z))
             return z;
@@ -128,7 +128,7 @@ static Cell run_two_drops(Interpreter *apl, const Node *node)
 
 static bool is_constant_drop(const Node *node)
 {
-    return is_call_of(node, NODE_DYADIC, "↓") && node->left->kind == NODE_CONSTANT;
+    return is_call_of(node, PRIMITIVE_DROP) && node->left->kind == NODE_CONSTANT;
 }
 
 static Run *choose_index_idiom(const Node *node)
@@ -137,18 +137,19 @@ static Run *choose_index_idiom(const Node *node)
 
     if (node->item_count != 1 || index->kind == NODE_ELIDED || node->left->kind > NODE_VARIABLE)
         return NULL;
-    bool graded = is_call_of(index, NODE_MONADIC, "⍋") || is_call_of(index, NODE_MONADIC, "⍒");
+    bool graded = is_call_of(index, PRIMITIVE_GRADE_UP) || is_call_of(index, PRIMITIVE_GRADE_DOWN);
     return graded && is_same_variable(index->right, node->left) ? run_sort : run_vector_index;
 }
 
 bool is_floor_quotient(const Node *node)
 {
-    return is_call_of(node, NODE_MONADIC, "⌊") && is_call_of(node->right, NODE_DYADIC, "÷");
+    return is_scalar_call(node, NODE_MONADIC, SCALAR_MINIMUM) &&
+           is_scalar_call(node->right, NODE_DYADIC, SCALAR_DIVIDE);
 }
 
 bool is_where(const Node *node)
 {
-    return is_call_of(node, NODE_DYADIC, "/") && is_call_of(node->right, NODE_MONADIC, "⍳") &&
+    return is_call_of(node, PRIMITIVE_REPLICATE) && is_call_of(node->right, PRIMITIVE_INTERVAL) &&
            node->left->pure;
 }
 
@@ -158,9 +159,9 @@ Run *choose_idiom(const Node *node)
         return choose_index_idiom(node);
     if (is_constant_drop(node) && is_constant_drop(node->right))
         return run_two_drops;
-    if (is_call_of(node, NODE_DYADIC, "⊃"))
+    if (is_call_of(node, PRIMITIVE_PICK))
         return run_pick;
-    if (is_call_of(node, NODE_MONADIC, "≢") && node->right->kind == NODE_VARIABLE)
+    if (is_call_of(node, PRIMITIVE_TALLY) && node->right->kind == NODE_VARIABLE)
         return run_tally;
     return is_where(node) ? run_where : is_floor_quotient(node) ? run_floor_quotient : NULL;
 }

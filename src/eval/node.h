@@ -98,10 +98,23 @@ static inline Cell assigned(const Node *assignment, Cell *value)
     return assignment->discarded ? cell_none() : cell_move(value);
 }
 
-/* Whether the node calls the primitive with this glyph, with no axis. */
-static inline bool is_call_of(const Node *node, NodeKind valence, const char *glyph)
+/* The meaning of the primitive that a node calls with no axis; else PRIMITIVE_NONE. */
+static inline PrimitiveId primitive_called(const Node *node)
 {
-    return node->kind == valence && node->primitive && strcmp(node->primitive->glyph, glyph) == 0;
+    if (!node->primitive || node->kind == NODE_ASSIGN)
+        return PRIMITIVE_NONE;
+    return node->left ? node->primitive->dyad : node->primitive->monad;
+}
+
+static inline bool is_call_of(const Node *node, PrimitiveId id)
+{
+    return primitive_called(node) == id;
+}
+
+static inline bool is_scalar_call(const Node *node, NodeKind valence, ScalarId id)
+{
+    return node->kind == valence && node->primitive &&
+           node->primitive->scalar == &scalar_functions[id];
 }
 
 static inline bool is_same_variable(const Node *a, const Node *b)
@@ -113,8 +126,5 @@ static inline bool is_same_variable(const Node *a, const Node *b)
 /* The scalar function that a node calls, with no axis, or NULL. */
 static inline const ScalarFunction *scalar_function_of(const Node *node)
 {
-    const ScalarFunction *function = node->primitive ? node->primitive->scalar : NULL;
-    return function && (node->left ? function->dyadic != NULL : function->monadic != NULL)
-               ? function
-               : NULL;
+    return is_call_of(node, PRIMITIVE_SCALAR) ? node->primitive->scalar : NULL;
 }

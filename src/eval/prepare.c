@@ -1,7 +1,6 @@
 /* prepare.c: one walk over a new tree, which settles all that does not change between its runs. */
 #include "eval/debug.h"
 #include "eval/node.h"
-#include "numeric/numeric.h"
 #include "syntax/parser.h"
 
 static const Cell no_leaf = {TAG_NONE, 0};
@@ -12,7 +11,7 @@ static bool is_pure_itself(const Node *node)
     case NODE_VARIABLE:
         return node->symbol != NULL;
     case NODE_PRIMITIVE:
-        return node->token->primitive->monadic != roll;
+        return !(node->token->primitive->flags & IS_RANDOM);
     case NODE_DERIVED:
         return node->token->op != OPERATOR_DEFINED;
     default:

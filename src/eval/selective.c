@@ -118,11 +118,11 @@ static int reach_of(const Node *function, bool dyadic)
     }
     if (!primitive)
         return 0;
-    if (!strstr(dyadic ? "⍴ ⌽ ⊖ ⍉ ↑ ↓ ⊂ ⊃ ⌷ / ⌿ \\ ⍀ ⊢" : ", ⍪ ⌽ ⊖ ⍉ ↑ ⊂ ⊃ ∊ ⊢", primitive->glyph))
+    if (!(primitive->flags & (dyadic ? DYAD_SELECTS : MONAD_SELECTS)))
         return -1;
-    return dyadic                         ? 0
-           : primitive->monadic == enlist ? ALL_LEVELS
-                                          : primitive->monadic_axis == disclose;
+    if (!dyadic && primitive->monad == PRIMITIVE_ENLIST)
+        return ALL_LEVELS;
+    return !dyadic && primitive->monad == PRIMITIVE_DISCLOSE;
 }
 
 /* What selecting gave, as an argument: a number that stands for a whole array is opened. */
@@ -184,18 +184,18 @@ static Cell select_numbers(Selection *selection, const Node *node, bool *whole)
     TRY(evaluate_function(apl, node->function, &callable));
     OWNED Cell a = node->left ? evaluate(apl, node->left) : cell_none();
     TRY(a);
-    if (is_call_of(node, NODE_DYADIC, "⊃"))
+    if (is_call_of(node, PRIMITIVE_PICK))
         return pick_numbers(selection, &a, cell_move(&b), was_whole);
 
     int reach = reach_of(node->function, node->left != NULL);
     if (reach < 0)
-        return is_call_of(node, NODE_DYADIC, ",")
+        return is_call_of(node, PRIMITIVE_CATENATE)
                    ? fail(&apl->engine, SYNTAX_ERROR, "only one variable can be selected from")
                    : fail_selection(&apl->engine);
     b = open_items(selection, as_argument(selection, cell_move(&b), was_whole), reach);
     TRY(b);
-    *whole = is_call_of(node, NODE_MONADIC, "↑");
-    Cell z = callable_call(&apl->engine, callable, cell_move(&a), cell_move(&b));
+    *whole = is_call_of(node, PRIMITIVE_FIRST);
+    Cell z = call_function(&apl->engine, &callable->function, cell_move(&a), cell_move(&b));
     return cell_is_none(&z) ? fail_selection(&apl->engine) : z;
 }
 
@@ -322,10 +322,10 @@ Cell run_selective(Interpreter *apl, const Node *node)
 {
     const Node *target = node->left;
     const Node *source = node->right;
-    bool masked = !apl->plain && is_call_of(target, NODE_DYADIC, "/") && target->pure &&
+    bool masked = !apl->plain && is_call_of(target, PRIMITIVE_REPLICATE) && target->pure &&
                   target->right->kind == NODE_VARIABLE;
 
-    if (masked && node->discarded && is_call_of(source, NODE_DYADIC, "/") &&
+    if (masked && node->discarded && is_call_of(source, PRIMITIVE_REPLICATE) &&
         is_same_variable(source->left, target->left)) {
         Cell *place = masked_place(target, target->left_leaf);
         View mask = place ? cell_view(target->left_leaf) : (View){0};

@@ -36,7 +36,7 @@ static Shyness shyness_of(const Node *root)
 {
     if (root->parenthesised)
         return SHY_NEVER;
-    if (root->kind == NODE_ASSIGN || is_call_of(root, NODE_MONADIC, "⊣"))
+    if (root->kind == NODE_ASSIGN || is_call_of(root, PRIMITIVE_HIDE))
         return SHY_ALWAYS;
     return root->function && root->function->symbol && root->function->symbol->system
                ? SHY_IF_COMMITTED

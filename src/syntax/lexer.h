@@ -33,7 +33,7 @@ typedef struct {
     };
     uint32_t start, end; /* Columns. */
     uint8_t kind;        /* A TokenKind. */
-    uint8_t op;          /* An Operator. */
+    uint8_t op;          /* An OperatorId. */
 } Token;
 
 typedef struct {

@@ -385,8 +385,10 @@ static Class class_of(const Token *token, Role role)
         return by_role[role];
     if (token->kind != TOKEN_OPERATOR)
         return by_kind[token->kind];
-    if (token->op >= OPERATOR_OUTER)
-        return token->op == OPERATOR_OUTER ? OUTER : DYADIC;
+    if (token->op == OPERATOR_OUTER)
+        return OUTER;
+    if (operator_table[token->op].right != TAKES_NOTHING)
+        return DYADIC;
     return token->primitive ? SLASH : MONADIC;
 }
 

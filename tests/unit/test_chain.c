@@ -1,5 +1,5 @@
 /* test_chain.c: holds random chains of scalar functions, open and closed, to the plain path. */
-#include "operator/closed_chain.h"
+#include "fold/closed_chain.h"
 #include "operator/operator.h"
 #include "structure/selection.h"
 #include "support.h"
@@ -118,7 +118,8 @@ START_TEST(reductions_follow_the_plain_path)
         Shape shape = random_shape(1 + random_below(3));
         EXPRESSION b = {0};
         Cell plain = grow(&b, &shape, 2 + random_below(2));
-        Primitive primitive = {"f", random_below(2) ? scalar_functions : random_function(true)};
+        Primitive primitive =
+            primitive_table[random_below(2) ? SCALAR_ADD : random_function(true)->id];
         Function f = function_of_primitive(&primitive);
         bool first_axis = random_below(2);
         if (!cell_failed(&plain))

@@ -1,15 +1,16 @@
 /* test_operator.c: holds the operators' packed paths to their item-by-item definitions, which they
  * follow when the operand is a function that they know nothing about. */
 #include "support.h"
+#include "syntax/glyph.h"
 
-#include "operator/fold.h"
+#include "fold/running.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
 
 typedef struct {
     Primitive primitive;
     Function known, opaque;
-} Operand;
+} TwinOperand;
 
 static Cell forward_monadic(Engine *engine, const Function *self, Cell b)
 {
@@ -21,16 +22,16 @@ static Cell forward_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
     return primitive_dyadic(engine, self->context, NULL, a, b);
 }
 
-static void make_operand(Operand *f, Primitive primitive)
+static void make_operand(TwinOperand *f, Primitive primitive)
 {
     f->primitive = primitive;
     f->known = function_of_primitive(&f->primitive);
     f->opaque = (Function){forward_monadic, forward_dyadic, .context = &f->primitive};
 }
 
-static void scalar_operand(Operand *f, ScalarId id)
+static void scalar_operand(TwinOperand *f, ScalarId id)
 {
-    make_operand(f, (Primitive){scalar_functions[id].glyph, &scalar_functions[id]});
+    make_operand(f, primitive_table[id]);
 }
 
 #define ONE_OF(...) \
@@ -104,7 +105,7 @@ START_TEST(reduce_follows_its_definition)
         OWNED Cell b = exact_array(type, &shape, id == SCALAR_MULTIPLY);
         Cell axis = cell_integer(1 + random_below(shape.rank));
         const Cell *given = random_below(2) ? &axis : NULL;
-        Operand f;
+        TwinOperand f;
         scalar_operand(&f, id);
         assert_same(reduce(engine, &f.known, given, trial % 2, cell_share(&b)),
                     reduce(engine, &f.opaque, given, trial % 2, cell_share(&b)));
@@ -116,7 +117,7 @@ START_TEST(short_reductions_round_and_overflow_as_defined)
     for (int trial = 0; trial < 4000; trial++) {
         Shape shape = {2, {1 + random_below(40), 1 + random_below(trial % 3 ? 5 : 40)}};
         OWNED Cell b = random_array(ONE_OF(RPT_INT64, RPT_FLOAT64, RPT_INT8), &shape);
-        Operand f;
+        TwinOperand f;
         scalar_operand(&f, ONE_OF(SCALAR_ADD, SCALAR_SUBTRACT, SCALAR_MAXIMUM, SCALAR_BIT_OR));
         if (cell_view(&b).type == RPT_FLOAT64 && f.primitive.scalar->id != SCALAR_BIT_OR)
             b = eval_VV(engine, &scalar_functions[SCALAR_MULTIPLY], cell_move(&b),
@@ -137,7 +138,7 @@ START_TEST(windows_follow_their_definition)
         Cell axis = cell_integer(1 + along);
         int64_t n = random_below(min_size(shape.axis[along] + 3, trial % 2 ? 5 : 100));
         Cell width = cell_integer(random_below(3) ? n : -n);
-        Operand f;
+        TwinOperand f;
         scalar_operand(&f, id);
         if (n)
             assert_same(reduce_windows(engine, &f.known, &axis, false, width, cell_share(&b)),
@@ -154,7 +155,7 @@ START_TEST(scan_follows_its_definition)
             random_shape(1 + random_below(3), type == RPT_BOOL && trial % 4 == 0 ? 700 : 200);
         OWNED Cell b = exact_array(type, &shape, id == SCALAR_MULTIPLY);
         Cell axis = cell_integer(1 + random_below(shape.rank));
-        Operand f;
+        TwinOperand f;
         scalar_operand(&f, id);
         Cell expected = scan(engine, &f.opaque, &axis, false, cell_share(&b));
         assert_same(scan(engine, &f.known, &axis, false, cell_move(&b)), expected);
@@ -171,7 +172,7 @@ START_TEST(long_scans_do_not_depend_on_storage)
         Shape shape = random_shape(1 + random_below(3), 20000);
         OWNED Cell b = exact_array(type, &shape, false);
         Cell axis = cell_integer(1 + random_below(shape.rank));
-        Operand f;
+        TwinOperand f;
         scalar_operand(&f, id);
         Cell cells = array_converted(engine, cell_share(&b), RPT_CELLS);
         assert_same(scan(engine, &f.known, &axis, false, cell_share(&b)),
@@ -188,7 +189,7 @@ START_TEST(blocks_fold_exactly_as_the_whole_does)
         if (type == RPT_FLOAT64)
             b = eval_VV(engine, &scalar_functions[SCALAR_DIVIDE], cell_move(&b), cell_float(7));
         View items = cell_view(&b);
-        Operand f;
+        TwinOperand f;
         Fold fold;
         scalar_operand(&f, type
                                ? ONE_OF(SCALAR_ADD, SCALAR_SUBTRACT, SCALAR_MAXIMUM, SCALAR_MINIMUM)
@@ -216,7 +217,7 @@ START_TEST(outer_product_and_rank_follow_their_definitions)
         OWNED Cell b = random_array(random_type(), &right);
         OWNED Cell ranks =
             VECTOR_OF(engine, cell_integer(random_below(3)), cell_integer(random_below(3)));
-        Operand f;
+        TwinOperand f;
         scalar_operand(&f, random_function(cell_view(&a).type));
         assert_same(outer_product(engine, &f.known, cell_share(&a), cell_share(&b)),
                     outer_product(engine, &f.opaque, cell_share(&a), cell_share(&b)));
@@ -244,7 +245,7 @@ START_TEST(inner_product_follows_its_definition)
         OWNED Cell a = exact_array(type, &(Shape){2, {sizes.axis[0], sizes.axis[1]}}, false);
         OWNED Cell b = exact_array(trial % 4 || !small ? type : RPT_INT8,
                                    &(Shape){2, {sizes.axis[1], sizes.axis[2]}}, small);
-        Operand f, g;
+        TwinOperand f, g;
         scalar_operand(&f, outer);
         scalar_operand(&g, inner);
         assert_same(inner_product(engine, &f.known, &g.known, cell_share(&a), cell_share(&b)),
@@ -254,20 +255,17 @@ START_TEST(inner_product_follows_its_definition)
 
 START_TEST(structural_operands_follow_their_definitions)
 {
-    const Primitive primitives[] = {{"≢", .monadic = tally},
-                                    {"⍴", .monadic = shape},
-                                    {"↑", .monadic = first},
-                                    {"-", &scalar_functions[SCALAR_SUBTRACT]}};
+    const uint32_t glyphs[] = U"≢⍴↑-";
 
     for (int trial = 0; trial < 1000; trial++) {
         Shape shape = random_shape(1 + random_below(2), 30);
         OWNED Cell b = random_array(trial % 4 ? RPT_CELLS : random_type(), &shape);
-        Operand f;
-        make_operand(&f, primitives[random_below(COUNT_OF(primitives))]);
+        TwinOperand f;
+        make_operand(&f, *glyph_primitive(glyphs[random_below(COUNT_OF(glyphs) - 1)], false));
         assert_same(each(engine, &f.known, cell_none(), cell_share(&b)),
                     each(engine, &f.opaque, cell_none(), cell_share(&b)));
 
-        make_operand(&f, (Primitive){",", .dyadic_axis = trial % 2 ? catenate : catenate_first});
+        make_operand(&f, *glyph_primitive(trial % 2 ? ',' : U'⍪', false));
         for (size_t i = 0; trial % 4 == 1 && i < shape_count(&shape); i++)
             cell_replace((Cell *)ravel_to_fill(&b) + i,
                          random_array(random_type(), &(Shape){2, {2, random_below(3)}}));
@@ -308,7 +306,7 @@ START_TEST(any_allocation_may_fail)
         RavelType type = ONE_OF(random_type(), random_type(), RPT_CELLS);
         Shape shape = {2, {ONE_OF(3, 40, type < RPT_COMPLEX ? 300 : 20), 1 + random_below(5)}};
         OWNED Cell b = exact_array(type, &shape, true);
-        Operand f, g;
+        TwinOperand f, g;
         scalar_operand(&f, random_function(type));
         scalar_operand(&g, random_function(type));
         OWNED Cell expected = any_operator(trial % 7, &f.known, &g.known, &b);

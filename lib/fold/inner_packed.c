@@ -4,7 +4,7 @@
  * So does counting, which serves + ∧ ∨ = and ≠ of equalities, or of any Boolean function of bits.
  * Other pairs make a block of terms through the hooks and reduce it. */
 #include "kernel/product.h"
-#include "operator/packed.h"
+#include "fold/packed.h"
 
 enum {
     TINY_PRODUCT = 256,  /* Terms that are quicker to add one by one. */

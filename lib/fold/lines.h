@@ -1,8 +1,8 @@
-/* lines.h: what the operators share. An array is seen as lines of items along one axis. */
+/* lines.h: what the folds share. An array is seen as lines of items along one axis. */
 #pragma once
 
-#include "operator/fold.h"
-#include "operator/operator.h"
+#include "fold/running.h"
+#include "fold/fold.h"
 #include "value/argument.h"
 #include "value/builder.h"
 
@@ -29,19 +29,6 @@ static inline Cell choose_axis(Engine *engine, const Cell *axis, bool first_axis
 {
     *chosen = first_axis || b->rank == 0 ? 0 : b->rank - 1;
     return axis ? read_axis(engine, axis, b->rank, chosen) : cell_none();
-}
-
-static inline bool is_glyph(const Function *f, const char *glyph)
-{
-    return f->primitive && strcmp(f->primitive->glyph, glyph) == 0;
-}
-
-/* An operand's result, where an operator cannot do without one. */
-static inline Cell required(Engine *engine, Cell result)
-{
-    if (UNLIKELY(cell_is_none(&result)))
-        return fail(engine, DOMAIN_ERROR, "the operand gave no result");
-    return result;
 }
 
 /* a f b, where either argument may be an error instead. */

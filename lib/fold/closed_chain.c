@@ -2,11 +2,11 @@
  *
  * A long row is folded block by block. Shorter rows are gathered into slabs that stay in the cache,
  * for reduce() itself. */
-#include "operator/closed_chain.h"
+#include "fold/closed_chain.h"
 
 #include "kernel/mask.h"
-#include "operator/fold.h"
-#include "operator/lines.h"
+#include "fold/running.h"
+#include "fold/lines.h"
 #include "scalar/pipeline.h"
 #include "structure/selection.h"
 
@@ -118,8 +118,7 @@ static Cell reduced_columns(Pipeline *pipeline, const Function *f, const Shape *
 Cell chain_reduce(Engine *engine, const ScalarFunction *function, bool first_axis,
                   const Chain *chain)
 {
-    Primitive primitive = {function->glyph, function};
-    Function f = function_of_primitive(&primitive);
+    Function f = function_of_scalar(function->id);
     Cell z = cell_none();
     PIPELINE pipeline;
 

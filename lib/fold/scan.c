@@ -1,5 +1,5 @@
 /* scan.c: f\B, item by item. Only functions with no running form take quadratic time. */
-#include "operator/packed.h"
+#include "fold/packed.h"
 
 /* One line of the argument, and the places for its results. */
 typedef struct {

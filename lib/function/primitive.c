@@ -1,5 +1,5 @@
-/* function.c: calling a primitive in whichever form it has. */
-#include "operator/function.h"
+/* primitive.c: calling a primitive in whichever form it has. */
+#include "function/primitive.h"
 
 static Cell no_such_form(Engine *engine, const Primitive *primitive, bool has_valence,
                          const char *valence)
@@ -36,19 +36,4 @@ Cell primitive_dyadic(Engine *engine, const Primitive *primitive, const Cell *ax
     cell_drop(a);
     cell_drop(b);
     return no_such_form(engine, primitive, primitive->dyadic, "dyadic");
-}
-
-static Cell bare_monadic(Engine *engine, const Function *self, Cell b)
-{
-    return primitive_monadic(engine, self->primitive, NULL, b);
-}
-
-static Cell bare_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
-{
-    return primitive_dyadic(engine, self->primitive, NULL, a, b);
-}
-
-Function function_of_primitive(const Primitive *primitive)
-{
-    return (Function){bare_monadic, bare_dyadic, primitive, false, NULL};
 }

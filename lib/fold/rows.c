@@ -1,6 +1,6 @@
 /* rows.c: applies a scalar function to rows that lie anywhere in two ravels, and lays rows out. */
 #include "kernel/move.h"
-#include "operator/packed.h"
+#include "fold/packed.h"
 #include "scalar/hook.h"
 #include "structure/structure.h"
 

@@ -1,5 +1,5 @@
 /* inner.c: A f.g B and A∘B: their shapes, their empty cases, and the row-by-column definition. */
-#include "operator/packed.h"
+#include "fold/packed.h"
 #include "structure/structure.h"
 
 /* Column j of b, seen as a matrix with this many columns. */
@@ -98,15 +98,13 @@ static Cell corner(Engine *engine, Cell array, Shape whole, size_t rows, size_t 
 
 Cell matrix_product(Engine *engine, Cell left, Cell right)
 {
-    static const Primitive add = {"+", &scalar_functions[SCALAR_ADD]};
-    static const Primitive multiply = {"×", &scalar_functions[SCALAR_MULTIPLY]};
     OWNED Cell a = left;
     OWNED Cell b = right;
     View x = cell_view(&a);
     View y = cell_view(&b);
 
     if (x.rank == 0 || y.rank == 0)
-        return eval_VV(engine, multiply.scalar, cell_move(&a), cell_move(&b));
+        return eval_VV(engine, &scalar_functions[SCALAR_MULTIPLY], cell_move(&a), cell_move(&b));
     if (x.rank > 2 || y.rank > 2)
         return fail(engine, RANK_ERROR, "∘ multiplies vectors and matrices only");
     if (!view_is_simple(&x) || !view_is_simple(&y))
@@ -119,7 +117,7 @@ Cell matrix_product(Engine *engine, Cell left, Cell right)
     TRY(a);
     b = corner(engine, cell_move(&b), columns, length, columns.axis[1]);
     TRY(b);
-    Function f = function_of_primitive(&add);
-    Function g = function_of_primitive(&multiply);
+    Function f = function_of_scalar(SCALAR_ADD);
+    Function g = function_of_scalar(SCALAR_MULTIPLY);
     return inner_product(engine, &f, &g, cell_move(&a), cell_move(&b));
 }

@@ -1,5 +1,5 @@
-/* fold.c: carries a long reduction from one block to the next. */
-#include "operator/fold.h"
+/* running.c: carries a long reduction from one block to the next. */
+#include "fold/running.h"
 
 #include <math.h>
 

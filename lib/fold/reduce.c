@@ -1,11 +1,10 @@
 /* reduce.c: f/B and N f/B: their shapes, their empty cases, and the item-by-item definition. */
-#include "operator/packed.h"
+#include "fold/packed.h"
 #include "structure/structure.h"
 
 static bool is_catenate(const Function *f)
 {
-    return f->primitive &&
-           (f->primitive->dyadic_axis == catenate || f->primitive->dyadic_axis == catenate_first);
+    return dyad_of(f) == PRIMITIVE_CATENATE || dyad_of(f) == PRIMITIVE_CATENATE_FIRST;
 }
 
 /* The rank that all n items have, with scalars counted as vectors; 0 if they differ. */
@@ -73,23 +72,14 @@ Cell fold_items(Engine *engine, const Function *f, const View *b, size_t at, ptr
     return cell_move(&z);
 }
 
-/* GNU APL gives these the identity 0, but only for a result of at most one item. */
-static bool has_zero_identity(const Function *f)
-{
-    static const char *const glyphs[] = {",", "⍪", "⍴", "↑", "⌽", "⊖", "⍉", "⌹"};
-
-    for (size_t i = 0; i < COUNT_OF(glyphs); i++)
-        if (is_glyph(f, glyphs[i]))
-            return true;
-    return false;
-}
-
 Cell identities(Engine *engine, const Function *f, const Shape *shape)
 {
     const ScalarFunction *scalar = dyadic_scalar_of(f);
     size_t count = shape_count(shape);
+    bool has_zero = f->primitive && f->primitive->flags & REDUCES_TO_ZERO;
 
-    if (!scalar && !(has_zero_identity(f) && (shape->rank == 0 || count == 0)))
+    /* GNU APL gives that 0 only for a result of at most one item. */
+    if (!scalar && !(has_zero && (shape->rank == 0 || count == 0)))
         return fail(engine, DOMAIN_ERROR, "the operand has no identity element");
     Cell identity = scalar ? scalar_identity(engine, scalar) : cell_integer(0);
     TRY(identity);

@@ -1,5 +1,5 @@
 /* scan_packed.c: chooses the type of a scan's result, and feeds the kernels. */
-#include "operator/packed.h"
+#include "fold/packed.h"
 #include "scalar/definition.h"
 
 /* A type that holds every partial sum of this many items of b; CELLS if there is none. */

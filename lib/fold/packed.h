@@ -2,7 +2,7 @@
  * Where a function may give none, the caller then goes item by item. A NULL shape is a vector's. */
 #pragma once
 
-#include "operator/lines.h"
+#include "fold/lines.h"
 
 enum {
     SHORT_RUN = 16,    /* Fewer items do not repay a call of a hook. */

@@ -2,7 +2,7 @@
  *
  * + - ⌈ ⌊, × on floats and every Boolean function on bits have kernels. Other functions combine
  * whole rows through their hooks, after a transpose if the rows would be short. */
-#include "operator/packed.h"
+#include "fold/packed.h"
 
 enum {
     GROUP_ROWS = 64, /* Narrow rows that are folded side by side. */

@@ -1,5 +1,5 @@
-/* fold.h: reducing a vector of packed items that arrives a block at a time. The answer is exactly
- * that of reduce(). */
+/* running.h: reducing a vector of packed items that arrives a block at a time. The answer is
+ * exactly that of reduce(). */
 #pragma once
 
 #include "kernel/bit_fold.h"
