@@ -69,12 +69,14 @@ typedef struct {
     Extent outer[MAX_RANK];
 } Plan;
 
+/* Takes axis k out of those to loop over. With k < 0, for no axis, it gives one of length 1. */
 static Extent take_extent(Plan *plan, int k)
 {
     if (k < 0)
         return (Extent){1, 0, 0};
     Extent extent = plan->outer[k];
-    for (plan->rank--; k < plan->rank; k++)
+    plan->rank--;
+    for (; k < plan->rank; k++)
         plan->outer[k] = plan->outer[k + 1];
     return extent;
 }
@@ -90,6 +92,8 @@ static int axis_of_rows(const Plan *plan)
     return best;
 }
 
+/* A kernel copies rows of neighbouring items. If the items are neighbours along different axes on
+ * the two sides, those two axes are transposed instead. */
 static void plan_copy(Plan *plan, const Box *box)
 {
     int last = box->rank - 1;
@@ -99,7 +103,8 @@ static void plan_copy(Plan *plan, const Box *box)
     plan->rank = box->rank;
     for (int k = 0; k <= last; k++) {
         plan->outer[k] = box->extent[k];
-        adjacent = box->extent[k].b_step == 1 ? k : adjacent;
+        if (box->extent[k].b_step == 1)
+            adjacent = k;
     }
     if (adjacent >= 0 && box->extent[last].z_step == 1) {
         Extent inner = take_extent(plan, last);
@@ -116,6 +121,7 @@ static void plan_copy(Plan *plan, const Box *box)
     plan->rows = (Rows){down.length, width, down.z_step, down.b_step};
 }
 
+/* Loops over outer axis k and those inside it. */
 static void follow(const Plan *plan, int k, void *z, size_t z_at, const View *b, size_t b_at)
 {
     if (k == plan->rank) {

@@ -28,7 +28,8 @@ void steps_of(const size_t *axes, int rank, ptrdiff_t *steps);
 void move_box(void *z, size_t z_at, const View *b, size_t b_at, const Box *box);
 void move_rows(void *z, size_t z_at, const View *b, size_t b_at, Rows rows);
 
-/* memcpy, with no call for the few bytes that most runs have. */
+/* memcpy, with no call for the few bytes that most runs have. A few copies of a fixed size cover
+ * any length in their range, by overlapping. */
 static ALWAYS_INLINE void move_bytes(char *z, const char *b, size_t n)
 {
     if (n > 32) {
@@ -49,6 +50,7 @@ static ALWAYS_INLINE void move_bytes(char *z, const char *b, size_t n)
     }
 }
 
+/* Copies n neighbouring items. */
 static ALWAYS_INLINE void move_run(void *z, size_t z_at, const View *b, size_t b_at, size_t n)
 {
     size_t size = type_bytes(b->type);
@@ -78,9 +80,11 @@ void move_fill(void *z, RavelType type, size_t z_at, const Cell *item, size_t n)
 /* How many rows of this width to work on at a time, so that a second pass finds them in cache. */
 static inline size_t rows_in_cache(RavelType type, size_t width)
 {
-    return (((size_t)1 << 17) >>
-            (63 - __builtin_clzll(width * max_size(8 * type_bytes(type), 1)))) +
-           1;
+    const size_t cache_bits = (size_t)1 << 17;
+    size_t row_bits = width * max_size(8 * type_bytes(type), 1);
+    int log2_row_bits = 63 - __builtin_clzll(row_bits); /* A shift is cheaper than dividing. */
+
+    return (cache_bits >> log2_row_bits) + 1;
 }
 
 /* vector_slice, inline for packed items. */

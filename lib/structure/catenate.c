@@ -28,7 +28,9 @@ static ALWAYS_INLINE Cell end_to_end(Engine *engine, const Cell *a, const Cell *
     RavelType type = type_wider(front.type, back.type);
 
     if (front.type != back.type && !type_is_integer(type)) {
-        View left = front, right = back; /* So that the originals can stay in registers. */
+        /* Taking the address of a copy lets the original stay in registers. */
+        View left = front;
+        View right = back;
         type = common_type(&left, &right);
     }
     if (type == RPT_CELLS)
@@ -73,6 +75,7 @@ static void interleave(void *z, const View *a, const View *b, size_t count)
     size_t b_width = b->count / count;
     size_t width = a_width + b_width;
     bool in_order = min_size(a_width, b_width) * type_bytes(a->type) >= LONG_ROW_BYTES;
+    /* Each side is copied in a pass of its own, over as many rows as stay in the cache. */
     size_t batch = in_order ? 1 : rows_in_cache(a->type, width);
 
     for (size_t row = 0; row < count; row += batch) {
@@ -128,6 +131,7 @@ static Cell join(Engine *engine, Cell left, Cell right, Shape *shape, int k, siz
     return moved_done(engine, z);
 }
 
+/* Joins along a new axis, which becomes axis k of the result. */
 static Cell laminate(Engine *engine, int k, Cell left, Cell right)
 {
     OWNED Cell a = left;
@@ -171,10 +175,10 @@ static Cell join_arrays(Engine *engine, const Cell *axis, bool leading, Cell lef
     Shape shape = shape_of(front.rank > back.rank ? &front : &back);
     int k = leading ? 0 : shape.rank - 1;
 
-    if (shape.rank == 0)
-        return fail(engine, RANK_ERROR, "two scalars have no axis to join along");
     if (axis && axis_is_fractional(engine, axis, &k))
         return laminate(engine, k, cell_move(&a), cell_move(&b));
+    if (shape.rank == 0)
+        return fail(engine, RANK_ERROR, "two scalars have no axis to join along");
     TRY(read_axis(engine, axis, shape.rank, &k));
     if (front.rank && back.rank && (front.rank > back.rank + 1 || back.rank > front.rank + 1))
         return fail_shapes(engine, &front, &back);
@@ -207,4 +211,32 @@ Cell catenate(Engine *engine, const Cell *axis, Cell a, Cell b)
 Cell catenate_first(Engine *engine, const Cell *axis, Cell a, Cell b)
 {
     return catenate_along(engine, axis, true, a, b);
+}
+
+/* Where both sides are empty, catenate keeps b's prototype. This gives b that of a first. */
+static inline Cell catenate_left_fill(Engine *engine, const Cell *axis, bool leading, Cell a,
+                                      Cell b)
+{
+    View front = cell_view(&a);
+    View back = cell_view(&b);
+
+    if (front.count == 0 && back.count == 0) {
+        Shape shape = shape_of(&back);
+        cell_replace(&b, empty_like(engine, &shape, &front));
+    }
+    if (cell_failed(&b)) {
+        cell_drop(a);
+        return b;
+    }
+    return catenate_along(engine, axis, leading, a, b);
+}
+
+Cell catenate_like_left(Engine *engine, const Cell *axis, Cell a, Cell b)
+{
+    return catenate_left_fill(engine, axis, false, a, b);
+}
+
+Cell catenate_first_like_left(Engine *engine, const Cell *axis, Cell a, Cell b)
+{
+    return catenate_left_fill(engine, axis, true, a, b);
 }

@@ -1,5 +1,5 @@
-/* disclose.c: ⊃ and ∊, which bring the items of items up into one array. Each looks at the items
- * once to settle the result's size and type, and again to copy them. */
+/* disclose.c: disclose, mix and enlist, which bring the items of items up into one array. Each
+ * looks at the items once to settle the result's size and type, and again to copy them. */
 #include "structure/box.h"
 #include "structure/structure.h"
 #include "value/short_text.h"
@@ -37,7 +37,8 @@ static Cell box_items(Engine *engine, void *z, size_t at, const Cell *b)
     return ravel_copy(engine, z, RPT_CELLS, at, &items, 0, items.count);
 }
 
-/* Widens `frame` to hold the item, whose axes line up with its last ones. */
+/* The frame is the shape that every item is padded to. This widens it to hold one more, whose axes
+ * line up with its last ones. A scalar asks for no room. */
 static inline void widen_frame(Shape *frame, const View *item)
 {
     if (UNLIKELY(item->rank > frame->rank)) {
@@ -90,7 +91,7 @@ static Cell place_item(Engine *engine, void *z, RavelType type, size_t at, const
     return cell_none();
 }
 
-/* Fills z with the items of b, each in a frame of `size` items. */
+/* Fills the result with the items of b, each in its frame. If `ragged`, some need padding. */
 static Cell place_items(Engine *engine, Cell result, const View *b, const Shape *frame, bool ragged)
 {
     OWNED Cell z = result;
@@ -113,17 +114,24 @@ static Cell place_items(Engine *engine, Cell result, const View *b, const Shape 
     return array_done(engine, cell_move(&z));
 }
 
-static Cell mix(Engine *engine, const View *b)
+/* The items of a nested b, side by side. As in GNU APL, scalars among empty items are lost, unless
+ * they are to be kept. */
+static Cell side_by_side(Engine *engine, const View *b, bool keeps_scalars)
 {
     Survey survey = {0};
-    Shape shape = shape_of(b), frame = {0};
+    Shape shape = shape_of(b);
+    Shape frame = {0};
+    bool has_scalar = false;
 
     for (size_t i = 0; i < max_size(b->count, 1); i++) {
         View item = cell_view(&view_cells(b)[i]);
         survey_type(&survey, &item);
         widen_frame(&frame, &item);
         survey.count += item.count;
+        has_scalar |= item.rank == 0;
     }
+    for (int k = 0; keeps_scalars && has_scalar && k < frame.rank; k++)
+        frame.axis[k] = max_size(frame.axis[k], 1);
     shape_append(&shape, frame.axis, frame.rank);
     size_t count = shape_count(&shape);
     if (count == 0) {
@@ -135,32 +143,82 @@ static Cell mix(Engine *engine, const View *b)
     return place_items(engine, z, b, &frame, survey.count < count);
 }
 
-Cell disclose(Engine *engine, const Cell *axis, Cell right)
+static Cell open_items(Engine *engine, const Cell *b, bool keeps_scalars)
 {
-    OWNED Cell b = right;
-    View items = cell_view(&b);
-    OWNED Cell z = items.type != RPT_CELLS ? cell_share(&b)
-                   : items.rank == 0       ? cell_share(view_cells(&items))
-                                           : mix(engine, &items);
-    TRY(z);
-    if (!axis)
-        return cell_move(&z);
+    View items = cell_view(b);
 
+    if (items.type != RPT_CELLS)
+        return cell_share(b);
+    if (items.rank == 0)
+        return cell_share(view_cells(&items));
+    return side_by_side(engine, &items, keeps_scalars);
+}
+
+/* Moves the items' axes, which follow the first `outer_rank` of the array, to the places given. */
+static Cell place_item_axes(Engine *engine, const Axes *axes, int outer_rank, Cell array)
+{
+    OWNED Cell z = array;
     int rank = cell_view(&z).rank;
     int from[MAX_RANK], destination[MAX_RANK];
-    Axes axes;
-    TRY(read_axes(engine, axis, rank, &axes));
-    if (rank == items.rank)
+
+    if (rank == outer_rank)
         return cell_move(&z);
-    if (axes.count != rank - items.rank)
-        return fail(engine, AXIS_ERROR, "%d axes were given for items of rank %d", axes.count,
-                    rank - items.rank);
-    axes_moved_last(&axes, rank, from);
+    if (axes->count != rank - outer_rank)
+        return fail(engine, AXIS_ERROR, "%d axes were given for items of rank %d", axes->count,
+                    rank - outer_rank);
+    axes_moved_last(axes, rank, from);
     for (int k = 0; k < rank; k++)
         destination[from[k]] = k;
     return transpose_axes(engine, destination, cell_move(&z));
 }
 
+Cell disclose(Engine *engine, const Cell *axis, Cell right)
+{
+    OWNED Cell b = right;
+    OWNED Cell z = open_items(engine, &b, false);
+    Axes axes;
+
+    if (!axis || cell_failed(&z))
+        return cell_move(&z);
+    TRY(read_axes(engine, axis, cell_view(&z).rank, &axes));
+    return place_item_axes(engine, &axes, cell_view(&b).rank, cell_move(&z));
+}
+
+/* Mix takes a place for each of the items' axes, or else one place at which all of them go in: the
+ * number of the first, or a fraction just below that. */
+static Cell read_mix_axes(Engine *engine, const Cell *axis, int outer_rank, int rank, Axes *axes)
+{
+    int first = 0;
+
+    if (cell_view(axis).count != 1)
+        return read_axes(engine, axis, rank, axes);
+    if (!axis_is_fractional(engine, axis, &first))
+        TRY(read_axis(engine, axis, MAX_RANK, &first));
+    if (first < 0 || first > outer_rank)
+        return fail(engine, INDEX_ERROR, "the items' axes must go next to one that exists");
+    *axes = (Axes){.count = rank - outer_rank};
+    for (int i = 0; i < axes->count; i++) {
+        axes->axis[i] = first + i;
+        axes->mask |= 1U << (first + i);
+    }
+    return cell_none();
+}
+
+Cell mix(Engine *engine, const Cell *axis, Cell right)
+{
+    OWNED Cell b = right;
+    OWNED Cell z = open_items(engine, &b, true);
+    int outer_rank = cell_view(&b).rank;
+    Axes axes;
+
+    if (!axis || cell_failed(&z))
+        return cell_move(&z);
+    TRY(read_mix_axes(engine, axis, outer_rank, cell_view(&z).rank, &axes));
+    return place_item_axes(engine, &axes, outer_rank, cell_move(&z));
+}
+
+/* Adds b's leaves, the simple arrays at any depth in it, to the total. The loop works on a copy of
+ * that, which can stay in registers. */
 static Cell survey_leaves(Engine *engine, Survey *total, const View *b)
 {
     Survey survey = *total;

@@ -23,7 +23,7 @@ Cell left_tack(Engine *engine, Cell a, Cell b)
 }
 
 /* Items of a where the mask is 0 and of b where it is 1. A single item serves every position. */
-static Cell choose(Engine *engine, const View *mask, const View *a, const View *b)
+static Cell choose_sides(Engine *engine, const View *mask, const View *a, const View *b)
 {
     const View *sides[] = {a, b};
 
@@ -54,5 +54,5 @@ Cell right_tack(Engine *engine, const Cell *axis, Cell left, Cell right)
         return cell_move(bit_get(mask.ravel, 0) ? &b : &a);
     View zeros = cell_view(&a);
     View ones = cell_view(&b);
-    return choose(engine, &mask, &zeros, &ones);
+    return choose_sides(engine, &mask, &zeros, &ones);
 }

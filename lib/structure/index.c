@@ -10,8 +10,12 @@
 #include "structure/selection.h"
 #include "value/argument.h"
 
-enum { BATCH = 512, SHORT_INDEX = 24 };
+enum {
+    BATCH = 512,      /* Row numbers collected for one call of a kernel. */
+    SHORT_INDEX = 24, /* An index this short does not pay for a call of its own. */
+};
 
+/* The checked indices for every axis of an array, and the shape of what they select. */
 typedef struct {
     int rank;                /* Of the indices read so far. */
     int last;                /* The last axis with an index; -1 if all are elided. */
@@ -76,13 +80,14 @@ static Cell read_selection(Engine *engine, Selection *selection, const View *b, 
     selection->shape.rank = 0;
     for (int k = 0; k < count; k++) {
         Cell *held = &selection->held[selection->rank++];
-        *held = cell_is_none(&indices[k]) ? cell_none() : as_indices(engine, &indices[k]);
-        TRY(*held);
-        if (cell_is_none(held)) {
+        if (cell_is_none(&indices[k])) {
+            *held = cell_none();
             selection->index[k] = (Indices){NULL, RPT_INT64, b->shape[k], 0, b->shape[k]};
             shape_append(&selection->shape, &b->shape[k], 1);
             continue;
         }
+        *held = as_indices(engine, &indices[k]);
+        TRY(*held);
         View index = cell_view(held);
         selection->index[k] = indices_of(engine, &index, b->shape[k]);
         selection->last = k;
@@ -119,10 +124,11 @@ typedef struct {
 
 static void scatter_cells(Cell *z, const Cell *b, bool single, const Indices *index, size_t row)
 {
-    for (size_t i = 0; i < index->count; i++, b += single ? 0 : row) {
+    for (size_t i = 0; i < index->count; i++) {
+        const Cell *from = single ? b : b + i * row;
         Cell *to = z + index_at(index, i) * row;
         for (size_t j = 0; j < row; j++)
-            cell_replace(&to[j], cell_share(&b[j]));
+            cell_replace(&to[j], cell_share(&from[j]));
     }
 }
 
@@ -195,7 +201,8 @@ static Cell transfer_from(Engine *engine, Transfer *t, int k, size_t cell)
     const Indices *index = &t->selection->index[k];
     size_t base = cell * index->length;
 
-    TRY(t->assigning ? cell_none() : check_interrupt(engine));
+    if (!t->assigning) /* An assignment must not stop half done. */
+        TRY(check_interrupt(engine));
     if (k == t->selection->last)
         transfer_rows(t, base, index);
     else if (k + 1 == t->selection->last && index[1].count <= SHORT_INDEX)
@@ -214,8 +221,8 @@ static Cell abandon(Cell array, Cell error)
     return error;
 }
 
-/* The indices of a vector are checked as they are used. */
-static Cell index_vector(Engine *engine, const View *b, const Cell *indices)
+/* The kernels check these indices as they use them. */
+Cell index_ravel(Engine *engine, const View *b, const Cell *indices)
 {
     OWNED Cell held = as_indices(engine, indices);
     TRY(held);
@@ -232,9 +239,11 @@ static Cell index_vector(Engine *engine, const View *b, const Cell *indices)
     for (size_t at = 0; at < index.count; at += STINT) {
         View part = {index.type, 1, min_size(index.count - at, STINT), NULL, view_at(&index, at)};
         Indices rows = indices_of(engine, &part, b->count);
-        if (!(bytes
-                  ? kernels->gather((char *)ravel_to_fill(&z) + at * bytes, b->ravel, &rows, bytes)
-                  : kernels->gather_bits(ravel_to_fill(&z), at, b->ravel, 0, &rows, 1)))
+        char *items = ravel_to_fill(&z);
+        bool in_range = b->type == RPT_BOOL
+                            ? kernels->gather_bits((uint64_t *)items, at, b->ravel, 0, &rows, 1)
+                            : kernels->gather(items + at * bytes, b->ravel, &rows, bytes);
+        if (!in_range)
             return abandon(z, check_indices(engine, &rows));
         if (at && engine->interrupted)
             return abandon(z, check_interrupt(engine));
@@ -257,10 +266,22 @@ static Cell transfer(Engine *engine, const Selection *selection, const View *arr
     t.row = view_product(array, selection->last + 1, array->rank);
     t.in_runs = selection->last > 0 && !single && t.type != RPT_BOOL && t.type != RPT_CELLS &&
                 is_consecutive(&selection->index[selection->last]);
-    t.done = t.collected = 0;
+    t.done = 0;
+    t.collected = 0;
     TRY(transfer_from(engine, &t, 0, 0));
     transfer_collected(&t);
     return cell_none();
+}
+
+/* Whether a lone index names whole items of b, and not positions along its only axis. */
+static inline bool is_choice(const Cell *indices, int count, const View *b)
+{
+    if (count != 1 || cell_is_none(indices))
+        return false;
+    View index = cell_view(indices);
+    if (index.count == 0)
+        return b->rank > 1 || index.type == RPT_CELLS;
+    return index.type == RPT_CELLS && !view_is_simple(&index);
 }
 
 Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
@@ -269,8 +290,10 @@ Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
 
     if (count == 1 && cell_is_none(indices))
         return cell_share(b);
+    if (is_choice(indices, count, &items))
+        return index_chosen(engine, b, indices);
     if (count == 1 && items.rank == 1)
-        return index_vector(engine, &items, indices);
+        return index_ravel(engine, &items, indices);
 
     SELECTION selection;
     selection.rank = 0;
@@ -292,7 +315,8 @@ Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
     OWNED Cell b = right;
     View given = cell_view(&a);
     int rank = cell_view(&b).rank;
-    Axes axes = {.count = rank, .mask = (1U << rank) - 1};
+    int leading = (int)min_size(given.count, rank); /* With no axis, the rest are taken whole. */
+    Axes axes = {.count = leading, .mask = (1U << leading) - 1};
     Cell indices[MAX_RANK];
 
     if (axis)
@@ -306,11 +330,27 @@ Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
         given = cell_view(&a);
     }
     /* The indices go to the axes in ascending order, whatever order they were named in. */
-    for (int k = 0, i = 0; k < rank; k++)
-        indices[k] = !(axes.mask >> k & 1)     ? cell_none()
-                     : given.type == RPT_CELLS ? view_cells(&given)[i++]
-                                               : view_item(engine, &given, i++);
+    for (int k = 0, i = 0; k < rank; k++) {
+        if (!(axes.mask >> k & 1))
+            indices[k] = cell_none();
+        else if (given.type == RPT_CELLS)
+            indices[k] = view_cells(&given)[i++];
+        else
+            indices[k] = view_item(engine, &given, i++);
+    }
     return index_array(engine, &b, indices, rank);
+}
+
+/* The shape without its axes of length 1. */
+static Shape long_axes(const size_t *axes, int rank)
+{
+    Shape shape;
+
+    shape.rank = 0;
+    for (int k = 0; k < rank; k++)
+        if (axes[k] != 1)
+            shape.axis[shape.rank++] = axes[k];
+    return shape;
 }
 
 /* A vector takes any value with enough items. Otherwise the shapes must agree, apart from axes of
@@ -319,26 +359,20 @@ static Cell check_assigned_shape(Engine *engine, const Selection *selection, con
 {
     const Shape *wanted = &selection->shape;
     size_t count = shape_count(wanted);
+    bool is_vector = selection->rank == 1;
 
     if (count == SIZE_MAX)
         return fail(engine, wanted->rank > MAX_RANK ? RANK_LIMIT : WS_FULL, "too much is selected");
-    if (b->count == 1 || (selection->rank == 1 ? b->count == count : count == 0))
+    if (b->count == 1 || (is_vector ? b->count == count : count == 0))
         return cell_none();
 
-    bool same = selection->rank > 1;
-    int i = 0;
-    for (int k = 0; k < b->rank; k++) {
-        for (; i < wanted->rank && wanted->axis[i] == 1; i++)
-            continue;
-        if (b->shape[k] != 1)
-            same &= i++ < wanted->rank && wanted->axis[i - 1] == b->shape[k];
-    }
-    for (; i < wanted->rank && wanted->axis[i] == 1; i++)
-        continue;
-    if (same && i == wanted->rank)
+    Shape places = long_axes(wanted->axis, wanted->rank);
+    Shape values = long_axes(b->shape, b->rank);
+    bool same_rank = places.rank == values.rank;
+    if (same_rank && memcmp(places.axis, values.axis, places.rank * sizeof *places.axis) == 0)
         return cell_none();
     View target = {.rank = wanted->rank, .shape = wanted->axis};
-    return fail(engine, selection->rank == 1 || i == wanted->rank ? LENGTH_ERROR : RANK_ERROR,
+    return fail(engine, is_vector || same_rank ? LENGTH_ERROR : RANK_ERROR,
                 "shape %s is assigned to shape %s", describe_shape(b).text,
                 describe_shape(&target).text);
 }
@@ -354,33 +388,58 @@ static Cell copies_of(Engine *engine, const View *b, RavelType type, size_t n)
     return z;
 }
 
-Cell index_assign(Engine *engine, Cell *place, const Cell *indices, int count, const Cell *b)
+/* Assigns to a selection of *place, seen in this shape, whose axes the selection has. */
+static Cell assign_selection(Engine *engine, Cell *place, const Shape *seen_as,
+                             const Selection *selection, const Cell *b)
 {
     View target = cell_view(place);
     View given = cell_view(b);
-    SELECTION selection;
-    selection.rank = 0;
 
-    TRY(read_selection(engine, &selection, &target, indices, count));
-    TRY(check_assigned_shape(engine, &selection, &given));
-    if (shape_count(&selection.shape) == 0)
+    TRY(check_assigned_shape(engine, selection, &given));
+    if (shape_count(&selection->shape) == 0)
         return cell_none();
 
     bool single = given.count == 1;
-    size_t row = view_product(&target, selection.last + 1, target.rank);
-    RavelType type = selection.last < 0 ? given.type : type_for_update(&target, &given);
+    bool replaces_all = selection->last < 0;
+    View rows = {.rank = seen_as->rank, .shape = seen_as->axis};
+    size_t row = view_product(&rows, selection->last + 1, rows.rank);
+    RavelType type = replaces_all ? given.type : type_for_update(&target, &given);
     OWNED Cell source = single ? copies_of(engine, &given, type, row)
                                : array_converted(engine, cell_share(b), type);
     TRY(source);
-    if (selection.last < 0) {
-        Cell whole = array_reshaped(engine, cell_move(&source), &selection.shape);
+    if (replaces_all) {
+        Cell whole = array_reshaped(engine, cell_move(&source), &selection->shape);
         TRY(whole);
         cell_replace(place, whole);
         return cell_none();
     }
     TRY(array_make_writable(engine, place, type));
-    target = cell_view(place);
-    return transfer(engine, &selection, &target, cell_view(&source).ravel, true, single);
+    rows.type = type;
+    rows.ravel = ravel_to_fill(place);
+    return transfer(engine, selection, &rows, cell_view(&source).ravel, true, single);
+}
+
+Cell index_assign(Engine *engine, Cell *place, const Cell *indices, int count, const Cell *b)
+{
+    View target = cell_view(place);
+    if (is_choice(indices, count, &target))
+        return assign_chosen(engine, place, indices, b);
+
+    Shape shape = shape_of(&target);
+    SELECTION selection;
+    selection.rank = 0;
+    TRY(read_selection(engine, &selection, &target, indices, count));
+    return assign_selection(engine, place, &shape, &selection, b);
+}
+
+Cell assign_in_ravel(Engine *engine, Cell *place, const Cell *positions, const Cell *b)
+{
+    Shape flat = {1, {cell_view(place).count}};
+    SELECTION selection;
+
+    selection.rank = 0;
+    TRY(read_selection(engine, &selection, &(View){.rank = 1, .shape = flat.axis}, positions, 1));
+    return assign_selection(engine, place, &flat, &selection, b);
 }
 
 RavelType type_for_update(const View *target, const View *b)

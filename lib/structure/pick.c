@@ -2,23 +2,20 @@
 #include "structure/selection.h"
 #include "value/argument.h"
 
-/* The ravel position in b that step i of a path names. */
-static Cell locate(Engine *engine, const View *path, size_t i, const View *b, size_t *position)
+Cell locate_item(Engine *engine, const Cell *coordinates, const View *b, size_t *position)
 {
-    OWNED Cell step = view_item(engine, path, i);
-    TRY(step);
-    View given = cell_view(&step);
+    View given = cell_view(coordinates);
     int64_t index[MAX_RANK];
-    int count = 1;
+    int count = b->rank;
 
     if (given.rank > 1 || given.count != (size_t)b->rank)
-        return fail(engine, RANK_ERROR,
-                    "step %zu of the path has shape %s, for an array of rank %d", i + 1,
+        return fail(engine, RANK_ERROR, "an index of shape %s was given for an array of rank %d",
                     describe_shape(&given).text, b->rank);
-    if (cell_is_integer(&step))
-        index[0] = cell_integer_of(&step);
+    if (type_is_integer(given.type))
+        for (int k = 0; k < count; k++)
+            index[k] = view_integer(&given, k);
     else
-        TRY(read_integers(engine, &step, index, MAX_RANK, &count));
+        TRY(read_integers(engine, coordinates, index, MAX_RANK, &count));
     *position = 0;
     for (int k = 0; k < count; k++) {
         size_t offset = (size_t)index[k] - engine->io;
@@ -29,19 +26,33 @@ static Cell locate(Engine *engine, const View *path, size_t i, const View *b, si
     return cell_none();
 }
 
+/* The ravel position in b that step i of a path names. */
+static Cell locate(Engine *engine, const View *path, size_t i, const View *b, size_t *position)
+{
+    OWNED Cell step = view_item(engine, path, i);
+    TRY(step);
+    if (i > 0 && b->rank == 0 && b->type != RPT_CELLS && cell_view(&step).count)
+        return fail(engine, RANK_ERROR, "the path is longer than the array is deep");
+    return locate_item(engine, &step, b, position);
+}
+
+static Cell check_path(Engine *engine, const View *path)
+{
+    if (path->rank > 1)
+        return fail(engine, RANK_ERROR, "a path is a scalar or vector, not shape %s",
+                    describe_shape(path).text);
+    return cell_none();
+}
+
 static Cell follow(Engine *engine, const View *path, Cell array)
 {
     OWNED Cell b = array;
 
-    if (path->rank > 1)
-        return fail(engine, RANK_ERROR, "a path is a scalar or vector, not shape %s",
-                    describe_shape(path).text);
+    TRY(check_path(engine, path));
     for (size_t i = 0; i < path->count; i++) {
         View items = cell_view(&b);
         size_t position;
         TRY(locate(engine, path, i, &items, &position));
-        if (items.type != RPT_CELLS && i + 1 < path->count)
-            return fail(engine, RANK_ERROR, "the path is longer than the array is deep");
         cell_replace(&b, view_item(engine, &items, position));
         TRY(b);
     }
@@ -71,7 +82,7 @@ static Cell assign_from(Engine *engine, Cell *place, const View *path, size_t i,
 
     Cell *item = (Cell *)ravel_to_fill(place) + position;
     TRY(assign_from(engine, item, path, i + 1, b));
-    if (items.rank == 0 && cell_is_simple_scalar(item))
+    if (items.rank == 0 && cell_is_simple_scalar(item)) /* Such a scalar is never enclosed. */
         cell_replace(place, cell_share(item));
     return cell_none();
 }
@@ -83,8 +94,7 @@ Cell pick_assign(Engine *engine, Cell *place, const Cell *path, const Cell *b)
     OWNED Cell item = cell_share(b);
     View way = cell_view(&steps);
 
-    if (way.rank > 1)
-        return follow(engine, &way, cell_none());
+    TRY(check_path(engine, &way));
     if (way.count > 0)
         return assign_from(engine, place, &way, 0, &item);
     cell_replace(place, cell_move(&item));

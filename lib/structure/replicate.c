@@ -1,4 +1,4 @@
-/* replicate.c: replicate, expand, where, and assignment under a mask.
+/* replicate.c: replicate, expand and where.
  *
  * The kernels work on vectors. For other ranks a mask is stretched over the whole ravel, or the
  * counts are turned into indices. Negative counts are a replicate followed by an expand. */
@@ -23,12 +23,14 @@ static ALWAYS_INLINE Cell resized(Engine *engine, const View *b, int axis, size_
     return shape_count(&shape) ? array_new(engine, b->type, &shape) : empty_like(engine, &shape, b);
 }
 
+/* Whether there is nothing to fill in: z is an error, or empty. */
 static bool has_no_items(const Cell *z)
 {
     return cell_failed(z) || cell_view(z).count == 0;
 }
 
-/* The mask for every item of an array of n > 0, given that for an axis whose cells hold `inner`. */
+/* Turns the mask for one axis into a mask for all n > 0 items of the array: each bit is repeated
+ * for the `inner` items below it, and the whole for every position along the axes above. */
 static Cell stretched(Engine *engine, const Cell *mask, size_t inner, size_t n)
 {
     View bits = cell_view(mask);
@@ -45,6 +47,7 @@ static Cell stretched(Engine *engine, const Cell *mask, size_t inner, size_t n)
     return array_done(engine, z);
 }
 
+/* The positions of the ones, of which there are this many, counted from ⎕IO. */
 static Cell where_ones(Engine *engine, const View *mask, size_t ones)
 {
     RavelType type = type_wider(RPT_INT8, type_of_integer((int64_t)mask->count + engine->io - 1));
@@ -55,6 +58,7 @@ static Cell where_ones(Engine *engine, const View *mask, size_t ones)
     return z;
 }
 
+/* b[;positions;], with the positions on this axis. */
 static Cell index_along(Engine *engine, const Cell *b, int axis, Cell positions)
 {
     OWNED Cell index = positions;
@@ -75,6 +79,7 @@ static Cell compress(Engine *engine, const Cell *mask, const Cell *b, int axis)
 
     if (ones == bits.count)
         return cell_share(b);
+    /* Whole rows, or a few columns, move faster by their indices. */
     if (items.count != bits.count && (axis < items.rank - 1 || ones < bits.count / 16))
         return index_along(engine, b, axis, where_ones(engine, &bits, ones));
 
@@ -129,6 +134,8 @@ static Cell spread(Engine *engine, const Cell *mask, const View *kept, const Vie
     return array_done(engine, cell_move(&z));
 }
 
+/* Repeats the cells along an axis. The kernel does so only if there is a count for every item;
+ * otherwise it repeats their positions, which then index b. */
 static Cell repeat(Engine *engine, const Counts *counts, const Cell *b, int axis)
 {
     View items = cell_view(b);
@@ -176,7 +183,8 @@ static Cell fail_length(Engine *engine, size_t wanted, size_t length)
 /* Replicates by integers from 0 to `most`, of which there are not exactly one. */
 static Cell replicate_plainly(Engine *engine, Cell left, size_t most, const Cell *b, int axis)
 {
-    RavelType type = most <= 1 ? RPT_BOOL : most <= INT8_MAX ? RPT_INT8 : RPT_INT64;
+    /* The kernels take counts as bits, as bytes or in full. */
+    RavelType type = most <= INT8_MAX ? type_of_integer((int64_t)most) : RPT_INT64;
     OWNED Cell a = array_converted(engine, left, type);
     TRY(a);
     View each = cell_view(&a);
@@ -201,47 +209,96 @@ static Cell replicate_plainly(Engine *engine, Cell left, size_t most, const Cell
 
 static Cell replicate_along(Engine *engine, Cell left, const Cell *b, int axis);
 
-/* A negative count asks for that many fill items, and takes no item of b. */
-static Cell replicate_with_gaps(Engine *engine, const View *a, const Cell *b, int axis)
+/* A gap is a run of fill items, which a negative count asks for. The mask has `total` bits, and is
+ * 0 in the gaps. */
+static Cell mask_of_gaps(Engine *engine, const View *counts, size_t total)
+{
+    Cell mask = vector_new(engine, RPT_BOOL, total);
+    TRY(mask);
+    memset(ravel_to_fill(&mask), 0, ravel_bytes(RPT_BOOL, total));
+    for (size_t i = 0, at = 0; i < counts->count; i++) {
+        int64_t count = view_integer(counts, i);
+        if (count > 0)
+            convert_kernels()->fill_bits(ravel_to_fill(&mask), at, true, count);
+        at += count < 0 ? -count : count;
+    }
+    return mask;
+}
+
+/* Replicates b by the counts that are not gaps, then opens the gaps. Each gap either stands in the
+ * place of one cell of b, or goes between two. The result has `total` cells. */
+static Cell open_gaps(Engine *engine, const View *a, bool replaces_cells, size_t total,
+                      const Cell *b, int axis)
 {
     View items = cell_view(b);
     OWNED Cell plain = vector_new(engine, RPT_INT64, a->count);
     TRY(plain);
     int64_t *counts = ravel_to_fill(&plain);
     size_t n = 0;
-    size_t total = 0;
 
     for (size_t i = 0; i < a->count; i++) {
-        int64_t count = counts[n] = view_integer(a, i);
-        n += count >= 0;
-        if (__builtin_add_overflow(total, count < 0 ? -(size_t)count : (size_t)count, &total))
-            return fail_too_long(engine);
+        int64_t count = view_integer(a, i);
+        counts[n] = count < 0 ? 0 : count;
+        n += count >= 0 || replaces_cells;
     }
     vector_truncate(&plain, n);
-    if (a->count == 1 && __builtin_mul_overflow(total, items.shape[axis], &total))
-        return fail_too_long(engine);
-    if (a->count > 1 && n != items.shape[axis] && items.shape[axis] != 1)
+    if (!replaces_cells && n != items.shape[axis] && items.shape[axis] != 1)
         return fail_length(engine, n, items.shape[axis]);
     Shape shape = shape_of(&items);
     shape.axis[axis] = total;
     if (shape_count(&shape) == 0)
         return empty_like(engine, &shape, &items);
 
-    OWNED Cell mask = vector_new(engine, RPT_BOOL, total);
+    OWNED Cell mask = mask_of_gaps(engine, a, total);
     TRY(mask);
-    memset(ravel_to_fill(&mask), 0, ravel_bytes(RPT_BOOL, total));
-    for (size_t i = 0, at = 0; i < a->count; i++) {
-        int64_t count = view_integer(a, i);
-        if (count > 0)
-            convert_kernels()->fill_bits(ravel_to_fill(&mask), at, true, count);
-        at += count < 0 ? -count : count;
-    }
     OWNED Cell kept = replicate_along(engine, n ? cell_move(&plain) : cell_integer(0), b, axis);
     if (!has_no_items(&kept))
         kept = array_converted(engine, cell_move(&kept), items.type);
     TRY(kept);
     View chosen = cell_view(&kept);
     return spread(engine, &mask, &chosen, &items, axis);
+}
+
+/* +/|counts. False if that overflows. */
+static bool sum_magnitudes(const View *counts, size_t *total)
+{
+    *total = 0;
+    for (size_t i = 0; i < counts->count; i++) {
+        int64_t count = view_integer(counts, i);
+        if (__builtin_add_overflow(*total, count < 0 ? -(size_t)count : (size_t)count, total))
+            return false;
+    }
+    return true;
+}
+
+/* With a count for every cell of b, or one for all, a gap replaces its cell, as in Dyalog APL.
+ * With more counts than that it goes between cells, as in APL2. */
+static Cell replicate_with_gaps(Engine *engine, const View *a, const Cell *b, int axis)
+{
+    size_t length = cell_view(b).shape[axis];
+    size_t total;
+
+    if (!sum_magnitudes(a, &total))
+        return fail_too_long(engine);
+    if (a->count == 1 && __builtin_mul_overflow(total, length, &total))
+        return fail_too_long(engine);
+    return open_gaps(engine, a, a->count == 1 || a->count == length, total, b, axis);
+}
+
+/* Expanding by integers is replicating with gaps between the cells, where 0 is a gap of one. */
+static Cell expand_by_counts(Engine *engine, Cell left, const Cell *b, int axis)
+{
+    OWNED Cell a = left;
+    size_t total;
+
+    TRY(array_make_writable(engine, &a, RPT_INT64));
+    View counts = cell_view(&a);
+    int64_t *items = ravel_to_fill(&a);
+    for (size_t i = 0; i < counts.count; i++)
+        items[i] -= items[i] == 0;
+    if (!sum_magnitudes(&counts, &total))
+        return fail_too_long(engine);
+    return open_gaps(engine, &counts, false, total, b, axis);
 }
 
 /* Checks the rank of a, chooses the axis, and makes a scalar b into a vector. */
@@ -302,17 +359,18 @@ static Cell expand_on(Engine *engine, const Cell *given, bool first, Cell left, 
 {
     OWNED Cell a = left;
     OWNED Cell b = right;
-    bool extends = cell_view(&b).rank == 0;
     int axis;
 
     TRY(prepare(engine, given, first, &a, &b, &axis));
-    a = as_booleans(engine, cell_move(&a));
+    a = array_narrowed(engine, as_integers(engine, cell_move(&a)));
     TRY(a);
     View mask = cell_view(&a);
+    if (mask.type != RPT_BOOL)
+        return expand_by_counts(engine, cell_move(&a), &b, axis);
     View items = cell_view(&b);
     size_t ones = ones_of(&mask);
 
-    if (ones != items.shape[axis] && (extends || (mask.count == 0 && items.shape[axis] == 1))) {
+    if (ones != 1 && items.shape[axis] == 1) { /* A single cell serves for every 1. */
         OWNED Cell copies = repeat_each(engine, ones, &b, axis);
         TRY(copies);
         View kept = cell_view(&copies);
@@ -341,8 +399,10 @@ static Cell as_coordinates(Engine *engine, const View *positions, const View *b)
     for (size_t i = 0; i < positions->count; i++) {
         size_t rest = view_integer(positions, i) - engine->io;
         int64_t index[MAX_RANK];
-        for (int k = b->rank - 1; k >= 0; rest /= b->shape[k--])
+        for (int k = b->rank - 1; k >= 0; k--) {
             index[k] = (int64_t)(rest % b->shape[k]) + engine->io;
+            rest /= b->shape[k];
+        }
         Cell item = vector_of_integers(engine, index, b->rank);
         TRY(item);
         ravel_store(ravel_to_fill(&z), RPT_CELLS, i, item);
@@ -376,53 +436,17 @@ Cell where(Engine *engine, Cell right)
     return as_coordinates(engine, &positions, &counts);
 }
 
-/* Blends into cells that own their items. Those that leave or enter are counted in bulk. */
-static void blend_cells(Cell *z, const uint64_t *mask, const Cell *a, bool single, size_t n)
+Cell where_coordinates(Engine *engine, Cell right)
 {
-    enum { BATCH = 256 };
-    const MaskKernels *kernels = mask_kernels();
-    Cell leaving[BATCH];
-    Cell entering[BATCH];
+    OWNED Cell b = right;
+    View counts = cell_view(&b);
+    OWNED Cell z = where(engine, cell_share(&b));
 
-    for (size_t done = 0; done < n; done += BATCH, mask += BATCH / 64) {
-        size_t part = min_size(BATCH, n - done);
-        size_t ones = convert_kernels()->count_ones(mask, 0, part);
-        kernels->compress(leaving, mask, z + done, part, ones, sizeof *z);
-        kernels->blend(z + done, mask, single ? a : a + done, single, z + done, part, sizeof *z);
-        kernels->compress(entering, mask, z + done, part, ones, sizeof *z);
-        cells_share(entering, ones);
-        cells_drop(leaving, ones);
-    }
-}
-
-Cell mask_assign(Engine *engine, Cell *place, const Cell *mask, const Cell *source)
-{
-    View target = cell_view(place);
-    View given = cell_view(source);
-    const uint64_t *bits = cell_view(mask).ravel;
-    bool single = given.rank == 0;
-    RavelType type = type_for_update(&target, &given);
-    OWNED Cell a = array_converted(engine, cell_share(source), type);
-    TRY(a);
-    const void *items = cell_view(&a).ravel;
-
-    if (type == target.type && !array_is_unique(place)) {
-        Cell z = vector_new(engine, type, target.count);
-        TRY(z);
-        mask_kernels()->blend(ravel_to_fill(&z), bits, items, single, target.ravel, target.count,
-                              type_bytes(type));
-        if (type == RPT_CELLS)
-            cells_share(ravel_to_fill(&z), target.count);
-        cell_replace(place, z);
-        return cell_none();
-    }
-    __attribute__((unused)) OWNED Cell held =
-        type == RPT_BOOL ? cell_none() : cell_share(mask); /* It may be the place. */
-    TRY(array_make_writable(engine, place, type));
-    void *z = ravel_to_fill(place);
-    if (type == RPT_CELLS)
-        blend_cells(z, bits, items, single, target.count);
-    else
-        mask_kernels()->blend(z, bits, items, single, z, target.count, type_bytes(type));
-    return cell_none();
+    TRY(z);
+    View found = cell_view(&z);
+    if (counts.rank == 1 || (counts.rank > 1 && found.count))
+        return cell_move(&z);
+    if (found.count)
+        return as_coordinates(engine, &found, &counts);
+    return empty_of_arrays(engine, &(Shape){1, {0}}, &(Shape){1, {counts.rank}}, &found);
 }

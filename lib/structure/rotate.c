@@ -48,6 +48,8 @@ Cell reverse(Engine *engine, const Cell *axis, Cell b)
     if (cell_is_short_text(&b) && !axis) {
         ShortBytes bytes = short_text_bytes(&b);
         size_t n = short_text_length(&b);
+        /* Reversing all 16 bytes leaves the text at the top. The shift down is made in two steps,
+         * since C does not define one of all 128 bits. */
         bytes = (ShortBytes)__builtin_bswap64(bytes) << 64 | __builtin_bswap64(bytes >> 64);
         return short_text_of(bytes >> 8 >> 8 * (SHORT_LENGTH - n), n);
     }
@@ -75,7 +77,8 @@ static void rotate_row(void *z, const View *b, size_t at, size_t width, size_t s
     move_run(z, at + width - shift, b, at, shift);
 }
 
-/* Shifts many rows as one run, the shorter way round, then mends the items that wrap. */
+/* Two copies for each short row would be slow. Instead many rows are shifted as one run, the
+ * shorter way round, which misplaces only the items that should wrap. A second pass mends those. */
 static void rotate_rows(void *z, const View *b, size_t count, size_t width, size_t shift)
 {
     size_t batch = rows_in_cache(b->type, width);
@@ -94,6 +97,7 @@ static void rotate_rows(void *z, const View *b, size_t count, size_t width, size
     }
 }
 
+/* One amount for every vector along axis k. */
 static Cell rotate_alike(Engine *engine, int64_t amount, int k, const Cell *b)
 {
     View items = cell_view(b);
@@ -133,14 +137,15 @@ static void rotate_each_row(void *z, const View *b, const View *amounts, size_t 
 static Cell rotate_apart(Engine *engine, const View *amounts, int k, const View *b)
 {
     Planes planes = planes_of(b, k);
-    SCRATCH void *spare = NULL;
+    bool in_columns = planes.inner > 1;
+    SCRATCH void *spare = in_columns ? memory_new(engine, ravel_bytes(b->type, b->count), 1) : NULL;
 
-    if (planes.inner > 1 && !(spare = memory_new(engine, ravel_bytes(b->type, b->count), 1)))
+    if (in_columns && !spare)
         return out_of_memory(engine);
     Cell z = array_like(engine, b->type, b);
     TRY(z);
     void *ravel = ravel_to_fill(&z);
-    if (planes.inner == 1) {
+    if (!in_columns) {
         rotate_each_row(ravel, b, amounts, planes.length);
     } else {
         transpose_planes(ravel, b, planes);
@@ -166,6 +171,7 @@ static Cell rotate_along(Engine *engine, const Cell *axis, int k, Cell left, Cel
             TRY(read_integer(engine, &a, &amount));
         return rotate_alike(engine, amount, k, &b);
     }
+    /* The amounts have b's shape without axis k. */
     bool agree = amounts.rank == items.rank - 1;
     for (int i = 0; agree && i < amounts.rank; i++)
         agree = amounts.shape[i] == items.shape[i + (i >= k)];
@@ -200,8 +206,10 @@ Cell transpose_axes(Engine *engine, const int *destination, Cell right)
     Box box;
     bool unmoved = true;
 
-    shape.rank = box.rank = 0;
+    shape.rank = 0;
+    box.rank = 0;
     steps_of(items.shape, items.rank, steps);
+    /* A diagonal is as long as its shortest axis, and a step along it is a step along them all. */
     for (int k = 0; k < items.rank; k++) {
         int to = destination[k];
         for (; shape.rank <= to; shape.rank++) {
@@ -255,7 +263,7 @@ Cell transpose_by(Engine *engine, Cell left, Cell right)
         destination[k] = (int)given[k] - engine->io;
         used |= 1U << destination[k];
     }
-    if (used & (used + 1))
+    if (used & (used + 1)) /* The bits that are set are not all the lowest ones. */
         return fail(engine, DOMAIN_ERROR, "axis %d of the result is left out",
                     __builtin_ctz(~used) + engine->io);
     return transpose_axes(engine, destination, cell_move(&b));

@@ -13,11 +13,25 @@ Cell where(Engine *engine, Cell b);                                     /* ⍸B 
 Cell squad(Engine *engine, const Cell *axis, Cell a, Cell b);           /* A⌷B */
 Cell pick(Engine *engine, Cell a, Cell b);                              /* A⊃B */
 
-/* B[i;j;…] */
+/* Dyalog's ⍸B. Its items, and its prototype, are vectors of coordinates unless B is a vector. */
+Cell where_coordinates(Engine *engine, Cell b);
+
+/* B[i;j;…]. A lone nested index chooses or reaches. */
 Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count);
 
 /* place[i;j;…]←b, in place when the array has one owner. */
 Cell index_assign(Engine *engine, Cell *place, const Cell *indices, int count, const Cell *b);
+
+/* (,B)[positions] and (,place)[positions]←b, with no copy of the ravel. The place is no scalar. */
+Cell index_ravel(Engine *engine, const View *b, const Cell *positions);
+Cell assign_in_ravel(Engine *engine, Cell *place, const Cell *positions, const Cell *b);
+
+/* B[indices] and place[indices]←b, for indices that are nested or empty. */
+Cell index_chosen(Engine *engine, const Cell *b, const Cell *indices);
+Cell assign_chosen(Engine *engine, Cell *place, const Cell *indices, const Cell *b);
+
+/* The position in b's ravel, from 0, of the item at these coordinates: one for each axis. */
+Cell locate_item(Engine *engine, const Cell *coordinates, const View *b, size_t *position);
 
 /* (path⊃place)←b, in place at every level that has one owner. */
 Cell pick_assign(Engine *engine, Cell *place, const Cell *path, const Cell *b);

@@ -40,7 +40,8 @@ Cell tally(Engine *engine, Cell right)
     return cell_integer(items.rank ? (int64_t)items.shape[0] : 1);
 }
 
-static Cell depth_of(Engine *engine, const Cell *b)
+/* The depth of b. Clears *uniform if the items of any array in it differ in depth. */
+static Cell depth_of(Engine *engine, const Cell *b, bool *uniform)
 {
     View items = cell_view(b);
     const Cell *cells = view_cells(&items);
@@ -50,13 +51,17 @@ static Cell depth_of(Engine *engine, const Cell *b)
         return cell_integer(items.rank > 0);
     TRY(check_stack(engine));
     TRY(check_interrupt(engine));
-    for (size_t i = 0; i < max_size(items.count, 1); i++) {
+    for (size_t i = 0; i < max_size(items.count, 1); i++) { /* An empty b has its prototype. */
+        if (i > 0 && cell_identical(&cells[i], &cells[i - 1]))
+            continue;
         Cell inner = cell_integer(!cell_is_simple_scalar(&cells[i]));
-        if (cell_view(&cells[i]).type == RPT_CELLS &&
-            !(i && cell_identical(&cells[i], &cells[i - 1])))
-            inner = depth_of(engine, &cells[i]);
+        if (cell_view(&cells[i]).type == RPT_CELLS)
+            inner = depth_of(engine, &cells[i], uniform);
         TRY(inner);
-        deepest = cell_integer_of(&inner) > deepest ? cell_integer_of(&inner) : deepest;
+        if (i > 0 && cell_integer_of(&inner) != deepest)
+            *uniform = false;
+        if (cell_integer_of(&inner) > deepest)
+            deepest = cell_integer_of(&inner);
     }
     return cell_integer(deepest + 1);
 }
@@ -64,7 +69,18 @@ static Cell depth_of(Engine *engine, const Cell *b)
 Cell depth(Engine *engine, Cell right)
 {
     OWNED Cell b = right;
-    return depth_of(engine, &b);
+    bool uniform = true;
+    return depth_of(engine, &b, &uniform);
+}
+
+Cell signed_depth(Engine *engine, Cell right)
+{
+    OWNED Cell b = right;
+    bool uniform = true;
+    Cell z = depth_of(engine, &b, &uniform);
+
+    TRY(z);
+    return uniform ? z : cell_integer(-cell_integer_of(&z));
 }
 
 static Cell read_shape(Engine *engine, const Cell *lengths, Shape *shape)
@@ -88,7 +104,8 @@ static Cell read_shape(Engine *engine, const Cell *lengths, Shape *shape)
     return cell_none();
 }
 
-/* Fills n items with b's, over and over. The source doubles only while it stays in cache. */
+/* Fills n items with b's, over and over. To copy in long runs, it copies from what it has already
+ * written, and doubles that source for as long as it stays in the cache. */
 static Cell repeat_items(Engine *engine, void *z, const View *b, size_t n)
 {
     View source = {b->type, 1, b->count, NULL, z};
@@ -111,6 +128,7 @@ static Cell extended(Engine *engine, const Shape *shape, size_t count, Cell righ
 {
     OWNED Cell b = right;
 
+    /* Many copies are worth a look for a narrower type. */
     if (count >= 256 && count / 8 > cell_view(&b).count)
         b = array_narrowed(engine, cell_move(&b));
     TRY(b);
@@ -125,8 +143,10 @@ static Cell extended(Engine *engine, const Shape *shape, size_t count, Cell righ
     OWNED Cell item = first(engine, cell_move(&b));
     TRY(item);
     RavelType type = cell_item_type(&item);
-    if (type == RPT_UNICODE8 && shape->rank == 1 && count <= SHORT_LENGTH)
-        return short_text_of(~(ShortBytes)0 / UINT8_MAX * cell_character_of(&item), count);
+    if (type == RPT_UNICODE8 && shape->rank == 1 && count <= SHORT_LENGTH) {
+        ShortBytes one_in_each_byte = ~(ShortBytes)0 / UINT8_MAX;
+        return short_text_of(one_in_each_byte * cell_character_of(&item), count);
+    }
     OWNED Cell z = array_new(engine, type, shape);
     TRY(z);
     ravel_fill(ravel_to_fill(&z), type, 0, &item, min_size(count, STINT));
@@ -155,6 +175,7 @@ Cell reshape(Engine *engine, Cell left, Cell right)
     return array_reshaped(engine, cell_move(&b), &wanted);
 }
 
+/* ⍳n */
 static Cell count_up(Engine *engine, size_t n)
 {
     RavelType type = n ? type_of_integer((int64_t)(n - 1 + engine->io)) : RPT_BOOL;
@@ -166,9 +187,20 @@ static Cell count_up(Engine *engine, size_t n)
                                  engine->io + at, min_size(n - at, STINT));
         TRY(check_interrupt(engine));
     }
-    if (type == RPT_BOOL && n)
+    if (type == RPT_BOOL && n) /* It is 0, 1 or 0 1, so only the last bit can be set. */
         bit_set(ravel_to_fill(&z), n - 1, n - 1 + engine->io);
     return cell_move(&z);
+}
+
+/* Steps an index on to the next item in ravel order, like an odometer. */
+static void next_index(int64_t *index, const Shape *shape, int origin)
+{
+    for (int k = shape->rank - 1; k >= 0; k--) {
+        index[k]++;
+        if ((size_t)(index[k] - origin) < shape->axis[k])
+            return;
+        index[k] = origin;
+    }
 }
 
 /* The index of every item of an array of this shape, each a vector. */
@@ -191,8 +223,7 @@ static Cell all_indices(Engine *engine, const Shape *shape)
         Cell item = vector_of_integers(engine, index, shape->rank);
         TRY(item);
         ravel_store(ravel_to_fill(&z), RPT_CELLS, i, item);
-        for (int k = shape->rank - 1; k >= 0 && (size_t)++index[k] == shape->axis[k] + engine->io;)
-            index[k--] = engine->io;
+        next_index(index, shape, engine->io);
     }
     return cell_move(&z);
 }
@@ -241,7 +272,7 @@ static NOINLINE Cell ravel_axes(Engine *engine, const Cell *axis, Cell right)
     Axes axes;
 
     if (axis_is_fractional(engine, axis, &from)) {
-        from = from < 0 ? 0 : from > rank ? rank : from;
+        from = from < 0 ? 0 : (int)min_size(from, rank);
         return merge_axes(engine, cell_move(&b), from, from);
     }
     TRY(read_axes(engine, axis, rank, &axes));

@@ -24,9 +24,29 @@ Cell first_along(Engine *engine, const Cell *axis, Cell b);  /* ↑[X]B; the axi
 Cell take(Engine *engine, const Cell *axis, Cell a, Cell b); /* A↑B */
 Cell drop(Engine *engine, const Cell *axis, Cell a, Cell b); /* A↓B */
 Cell enclose(Engine *engine, const Cell *axis, Cell b);      /* ⊂B */
-Cell partition(Engine *engine, const Cell *axis, Cell a, Cell b); /* A⊂B */
+Cell partition(Engine *engine, const Cell *axis, Cell a, Cell b); /* A⊂B and A⊆B */
 Cell disclose(Engine *engine, const Cell *axis, Cell b);          /* ⊃B */
 Cell enlist(Engine *engine, Cell b);                              /* ∊B */
+
+Cell split(Engine *engine, const Cell *axis, Cell b); /* ↓B */
+Cell nest(Engine *engine, Cell b);                    /* ⊆B */
+
+/* Dyalog's meanings of ↑B, A⊂B and ≡B. Mix differs from disclose in its axis, and in that a scalar
+ * item is never lost among empty ones. The depth is negative where the items' depths differ. */
+Cell mix(Engine *engine, const Cell *axis, Cell b);
+Cell partitioned_enclose(Engine *engine, const Cell *axis, Cell a, Cell b);
+Cell signed_depth(Engine *engine, Cell b);
+
+/* Dyalog's A,B and A⍪B: two empty arrays give one with the prototype of A, not of B. */
+Cell catenate_like_left(Engine *engine, const Cell *axis, Cell a, Cell b);
+Cell catenate_first_like_left(Engine *engine, const Cell *axis, Cell a, Cell b);
+
+/* The subarrays on the last `rank` axes of b, as the items of an array. */
+Cell enclose_trailing(Engine *engine, int rank, const View *b);
+
+/* An empty array of the outer shape, whose prototype has the inner shape and is full of b's fill.
+ */
+Cell empty_of_arrays(Engine *engine, const Shape *outer, const Shape *inner, const View *b);
 
 /* Axis k of b becomes axis destination[k], counted from 0. Axes sent to one place give their
  * diagonal, and no place may be skipped. */

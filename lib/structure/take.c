@@ -43,7 +43,7 @@ static Cell padded(Engine *engine, Cell result, const Cell *b, Span span)
     return moved_done(engine, cell_move(&z));
 }
 
-/* b is a scalar or a vector. */
+/* amount↑b or amount↓b, for a scalar or a vector. */
 static Cell cut_vector(Engine *engine, bool dropping, int64_t amount, Cell right)
 {
     OWNED Cell b = right;
@@ -54,6 +54,7 @@ static Cell cut_vector(Engine *engine, bool dropping, int64_t amount, Cell right
         return padded(engine, vector_new(engine, items.type, span.length), &b, span);
     if (span.kept == items.count && items.rank)
         return cell_move(&b);
+    /* Truncating keeps the whole block, so it is done only if most of that stays in use. */
     if (array_is_unique(&b) && items.type != RPT_CELLS && span.from == 0 &&
         span.kept > items.count / 2) {
         vector_truncate(&b, span.kept);
@@ -84,10 +85,12 @@ static void spread(void *z, const Shape *shape, const View *fills)
     move_box(z, 0, fills, 0, &box);
 }
 
+/* Copies the items that the spans keep into their places in z. */
 static void copy_window(void *z, const Shape *shape, const View *b, const Span *spans)
 {
     ptrdiff_t z_steps[MAX_RANK], b_steps[MAX_RANK];
-    size_t z_at = 0, b_at = 0;
+    size_t z_at = 0;
+    size_t b_at = 0;
     Box box;
 
     box.rank = 0;
@@ -101,11 +104,31 @@ static void copy_window(void *z, const Shape *shape, const View *b, const Span *
     move_box(z, z_at, b, b_at, &box);
 }
 
+/* Fills all of z, a new array, with what pads a window of b, and leaves in *fills what owns it. */
+static Cell pad_window(Engine *engine, Cell *z, const Cell *own_axes, const Cell *b, Cell *fills)
+{
+    View items = cell_view(b);
+    View result = cell_view(z);
+
+    *fills = own_axes ? subarray_fills(engine, own_axes, b) : prototype_of(engine, &items);
+    TRY(*fills);
+    if (own_axes) {
+        View each = cell_view(fills);
+        Shape shape = shape_of(&result);
+        spread(ravel_to_fill(z), &shape, &each);
+    } else {
+        move_fill(ravel_to_fill(z), items.type, 0, fills, result.count);
+    }
+    return cell_none();
+}
+
+/* The window of b that has these spans. `axis` is the one written, which decides the fills. */
 static Cell cut_window(Engine *engine, const Cell *axis, const Cell *b, const Span *spans)
 {
     View items = cell_view(b);
     Shape shape;
-    bool overhangs = false, whole_rows = true;
+    bool overhangs = false;
+    bool whole_rows = true; /* Only the first axis is cut. */
 
     shape.rank = items.rank;
     for (int k = 0; k < items.rank; k++) {
@@ -126,16 +149,9 @@ static Cell cut_window(Engine *engine, const Cell *axis, const Cell *b, const Sp
         size_t row = count / shape.axis[0];
         return padded(engine, cell_move(&z), b, (Span){count, items.count, 0, spans[0].to * row});
     }
-    OWNED Cell fills = own_fills   ? subarray_fills(engine, axis, b)
-                       : overhangs ? prototype_of(engine, &items)
-                                   : cell_none();
-    TRY(fills);
-    if (own_fills) {
-        View each = cell_view(&fills);
-        spread(ravel_to_fill(&z), &shape, &each);
-    } else if (overhangs) {
-        move_fill(ravel_to_fill(&z), items.type, 0, &fills, count);
-    }
+    OWNED Cell fills = cell_none();
+    if (overhangs)
+        TRY(pad_window(engine, &z, own_fills ? axis : NULL, b, &fills));
     if (items.count)
         copy_window(ravel_to_fill(&z), &shape, &items, spans);
     return moved_done(engine, cell_move(&z));
@@ -161,7 +177,7 @@ static Cell cut_array(Engine *engine, const Cell *axis, bool dropping, Cell left
         TRY(b);
     }
     View items = cell_view(&b);
-    axes.count = items.rank;
+    axes.count = (int)min_size(count, items.rank); /* Later axes are kept whole. */
     for (int k = 0; k < items.rank; k++) {
         axes.axis[k] = k;
         spans[k] = span_of(true, 0, items.shape[k]);

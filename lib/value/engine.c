@@ -11,7 +11,7 @@ const ErrorClass *error_class(Error error)
     return &classes[error];
 }
 
-const Engine clear_settings = {1, 1e-13, 10, 80, {'.', ',', U'⋆', '0', '_', U'¯'}, 16807};
+const Engine clear_settings = {1, 1e-13, 10, 80, {'.', ',', U'⋆', '0', '_', U'¯'}, 16807, 0, 1};
 
 void engine_reset_settings(Engine *engine)
 {

@@ -20,6 +20,8 @@ struct Engine {
     int pw;                       /* ⎕PW */
     uint32_t fc[FORMAT_CONTROLS]; /* ⎕FC */
     uint64_t rl;                  /* ⎕RL: the whole state of the random generator. */
+    int div;                      /* ⎕DIV: if 1, dividing by zero gives 0. */
+    int ml;                       /* ⎕ML: how many of APL2's meanings Dyalog code takes. */
 
     volatile sig_atomic_t interrupted; /* Set by a signal handler; the evaluator clears it. */
     uintptr_t stack_floor;             /* Recursion stops at this address. */
