@@ -24,15 +24,18 @@ bool interpreter_init(Interpreter *apl)
 
 void interpreter_clear(Interpreter *apl)
 {
-    for (size_t i = 0; i < apl->symbols.count; i++)
-        if (symbol_class(apl->symbols.all[i]) % NAME_SYSTEM != NAME_UNUSED)
-            binding_clear(apl, &apl->symbols.all[i]->binding);
+    for (size_t i = 0; i < apl->symbols.count; i++) {
+        Symbol *symbol = apl->symbols.all[i];
+        if (!symbol->system && symbol_class(symbol) != NAME_UNUSED)
+            binding_clear(apl, &symbol->binding);
+    }
     for (size_t i = 0; i < EXECUTE_CACHE; i++) {
         code_release(apl->executed[i]);
         apl->executed[i] = NULL;
     }
     fault_clear(&apl->in_flight);
     fault_clear(&apl->last_fault);
+    symbols_free_unused(apl, 0);
     engine_reset_settings(&apl->engine);
 }
 

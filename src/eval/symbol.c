@@ -2,6 +2,8 @@
 #include "eval/definition.h"
 #include "value/text.h"
 
+enum { LEAST_ROOM = 256 };
+
 static size_t hash_name(const char *name, size_t length)
 {
     uint64_t hash = 0;
@@ -11,30 +13,49 @@ static size_t hash_name(const char *name, size_t length)
     return hash ^ hash >> 32;
 }
 
+static Symbol **bucket_of(const SymbolTable *table, const char *name, size_t length)
+{
+    return &table->buckets[hash_name(name, length) & (table->bucket_count - 1)];
+}
+
 static void link_symbol(SymbolTable *table, Symbol *symbol)
 {
-    Symbol **bucket =
-        &table->buckets[hash_name(symbol->name, strlen(symbol->name)) & (table->bucket_count - 1)];
+    Symbol **bucket = bucket_of(table, symbol->name, strlen(symbol->name));
 
     symbol->next = *bucket;
     *bucket = symbol;
 }
 
-/* Makes room for one more symbol. */
-static bool grow_table(Engine *engine, SymbolTable *table)
+static void unlink_symbol(SymbolTable *table, const Symbol *symbol)
 {
-    if (table->count == table->bucket_count) {
-        size_t count = max_size(256, 4 * table->count);
-        Symbol **buckets = memory_zeroed(engine, count, sizeof(Symbol *));
-        if (!buckets)
-            return false;
-        memory_free(table->buckets);
-        table->buckets = buckets;
-        table->bucket_count = count;
-        for (size_t i = 0; i < table->count; i++)
-            link_symbol(table, table->all[i]);
+    Symbol **link = bucket_of(table, symbol->name, strlen(symbol->name));
+
+    while (*link != symbol)
+        link = &(*link)->next;
+    *link = symbol->next;
+}
+
+/* Gives the table room for `room` symbols, a power of two. False, with the table unchanged, if
+ * there is no memory. */
+static bool resize_table(Engine *engine, SymbolTable *table, size_t room)
+{
+    SymbolTable resized = {.all = memory_new(engine, room, sizeof(Symbol *)),
+                           .count = table->count,
+                           .buckets = memory_zeroed(engine, room, sizeof(Symbol *)),
+                           .bucket_count = room};
+    bool has_memory = resized.all && resized.buckets;
+    SymbolTable unwanted = has_memory ? *table : resized;
+
+    if (has_memory) {
+        for (size_t i = 0; i < table->count; i++) {
+            resized.all[i] = table->all[i];
+            link_symbol(&resized, table->all[i]);
+        }
+        *table = resized;
     }
-    return memory_reserve(engine, &table->all, table->bucket_count, sizeof(Symbol *));
+    memory_free(unwanted.all);
+    memory_free(unwanted.buckets);
+    return has_memory;
 }
 
 static bool is_quad_name(const char *name)
@@ -45,20 +66,41 @@ static bool is_quad_name(const char *name)
 Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length)
 {
     SymbolTable *table = &apl->symbols;
-    Symbol *symbol =
-        table->buckets ? table->buckets[hash_name(name, length) & (table->bucket_count - 1)] : NULL;
+    Symbol *symbol = table->buckets ? *bucket_of(table, name, length) : NULL;
 
     for (; symbol; symbol = symbol->next)
         if (strncmp(symbol->name, name, length) == 0 && !symbol->name[length])
             return symbol;
-    if (!grow_table(&apl->engine, table) ||
-        !(symbol = memory_zeroed(&apl->engine, 1, sizeof *symbol + length + 1)))
+    bool is_full = table->count == table->bucket_count;
+    if (is_full && !resize_table(&apl->engine, table, max_size(LEAST_ROOM, 4 * table->count)))
+        return NULL;
+    symbol = memory_zeroed(&apl->engine, 1, sizeof *symbol + length + 1);
+    if (!symbol)
         return NULL;
     memcpy(symbol->name, name, length);
     symbol->binding = (Binding){.value = cell_none(), .read_only = is_quad_name(symbol->name)};
     table->all[table->count++] = symbol;
     link_symbol(table, symbol);
     return symbol;
+}
+
+void symbols_free_unused(Interpreter *apl, size_t first)
+{
+    SymbolTable *table = &apl->symbols;
+    size_t kept = first;
+
+    for (size_t i = first; i < table->count; i++) {
+        Symbol *symbol = table->all[i];
+        if (symbol_class(symbol) == NAME_UNUSED) {
+            unlink_symbol(table, symbol);
+            memory_free(symbol);
+        } else {
+            table->all[kept++] = symbol;
+        }
+    }
+    table->count = kept;
+    if (table->bucket_count > LEAST_ROOM && kept < LEAST_ROOM / 2)
+        resize_table(&apl->engine, table, LEAST_ROOM);
 }
 
 Symbol *symbol_for_lexer(Engine *engine, const char *name, size_t length)
@@ -100,7 +142,8 @@ bool register_system_names(Interpreter *apl, const SystemName *names, size_t cou
         if (name->get)
             continue;
         symbol->binding.role = ROLE_FUNCTION;
-        if (!(symbol->binding.callable = callable_of_system_name(&apl->engine, name)))
+        symbol->binding.callable = callable_of_system_name(&apl->engine, name);
+        if (!symbol->binding.callable)
             return false;
     }
     return true;

@@ -47,7 +47,7 @@ struct Symbol {
 };
 
 typedef struct {
-    Symbol **all; /* In the order met. Symbols live as long as the interpreter. */
+    Symbol **all; /* In the order met. */
     size_t count;
     Symbol **buckets;
     size_t bucket_count;
@@ -56,6 +56,10 @@ typedef struct {
 /* NULL if there is no memory. */
 Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length);
 Symbol *symbol_for_lexer(Engine *engine, const char *name, size_t length);
+
+/* Frees the symbols from all[first] on that stand for nothing. Code points at its symbols without
+ * counting them, so no code that was read since the table had `first` symbols may be left. */
+void symbols_free_unused(Interpreter *apl, size_t first);
 
 /* The symbol that characters at..at+n-1 of a view spell, blanks aside; NULL in *symbol if they are
  * not one name. Returns none or WS FULL. */

@@ -15,12 +15,14 @@ static Cell read_definition(Interpreter *apl, const Cell *name, Definition **def
     OWNED Cell text = as_characters(&apl->engine, cell_share(name));
     TRY(text);
     View spelling = cell_view(&text);
+    size_t known = apl->symbols.count;
     Symbol *symbol;
 
     if (spelling.rank > 1 && spelling.count != view_columns(&spelling))
         return fail(&apl->engine, RANK_ERROR, "a name is a vector");
     TRY(symbol_from_text(apl, &spelling, 0, spelling.count, &symbol));
     *definition = symbol ? binding_definition(&symbol->binding) : NULL;
+    symbols_free_unused(apl, known);
     return cell_none();
 }
 
@@ -148,9 +150,12 @@ static Cell for_each_name(Interpreter *apl, Cell right, NameQuery *query, int64_
     if (text.rank > 2)
         return fail(&apl->engine, RANK_ERROR, "names come as a vector or a matrix");
     for (size_t row = 0; row < rows; row++) {
+        size_t known = apl->symbols.count;
         Symbol *symbol;
         TRY(symbol_from_text(apl, &text, row * columns, columns, &symbol));
-        TRY(query(apl, symbol, kind, &z));
+        Cell outcome = query(apl, symbol, kind, &z);
+        symbols_free_unused(apl, known); /* Asking about a name is no reason to keep it. */
+        TRY(outcome);
         TRY(builder_status(&z));
         TRY(check_interrupt(&apl->engine));
     }
