@@ -91,6 +91,7 @@ static Cell recode(Engine *engine, Cell *bytes, const char *to, const char *from
     if ((intptr_t)converter == -1)
         return fail(engine, DOMAIN_ERROR, "there is no conversion from %s to %s", from, to);
     iconv(converter, &in, &b.count, &out, &room);
+    iconv(converter, NULL, NULL, &out, &room); /* Some encodings hold their last character back. */
     iconv_close(converter);
     if (b.count)
         return fail(engine, DOMAIN_ERROR, "byte %td cannot be converted from %s to %s",

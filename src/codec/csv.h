@@ -42,5 +42,5 @@ Cell csv_join(RavelBuilder *z, const CsvOptions *options, const Cell *array);
 static inline bool is_formula(const char *text)
 {
     text += strspn(text, "'");
-    return *text && strchr("=+-@\t\r", *text);
+    return *text && strchr("=+-@\t\r\n", *text);
 }
