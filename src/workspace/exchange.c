@@ -1,4 +1,4 @@
-/* exchange.c: )OUT and )IN. An APL2 transfer file is records of 80 bytes in the code of ⎕AV: a
+/* exchange.c: )OUT and )IN. An APL2 transfer file is records of 80 bytes in IBM's code page: a
  * mark, 71 bytes of an object and a serial number. The mark is X on an object's last record, a
  * blank on the others, and * on a comment. An object starts with A for an array or F for a
  * function, in form 2 of ⎕TF, or with C or N, in form 1. */
@@ -8,44 +8,82 @@
 #include "value/text.h"
 #include "workspace/library.h"
 #include "workspace/objects.h"
+#include "workspace/source.h"
 #include "workspace/transfer.h"
+#include "workspace/transfer_code.h"
 
 enum { PAYLOAD = 71, RECORD = 80 };
 
-/* In the lines of a ⎕FX, ⎕UCS takes the place of a character that the code lacks. Such a line
- * then needs parentheses, to stay apart from the others. */
-static void add_encoded(RavelBuilder *z, const View *text, bool is_fix)
+static void encode_string(RavelBuilder *z, const char *string)
 {
-    size_t opening = 0;
-    bool quoted = false;
-    bool spliced = false;
+    OWNED Cell text = text_from_string(z->engine, string);
 
-    for (size_t i = 0; i < text->count && !cell_failed(&z->array); i++) {
-        uint32_t code = view_character(text, i);
-        size_t position = atomic_position(code);
-        bool doubled = i && view_character(text, i - 1) == '\'';
-        if (code == '\'' && (quoted ^= 1) && !doubled)
-            opening = z->count - 1;
-        if (position < 256 && code != '\n' && code != '\r') {
-            bytes_repeat(z, (char)position, 1);
-        } else if (quoted && is_fix) {
-            ((char *)z->ravel)[opening] = '(';
-            bytes_print(z, "',(%cUCS %u),'", (int)atomic_position(U'⎕'), code);
-            spliced = true;
-        } else {
-            builder_add(z, fail(z->engine, DOMAIN_ERROR, "U+%04X is not in ⎕AV", code));
-        }
-        bool closes = code == '\'' && !quoted && glyph_at(text, i + 1) != '\'';
-        bytes_repeat(z, ')', closes && spliced);
-        spliced &= !closes;
+    if (cell_failed(&text)) {
+        builder_add(z, text);
+        return;
     }
+    View characters = cell_view(&text);
+    encode_plainly(z, &characters);
+}
+
+/* Whether these are the lines that GNU APL makes of a lambda: a header such as λ←⍺ λ1 ⍵;T, then
+ * one line such as λ←⍺+⍵. */
+static bool is_lambda(const View *lines)
+{
+    if (lines->count != 2)
+        return false;
+    View header = cell_view(view_cells(lines));
+    return glyph_at(&header, 0) == U'λ' && glyph_at(&header, 1) == U'←';
+}
+
+/* A lambda's header, with its own name in the place of λ0 or λ1. */
+static Cell named_header(Engine *engine, const Symbol *name, const View *header)
+{
+    BUILDER z = bytes_new(engine);
+    size_t at = 1;
+
+    while (at < header->count && glyph_at(header, at) != U'λ')
+        at++;
+    size_t end = min_size(at + 2, header->count);
+    bytes_add_utf8(&z, header, 0, at);
+    bytes_add_string(&z, at < end ? name->name : "");
+    bytes_add_utf8(&z, header, end, header->count - end);
+    return bytes_to_text(&z);
+}
+
+/* A function is a ⎕FX of its lines. One that GNU APL could not have, such as one of ⎕NA, is a ⍎ of
+ * `form`, the line that makes it. */
+static Cell encode_function(RavelBuilder *z, const Symbol *name, const Definition *definition,
+                            const View *form)
+{
+    View lines = definition && definition->code ? cell_view(&definition->text) : (View){0};
+    bool in_braces = lines.count && !cell_is_none(&definition->lambda);
+
+    if (lines.count == 0 || (in_braces && !is_lambda(&lines))) {
+        encode_string(z, "⍎");
+        encode_line(z, form);
+        return cell_none();
+    }
+    for (int bit = 0; definition->properties && bit < 4; bit++)
+        bytes_print(z, "%u ", definition->properties >> bit & 1);
+    encode_string(z, "⎕FX");
+    for (size_t i = 0; i < lines.count; i++) {
+        View line = cell_view(&view_cells(&lines)[i]);
+        OWNED Cell header =
+            in_braces && i == 0 ? named_header(z->engine, name, &line) : cell_none();
+        TRY(header);
+        if (!cell_is_none(&header))
+            line = cell_view(&header);
+        bytes_add_string(z, " ");
+        encode_line(z, &line);
+    }
+    return cell_none();
 }
 
 /* Returns none, having added nothing, for a name that has no transfer form. */
 static Cell add_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol)
 {
     const Binding *binding = symbol_global(apl, symbol);
-    const Definition *definition = binding_definition(binding);
     OWNED Cell form = extended_form(apl, symbol, binding);
     BUILDER object = bytes_new(&apl->engine);
 
@@ -53,16 +91,15 @@ static Cell add_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol)
     View text = cell_view(&form);
     if (text.count == 0)
         return cell_none();
-    OWNED Cell name = text_from_string(&apl->engine, symbol->name);
-    TRY(name);
-    View spelling = cell_view(&name);
-    bytes_add_string(&object, definition ? "F" : "A");
-    if (definition) {
-        add_encoded(&object, &spelling, false);
+    if (binding->callable) {
+        bytes_add_string(&object, "F");
+        encode_string(&object, symbol->name);
         bytes_add_string(&object, " ");
+        TRY(encode_function(&object, symbol, binding_definition(binding), &text));
+    } else {
+        bytes_add_string(&object, "A");
+        encode_array(&object, &text);
     }
-    add_encoded(&object, &text,
-                definition && definition->code && cell_is_none(&definition->lambda));
     bytes_repeat(&object, ' ', (PAYLOAD - object.count % PAYLOAD) % PAYLOAD);
     TRY(builder_status(&object));
     for (size_t at = 0; at < object.count; at += PAYLOAD) {
@@ -112,6 +149,50 @@ static Cell transfer_out(Interpreter *apl, const Arguments *arguments)
     return refuse_because(apl, "NOT SAVED", write_transfer_file(apl, path.text, words));
 }
 
+/* NAME←{⍺+⍵;T}, from the lines of a lambda. */
+static Cell lambda_source(Engine *engine, const Symbol *name, const View *lines)
+{
+    BUILDER z = bytes_new(engine);
+    View header = cell_view(&view_cells(lines)[0]);
+    View body = cell_view(&view_cells(lines)[1]);
+    size_t start = glyph_at(&body, 0) == U'λ' && glyph_at(&body, 1) == U'←' ? 2 : 0;
+    size_t locals = 0;
+    while (locals < header.count && glyph_at(&header, locals) != ';')
+        locals++;
+    bytes_print(&z, "%s←{", name->name);
+    bytes_add_utf8(&z, &body, start, body.count - start);
+    bytes_add_utf8(&z, &header, locals, header.count - locals);
+    bytes_add_string(&z, "}");
+    return bytes_to_text(&z);
+}
+
+/* What follows a function's name in its object, as a line of APL that makes the function. */
+static Cell function_source(Engine *engine, const Symbol *name, const View *object, size_t start)
+{
+    BUILDER z = bytes_new(engine);
+    size_t first_line = start;
+
+    while (first_line < object->count && glyph_at(object, first_line) != '\'')
+        first_line++;
+    OWNED Cell decoded = decode_lines(engine, object, first_line);
+    TRY(decoded);
+    if (cell_is_none(&decoded))
+        return vector_slice(engine, object, start, object->count - start);
+    View lines = cell_view(&decoded);
+    if (glyph_at(object, first_line - 1) == U'⍎')
+        return cell_share(view_cells(&lines));
+    if (is_lambda(&lines))
+        return lambda_source(engine, name, &lines);
+
+    bytes_add_utf8(&z, object, start, first_line - start);
+    for (size_t i = 0; i < lines.count; i++) {
+        bytes_add_string(&z, "(");
+        TRY(source_of_expression(&z, &view_cells(&lines)[i], MAX_PRECISION));
+        bytes_add_string(&z, ")");
+    }
+    return bytes_to_text(&z);
+}
+
 static Cell take_object(Interpreter *apl, const View *object, Choice choice)
 {
     uint32_t kind = glyph_at(object, 0);
@@ -127,10 +208,13 @@ static Cell take_object(Interpreter *apl, const View *object, Choice choice)
         (choice.protects && symbol_class(symbol) != NAME_UNUSED))
         return cell_none();
 
-    size_t start = kind == 'A' ? 1 : kind == 'F' ? end : 0;
-    OWNED Cell form = vector_slice(&apl->engine, object, start, object->count - start);
+    bool is_extended = kind == 'A' || kind == 'F';
+    size_t start = kind == 'A' ? 1 : 0;
+    OWNED Cell form = kind == 'F'
+                          ? function_source(&apl->engine, symbol, object, end)
+                          : vector_slice(&apl->engine, object, start, object->count - start);
     TRY(form);
-    OWNED Cell name = start ? fix_extended_form(apl, &form) : fix_migration_form(apl, &form);
+    OWNED Cell name = is_extended ? fix_extended_form(apl, &form) : fix_migration_form(apl, &form);
     TRY(name);
     if (cell_view(&name).count == 0)
         print(apl, "NOT COPIED: %s\n", symbol->name);
@@ -148,7 +232,7 @@ static Cell read_objects(Interpreter *apl, FILE *file, Choice choice)
         if (fread(record, 1, RECORD - 1, file) != RECORD - 1 || !first || !strchr("X *", first))
             return fail(&apl->engine, DOMAIN_ERROR, "it is not a whole APL2 transfer file");
         for (size_t i = 0; first != '*' && i < PAYLOAD; i++)
-            builder_add(&object, cell_character(atomic_character(record[i])));
+            builder_add(&object, cell_character(transfer_character(record[i])));
         TRY(builder_status(&object));
         if (first == 'X') {
             View text = {object.type, 1, object.count, &object.count, object.ravel};
