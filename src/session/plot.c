@@ -1,231 +1,310 @@
-/* plot.c: )PLOT, which draws series against their indices. A vector is one series; so is each row
- * of a matrix, and each item of a nested vector. Lines are made of Braille dots, 2 by 4 to a
- * character. Where there is no colour to tell several apart, each has a mark of its own. */
-#include <math.h>
+/* plot.c: )PLOT Y --x X --title 'Sine', which reads what is to be drawn and sends it on its way.
+ * Y and the value of each option are APL expressions. A vector is one series; so is each row of a
+ * matrix, and each item of a nested vector. */
+#include "session/plot.h"
 
-#include "format/number.h"
-#include "session/terminal.h"
+#include <math.h>
+#include <strings.h>
+
+#include "io/multiline.h"
+#include "io/replace_file.h"
 #include "session/tools.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/text.h"
 
-enum { MOST_ROWS = 17, MOST_COLUMNS = 240, MOST_SERIES = 6, ROWS_PER_LABEL = 4 };
-enum { LABEL_DIGITS = 13 };
+/* The parts of the command. Each but the first starts with its option. */
+typedef enum { Y_VALUES, X_VALUES, TITLE, X_LABEL, Y_LABEL, LEGEND, FILE_NAME, PART_COUNT } Part;
 
-static const char *const marks[MOST_SERIES] = {"•", "+", "×", "○", "*", "#"};
-static const int colours[MOST_SERIES] = {32, 35, 33, 34, 31, 36};
+static const char *const options[PART_COUNT] = {")PLOT",    "--x",      "--title", "--xlabel",
+                                                "--ylabel", "--legend", "--file"};
 
-typedef struct {
-    Interpreter *apl;
-    View series[MOST_SERIES];
-    size_t count, longest;
-    double low, high;
-    int rows, columns, margin;
-    uint8_t dots[MOST_ROWS][MOST_COLUMNS];
-    uint8_t owner[MOST_ROWS][MOST_COLUMNS];
-} Plot;
-
-typedef struct {
-    char text[NUMBER_TEXT_BYTES];
-} Label;
-
-static Label label_of(Cell number)
+/* Whether a word stands at this position, with a blank or an end of the line on either side. */
+static bool is_word_at(const View *line, size_t at, const char *word)
 {
-    Label label;
-    number_to_text(label.text, &number, LABEL_DIGITS);
-    return label;
+    if (at > 0 && glyph_at(line, at - 1) != ' ')
+        return false;
+    for (; *word; word++, at++)
+        if (glyph_at(line, at) != (uint8_t)*word)
+            return false;
+    return at == line->count || glyph_at(line, at) == ' ';
 }
 
-/* Checks a series, which the caller keeps, and widens the axes to hold it. */
-static Cell add_series(Plot *plot, View series)
+/* The position of the next option outside quotes and comments, or of the end of the line. */
+static size_t find_option(const View *line, size_t at, Part *found)
 {
-    Engine *engine = &plot->apl->engine;
+    for (; at < line->count; at = skip_piece(line, at))
+        for (*found = X_VALUES; *found < PART_COUNT; (*found)++)
+            if (is_word_at(line, at, options[*found]))
+                return at;
+    return line->count;
+}
 
-    if (series.count == 0 || !(type_is_integer(series.type) || series.type == RPT_FLOAT64))
-        return fail(engine, DOMAIN_ERROR, "a series is one or more real numbers");
-    if (series.rank > 1)
-        return fail(engine, RANK_ERROR, "plot a vector, a matrix or a vector of vectors");
-    for (size_t i = 0; i < series.count; i++) {
-        if (i % 65536 == 0)
-            TRY(check_interrupt(engine));
-        plot->low = fmin(plot->low, view_real(&series, i));
-        plot->high = fmax(plot->high, view_real(&series, i));
+/* Other commands take a file's name without quotes, so one word that ends in .svg needs none. */
+static bool is_bare_file_name(const char *text)
+{
+    const char *suffix = strrchr(text, '.');
+    return suffix && strcasecmp(suffix, ".svg") == 0 && !strpbrk(text, " '\"");
+}
+
+/* The value of the part that runs from `start` to `end` of the line. */
+static Cell evaluate_part(Interpreter *apl, Part part, const View *line, size_t start, size_t end)
+{
+    Engine *engine = &apl->engine;
+    SCRATCH char *typed = NULL;
+
+    start = min_size(skip_blanks(line, start), end);
+    while (end > start && glyph_at(line, end - 1) == ' ')
+        end--;
+    OWNED Cell text = vector_slice(engine, line, start, end - start);
+    TRY(text);
+    TRY(read_string(engine, &text, &typed));
+    if (part == FILE_NAME && is_bare_file_name(typed))
+        return cell_move(&text);
+
+    Cell value = execute_text(apl, &text);
+    if (cell_is_none(&value))
+        return fail(engine, VALUE_ERROR, "%s needs an expression with a value after it",
+                    options[part]);
+    return value;
+}
+
+/* Sets the value of each part that was given, from left to right. */
+static Cell evaluate_parts(Interpreter *apl, const char *command, Cell values[PART_COUNT])
+{
+    OWNED Cell text = text_from_string(&apl->engine, command);
+    TRY(text);
+    View line = cell_view(&text);
+    Part part = Y_VALUES;
+
+    for (size_t start = 0;;) {
+        Part next = PART_COUNT;
+        size_t end = find_option(&line, start, &next);
+        Cell value = evaluate_part(apl, part, &line, start, end);
+        TRY(value);
+        cell_replace(&values[part], value);
+        if (end == line.count)
+            return cell_none();
+        part = next;
+        start = end + strlen(options[part]);
     }
-    plot->longest = max_size(plot->longest, series.count);
-    plot->series[plot->count++] = series;
+}
+
+/* A scalar or vector whose items are the rows of a simple array, or those of a nested one. */
+static Cell as_rows(Engine *engine, const Cell *array)
+{
+    View view = cell_view(array);
+    Cell last_axis = cell_integer(view.rank - 1 + engine->io);
+    bool is_simple = view_is_simple(&view);
+
+    if (view.rank > (is_simple ? 2 : 1))
+        return fail(engine, RANK_ERROR, "give a vector, a matrix or a vector of vectors");
+    if (!is_simple || view.rank == 0)
+        return cell_share(array);
+    return enclose(engine, &last_axis, cell_share(array));
+}
+
+/* Puts row i in *numbers, and widens the span to hold it. */
+static Cell read_numbers(Engine *engine, const View *rows, size_t i, Cell *numbers, Span *span)
+{
+    OWNED Cell row = as_numbers(engine, view_item(engine, rows, i));
+    TRY(row);
+    View view = cell_view(&row);
+
+    if (view.count == 0 || !type_is_real(view.type))
+        return fail(engine, DOMAIN_ERROR, "a series is one or more real numbers");
+    if (view.rank > 1)
+        return fail(engine, RANK_ERROR, "give a vector, a matrix or a vector of vectors");
+    for (size_t k = 0; k < view.count; k++) {
+        TRY(check_interrupt(engine));
+        span->low = fmin(span->low, view_real(&view, k));
+        span->high = fmax(span->high, view_real(&view, k));
+    }
+    *numbers = cell_move(&row);
     return cell_none();
 }
 
-/* Widens the vertical axis until its labels are round numbers. */
-static void round_axis(Plot *plot)
+static Cell read_y_values(Plot *plot, const Cell *value)
 {
-    static const double steps[] = {1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 25};
-    int gaps = plot->rows / ROWS_PER_LABEL;
-    double range = plot->high > plot->low ? plot->high - plot->low : fmax(fabs(plot->low), 1);
-    double unit = pow(10, floor(log10(range / gaps)));
+    Engine *engine = &plot->apl->engine;
+    OWNED Cell rows = as_rows(engine, value);
+    TRY(rows);
+    View all = cell_view(&rows);
 
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        double low = floor(plot->low / (steps[i] * unit)) * steps[i] * unit;
-        double high = low + gaps * steps[i] * unit;
-        if (isfinite(high) && low <= plot->low && high >= plot->high) {
-            plot->low = low;
-            plot->high = high;
-            return;
-        }
+    if (all.count == 0 || all.count > MOST_SERIES)
+        return fail(engine, LENGTH_ERROR, "plot 1 to %d series: a vector, or rows, or vectors",
+                    MOST_SERIES);
+    for (; plot->count < all.count; plot->count++) {
+        Series *series = &plot->series[plot->count];
+        series->x = cell_none();
+        TRY(read_numbers(engine, &all, plot->count, &series->y, &plot->up));
     }
+    return cell_none();
 }
 
-static Label row_label(const Plot *plot, int row)
+static Span span_of_indices(const Plot *plot)
 {
-    double fraction = (double)row / (plot->rows - 1);
-    double value = plot->high * (1 - fraction) + plot->low * fraction;
-    bool is_zero = fabs(value) < plot->high * 1e-9 - plot->low * 1e-9;
+    size_t longest = 0;
 
-    return row % ROWS_PER_LABEL ? (Label){""} : label_of(cell_float(is_zero ? 0 : value));
+    for (size_t i = 0; i < plot->count; i++)
+        longest = max_size(longest, cell_view(&plot->series[i].y).count);
+    return (Span){plot->apl->engine.io, (double)(longest - 1 + plot->apl->engine.io)};
 }
 
-static void lay_out(Plot *plot)
+/* One vector serves every series, or each has its own. */
+static Cell read_x_values(Plot *plot, const Cell *value)
 {
-    int rows = (int)min_size(max_size(window_of(session_of(plot->apl)).rows, 14) - 5, MOST_ROWS);
+    Engine *engine = &plot->apl->engine;
+    OWNED Cell rows = as_rows(engine, value);
+    TRY(rows);
+    View all = cell_view(&rows);
 
-    plot->rows = rows - (rows - 1) % ROWS_PER_LABEL;
-    round_axis(plot);
-    for (int row = 0; row < plot->rows; row++)
-        plot->margin = (int)max_size(plot->margin, utf8_width(row_label(plot, row).text) + 2);
-    plot->columns = (int)min_size(plot->apl->engine.pw - plot->margin - 1, MOST_COLUMNS);
-}
-
-/* The top and bottom labels are level with the middles of their rows. */
-static int dot_row(const Plot *plot, double value)
-{
-    double range = plot->high / 2 - plot->low / 2;
-    double fraction = range > 0 ? (plot->high / 2 - value / 2) / range : 0.5;
-    return (int)lround(fraction * (plot->rows - 1) * 4) + 2;
-}
-
-static void draw_series(Plot *plot, size_t which)
-{
-    static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
-    const View *series = &plot->series[which];
-    double spacing = (plot->columns * 2 - 1) / (double)max_size(plot->longest - 1, 1);
-    int x = 0;
-    int y = dot_row(plot, view_real(series, 0));
-
-    for (size_t i = 0; i < series->count && !plot->apl->engine.interrupted; i++) {
-        int across = (int)lround((double)i * spacing) - x;
-        int down = dot_row(plot, view_real(series, i)) - y;
-        int steps = (int)max_size(max_size(across, down < 0 ? -down : down), 1);
-        for (int step = 0; step <= steps; step++) {
-            int column = x + (int)lround((double)across * step / steps);
-            int row = y + (int)lround((double)down * step / steps);
-            plot->dots[row / 4][column / 2] |= bits[row % 4][column % 2];
-            plot->owner[row / 4][column / 2] = (uint8_t)which;
-        }
-        x += across;
-        y += down;
+    if (all.count != 1 && all.count != plot->count)
+        return fail(engine, LENGTH_ERROR, "--x has %zu vectors for %zu series", all.count,
+                    plot->count);
+    for (size_t i = 0; i < plot->count; i++) {
+        Series *series = &plot->series[i];
+        TRY(read_numbers(engine, &all, i % all.count, &series->x, &plot->across));
+        size_t given = cell_view(&series->x).count;
+        size_t needed = cell_view(&series->y).count;
+        if (given != needed)
+            return fail(engine, LENGTH_ERROR, "--x has %zu values for a series of %zu", given,
+                        needed);
     }
+    return cell_none();
 }
 
-static void print_dots(const Plot *plot, uint8_t dots, size_t owner)
+/* XML has no way to hold these, and a terminal would obey some of them. */
+static bool is_unprintable(uint32_t code)
 {
-    char braille[] = {'\xE2', (char)(0xA0 | dots >> 6), (char)(0x80 | (dots & 0x3F)), 0};
+    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code < ' ' || is_surrogate || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+}
 
-    if (!dots)
-        print(plot->apl, " ");
-    else if (session_of(plot->apl)->colour)
-        print(plot->apl, "\033[%dm%s" PLAIN_COLOUR, colours[owner], braille);
+/* Sets *caption, for memory_free, to a value as ⍕ gives it. Leaves it alone for none. */
+static Cell read_caption(Engine *engine, const Cell *value, char **caption)
+{
+    if (cell_is_none(value))
+        return cell_none();
+    OWNED Cell text = as_characters(engine, format(engine, cell_share(value)));
+    TRY(text);
+    View view = cell_view(&text);
+
+    for (size_t i = 0; i < view.count; i++)
+        if (is_unprintable(view_character(&view, i)))
+            return fail(engine, DOMAIN_ERROR, "a label cannot hold the character U+%04X",
+                        view_character(&view, i));
+    return read_string(engine, &text, caption);
+}
+
+/* Several series with no names are numbered. */
+static Cell number_series(Plot *plot)
+{
+    Engine *engine = &plot->apl->engine;
+
+    for (size_t i = 0; plot->count > 1 && i < plot->count; i++) {
+        Cell number = cell_integer((int64_t)i + engine->io);
+        TRY(read_caption(engine, &number, &plot->series[i].name));
+    }
+    return cell_none();
+}
+
+/* A simple vector is the name of the only series, or has an item for each of several. */
+static Cell read_legend(Plot *plot, const Cell *value)
+{
+    Engine *engine = &plot->apl->engine;
+    bool is_list = plot->count > 1 && cell_view(value).rank == 1;
+    OWNED Cell names = is_list ? cell_share(value) : as_rows(engine, value);
+    TRY(names);
+    View all = cell_view(&names);
+
+    if (all.count != plot->count)
+        return fail(engine, LENGTH_ERROR, "--legend has %zu names for %zu series", all.count,
+                    plot->count);
+    for (size_t i = 0; i < plot->count; i++) {
+        OWNED Cell name = view_item(engine, &all, i);
+        TRY(name);
+        TRY(read_caption(engine, &name, &plot->series[i].name));
+    }
+    return cell_none();
+}
+
+static Cell read_plot(Plot *plot, const Cell values[PART_COUNT])
+{
+    Engine *engine = &plot->apl->engine;
+
+    TRY(read_y_values(plot, &values[Y_VALUES]));
+    if (cell_is_none(&values[X_VALUES]))
+        plot->across = span_of_indices(plot);
     else
-        print(plot->apl, "%s", plot->count > 1 ? marks[owner] : braille);
+        TRY(read_x_values(plot, &values[X_VALUES]));
+    TRY(read_caption(engine, &values[TITLE], &plot->title));
+    TRY(read_caption(engine, &values[X_LABEL], &plot->x_label));
+    TRY(read_caption(engine, &values[Y_LABEL], &plot->y_label));
+    return cell_is_none(&values[LEGEND]) ? number_series(plot) : read_legend(plot, &values[LEGEND]);
 }
 
-static void print_row(const Plot *plot, int row)
-{
-    Label label = row_label(plot, row);
-    int end = plot->columns;
-
-    print(plot->apl, "%*s%s %s", plot->margin - 2 - (int)utf8_width(label.text), "", label.text,
-          *label.text ? "┤" : "│");
-    while (end && !plot->dots[row][end - 1])
-        end--;
-    for (int column = 0; column < end; column++)
-        print_dots(plot, plot->dots[row][column], plot->owner[row][column]);
-    print(plot->apl, "\n");
-}
-
-/* The index axis has up to five ticks. */
-static void print_axis(const Plot *plot)
+static Cell write_file(const Plot *plot, const Cell *name)
 {
     Interpreter *apl = plot->apl;
-    size_t last = plot->longest - 1;
-    size_t gaps = min_size(min_size(last, 4), plot->columns / 12);
-    char labels[2 * MOST_COLUMNS];
-    int used = 0;
+    SCRATCH char *path = NULL;
 
-    print(apl, "%*s└", plot->margin - 1, "");
-    for (size_t column = 0, tick = 0; column < (size_t)plot->columns; column++) {
-        size_t index = last * tick / max_size(gaps, 1);
-        bool here = tick <= gaps && column == index * (plot->columns - 1) / max_size(last, 1);
-        print(apl, here ? "┬" : "─");
-        if (!here)
-            continue;
-        Label label = label_of(cell_integer((int64_t)index + apl->engine.io));
-        used += snprintf(labels + used, sizeof labels - used, "%*s",
-                         plot->margin + (int)column + 1 - used, label.text);
-        tick++;
-    }
-    print(apl, "\n%s\n", labels);
-    for (size_t i = 0; plot->count > 1 && i < plot->count; i++) {
-        print(apl, "%*s", i ? 3 : plot->margin, "");
-        print_dots(plot, 0x36, i);
-        print(apl, " %zu%s", i + apl->engine.io, i + 1 < plot->count ? "" : "\n");
-    }
+    if (apl->safe)
+        return fail(&apl->engine, DOMAIN_ERROR, "writing a file is not allowed under --safe");
+    TRY(read_string(&apl->engine, name, &path));
+    const char *suffix = strrchr(path, '.');
+    if (!suffix || strcasecmp(suffix, ".svg") != 0)
+        return fail(&apl->engine, DOMAIN_ERROR, "the name of a plot's file must end in .svg");
+    OWNED Cell svg = plot_as_svg(plot);
+    TRY(svg);
+    return replace_file(apl, path, write_bytes, &svg);
 }
 
-/* Gives a vector or scalar whose items are the series, each packed. */
-static Cell as_series(Engine *engine, Cell b)
+static Cell show_plot(const Plot *plot)
 {
-    View view = cell_view(&b);
-    Cell last_axis = cell_integer(view.rank - 1 + engine->io);
+    const Writer *pictures = &session_of(plot->apl)->pictures;
 
-    if (!view_is_simple(&view))
-        return b;
-    return view.rank ? enclose(engine, &last_axis, b) : b;
+    if (!pictures->write)
+        return plot_as_text(plot);
+    OWNED Cell svg = plot_as_svg(plot);
+    TRY(svg);
+    View bytes = cell_view(&svg);
+    pictures->write(pictures->context, bytes.ravel, bytes.count);
+    return cell_none();
+}
+
+static void release_plot(Plot *plot)
+{
+    for (size_t i = 0; i < MOST_SERIES; i++) {
+        cell_release(&plot->series[i].x);
+        cell_release(&plot->series[i].y);
+        memory_free(plot->series[i].name);
+    }
+    memory_free(plot->title);
+    memory_free(plot->x_label);
+    memory_free(plot->y_label);
+}
+
+static Cell draw(Interpreter *apl, const Cell values[PART_COUNT])
+{
+    __attribute__((cleanup(release_plot)))
+    Plot plot = {apl, .across = {INFINITY, -INFINITY}, .up = {INFINITY, -INFINITY}};
+
+    TRY(read_plot(&plot, values));
+    if (cell_is_none(&values[FILE_NAME]))
+        return show_plot(&plot);
+    return write_file(&plot, &values[FILE_NAME]);
 }
 
 Cell plot(Interpreter *apl, const Arguments *arguments)
 {
-    Engine *engine = &apl->engine;
-    OWNED Cell b = text_from_string(engine, arguments->rest);
-    Plot picture = {apl, .low = INFINITY, .high = -INFINITY};
-    Cell items[MOST_SERIES] = {0};
+    Cell values[PART_COUNT];
 
-    TRY(b);
-    cell_replace(&b, execute_text(apl, &b));
-    TRY(b);
-    if (cell_is_none(&b))
-        return fail(engine, VALUE_ERROR, "the expression has no value to plot");
-    b = as_series(engine, cell_move(&b));
-    TRY(b);
-    View all = cell_view(&b);
-    if (all.rank > 1 || all.count == 0 || all.count > MOST_SERIES)
-        return fail(engine, LENGTH_ERROR, "plot 1 to %d series: a vector, or rows, or vectors",
-                    MOST_SERIES);
-
-    Cell outcome = cell_none();
-    for (size_t i = 0; i < all.count && !cell_failed(&outcome); i++) {
-        items[i] = as_numbers(engine, view_item(engine, &all, i));
-        outcome = cell_failed(&items[i]) ? items[i] : add_series(&picture, cell_view(&items[i]));
-    }
-    if (picture.count)
-        lay_out(&picture);
-    for (size_t i = 0; i < picture.count; i++)
-        draw_series(&picture, i);
-    cells_drop(items, MOST_SERIES);
-    TRY(outcome);
-    TRY(check_interrupt(engine));
-    for (int row = 0; row < picture.rows; row++)
-        print_row(&picture, row);
-    print_axis(&picture);
-    return cell_none();
+    for (Part part = Y_VALUES; part < PART_COUNT; part++)
+        values[part] = cell_none();
+    Cell outcome = evaluate_parts(apl, arguments->rest, values);
+    if (!cell_failed(&outcome))
+        outcome = draw(apl, values);
+    cells_drop(values, PART_COUNT);
+    return outcome;
 }

@@ -1,7 +1,7 @@
 /* session.h: an interpreter together with its input and output.
  *
- * The program is session_main. A test or a fuzzer opens a session on streams of its own, such as
- * those of open_memstream, and feeds it text. */
+ * The program is session_main. libapl, a test or a fuzzer opens a session on streams of its own,
+ * such as those of open_memstream, and feeds it text. */
 #pragma once
 
 #include "io/command.h"
@@ -14,6 +14,7 @@ typedef struct {
     bool detailed; /* Reports give the particulars and the calls; GNU APL's do not. */
     bool quiet;    /* No banner. */
     bool colour;
+    Writer pictures;           /* If set, it gets each )PLOT as a whole SVG document. */
     struct Terminal *terminal; /* NULL unless someone is typing. */
     struct Profile *profile;   /* While )PROFILE runs. */
     char *drafts;              /* The directory of )EDIT, once made. */
@@ -33,6 +34,9 @@ static inline Session *session_of(Interpreter *apl)
  * and the session must not move. False if there is no memory; it must be closed either way. */
 bool session_open(Session *session, FILE *keyboard, FILE *screen, FILE *errors);
 void session_close(Session *session);
+
+/* Runs every source of input to its end, and returns the exit status. */
+int session_run(Session *session);
 
 /* Runs n bytes of source as a file would be run. Suspensions end with the text; names remain. */
 void session_feed(Session *session, const char *source, size_t n);
