@@ -1,6 +1,8 @@
 /* screenful.c: shows the first screen of a huge result, in a time that its size does not affect. */
 #include "session/terminal.h"
 
+#include <sys/ioctl.h>
+
 #include "structure/structure.h"
 #include "value/builder.h"
 
@@ -13,6 +15,15 @@ typedef struct {
     size_t items; /* How many more may be kept. */
     bool cut;
 } Budget;
+
+Window window_of(const Session *session)
+{
+    struct winsize size;
+
+    if (ioctl(fileno(session->input.screen), TIOCGWINSZ, &size) || !size.ws_row || !size.ws_col)
+        return (Window){24, 80};
+    return (Window){size.ws_row, size.ws_col};
+}
 
 /* The leading corner of an array, and of each of its items. */
 static Cell corner_of(Budget *budget, const Cell *array)

@@ -1,12 +1,9 @@
-/* session.c: a session's life, from the command line to the exit status. */
+/* session.c: opens a session, runs its input and closes it. Nothing here needs a terminal. */
 #include "session/session.h"
 
-#include <errno.h>
 #include <stdarg.h>
 
-#include "session/options.h"
 #include "session/report.h"
-#include "session/terminal.h"
 #include "session/tools.h"
 
 static const Command tool_commands[] = {
@@ -46,7 +43,6 @@ bool session_open(Session *session, FILE *keyboard, FILE *screen, FILE *errors)
 
 void session_close(Session *session)
 {
-    terminal_close(session);
     discard_draft_directory(session);
     while (session->input.source)
         input_drop(&session->input);
@@ -62,38 +58,15 @@ static int run(Interpreter *apl)
     return input_of(apl)->status;
 }
 
+int session_run(Session *session)
+{
+    return interpreter_run(&session->apl, run);
+}
+
 void session_feed(Session *session, const char *source, size_t n)
 {
     FILE *file = fmemopen((void *)source, n, "r");
 
     if (file && input_add(&session->apl, file, "", false))
-        interpreter_run(&session->apl, run);
-}
-
-/* A reader that has gone is no fault, so it gets no message, only the status that SIGPIPE gives. */
-static int status_after_output(Session *session, int status)
-{
-    output_flush(&session->apl);
-    if (session->input.write_error == EPIPE)
-        return 128 + SIGPIPE;
-    if (!session->input.write_error)
-        return status;
-    complain(session, "cannot write the output: %s", strerror(session->input.write_error));
-    return STATUS_ERROR;
-}
-
-int session_main(int argc, char **argv, FILE *keyboard, FILE *screen, FILE *errors)
-{
-    Session session;
-    int status = STATUS_ERROR;
-
-    if (session_open(&session, keyboard, screen, errors)) {
-        apply_command_line(&session, argc, argv);
-        status = session.input.ended ? session.input.status : interpreter_run(&session.apl, run);
-        status = status_after_output(&session, status);
-    } else {
-        complain(&session, "not enough memory to start");
-    }
-    session_close(&session);
-    return status;
+        session_run(session);
 }

@@ -7,7 +7,6 @@
 #include <locale.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -150,15 +149,6 @@ static void remember(const char *line)
     add_history(line);
     if (typist->terminal->history[0])
         append_history(1, typist->terminal->history);
-}
-
-Window window_of(const Session *session)
-{
-    struct winsize size;
-
-    if (ioctl(fileno(session->input.screen), TIOCGWINSZ, &size) || !size.ws_row || !size.ws_col)
-        return (Window){24, 80};
-    return (Window){size.ws_row, size.ws_col};
 }
 
 /* A ⎕PW that the user sets holds until the window changes. */
