@@ -188,7 +188,7 @@ static uint64_t parity_of_words(uint64_t *z, const uint64_t *b, size_t n, uint64
                                 uint64_t negated)
 {
     size_t i = 0;
-#ifdef SIMD_AVX512
+#ifdef SIMD_VBMI
     /* One affine map scans each byte; the bytes' own parities are then scanned as a word. */
     const __m512i triangle = _mm512_set1_epi64(0x0103070F1F3F7FFF);
     for (; i + WORDS <= n; i += WORDS) {
@@ -196,6 +196,16 @@ static uint64_t parity_of_words(uint64_t *z, const uint64_t *b, size_t n, uint64
         uint64_t bytes = running_parity(_mm512_movepi8_mask(x));
         *(SimdBits *)(z + i) = (SimdBits)(x ^ _mm512_movm_epi8(bytes << 1 ^ carry)) ^ negated;
         carry ^= -(bytes >> 63);
+    }
+#elif defined(SIMD_AVX512)
+    /* Multiplying would scan one word at a time; shifts scan eight. */
+    for (; i + WORDS <= n; i += WORDS) {
+        SimdBits x = *(const SimdBits *)(b + i);
+        for (int shift = 1; shift < 64; shift *= 2)
+            x ^= x << shift;
+        uint64_t words = running_parity(_mm512_movepi64_mask((__m512i)x));
+        *(SimdBits *)(z + i) = x ^ (SimdBits)_mm512_movm_epi64(words << 1 ^ carry) ^ negated;
+        carry ^= -(words >> 63);
     }
 #elif defined(SIMD_AVX2)
     for (; i + WORDS <= n; i += WORDS) {

@@ -34,4 +34,4 @@ typedef struct {
     void (*count)(int32_t *z, const uint64_t *b, Lines lines);
 } BitFoldKernels;
 
-KERNEL_FAMILY(BitFoldKernels, bit_fold_kernels)
+VBMI_KERNEL_FAMILY(BitFoldKernels, bit_fold_kernels)

@@ -3,6 +3,7 @@
 
 #include "kernel/ravel_type.h"
 
+/* The words that n bits take. */
 static inline size_t bit_words(size_t n)
 {
     return (n + 63) / 64;
@@ -28,6 +29,8 @@ static inline void bit_set(uint64_t *words, size_t i, bool bit)
 static inline uint64_t bits_load(const uint64_t *words, size_t at, size_t n)
 {
     uint64_t low = words[at / 64] >> at % 64;
+    /* Two shifts, since one of 64 is undefined. If all n bits are in one word, the mask drops this.
+     */
     uint64_t high = words[(at + n - 1) / 64] << 1 << (63 - at % 64);
     return (low | high) & low_bits(n);
 }

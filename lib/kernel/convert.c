@@ -130,45 +130,9 @@ static void fill_bits(uint64_t *z, size_t at, bool bit, size_t n)
         bits_store(z, at + n - tail, -(uint64_t)bit, tail);
 }
 
-#ifdef SIMD_AVX2
-/* The ones in each 8-byte lane, by a table of half bytes. */
-static inline SimdBits ones_by_lane(SimdBits bits)
-{
-    const uint64_t low = 0x0F0F0F0F0F0F0F0F, first = 0x0302020102010100,
-                   second = 0x0403030203020201;
-    const __m256i table = (__m256i)(SimdBits){first, second, first, second};
-    __m256i bytes = _mm256_shuffle_epi8(table, (__m256i)(bits & low)) +
-                    _mm256_shuffle_epi8(table, (__m256i)(bits >> 4 & low));
-    return (SimdBits)_mm256_sad_epu8(bytes, _mm256_setzero_si256());
-}
-
-/* Adds a and b to *sum, each bit position apart, and gives the carries. */
-static inline SimdBits add_bits(SimdBits *sum, SimdBits a, SimdBits b)
-{
-    SimdBits odd = a ^ b;
-    SimdBits carries = (a & b) | (odd & *sum);
-
-    *sum ^= odd;
-    return carries;
-}
-
-/* Harley and Seal's way: of eight registers, only the carries into the eights are counted. */
-static size_t count_in_registers(const SimdBits *b, size_t eights)
-{
-    SimdBits total = {0}, ones = {0}, twos = {0}, fours = {0};
-
-    for (; eights; eights--, b += 8) {
-        SimdBits first = add_bits(&ones, b[0], b[1]);
-        SimdBits low = add_bits(&twos, first, add_bits(&ones, b[2], b[3]));
-        SimdBits third = add_bits(&ones, b[4], b[5]);
-        SimdBits high = add_bits(&twos, third, add_bits(&ones, b[6], b[7]));
-        total += ones_by_lane(add_bits(&fours, low, high));
-    }
-    total = 8 * total + 4 * ones_by_lane(fours) + 2 * ones_by_lane(twos) + ones_by_lane(ones);
-    return total[0] + total[1] + total[2] + total[3];
-}
-#elif defined(SIMD_AVX512)
-/* Four totals, so that no addition waits for the one before. */
+#if defined(SIMD_VBMI)
+/* The ones in `eights` groups of eight registers. There are four totals, so that no addition waits
+ * for the one before. */
 static size_t count_in_registers(const SimdBits *b, size_t eights)
 {
     __m512i totals[4] = {0};
@@ -176,8 +140,59 @@ static size_t count_in_registers(const SimdBits *b, size_t eights)
     for (; eights; eights--, b += 8)
 #pragma GCC unroll 8
         for (int k = 0; k < 8; k++)
-            totals[k % 4] += _mm512_popcnt_epi64((__m512i)b[k]);
+            totals[k % 4] += (__m512i)simd_count_ones(b[k]);
     return _mm512_reduce_add_epi64(totals[0] + totals[1] + totals[2] + totals[3]);
+}
+#elif defined(SIMD_AVX512) || defined(SIMD_AVX2)
+/* Adds a and b to *sum, each bit position apart, and gives the carries. */
+static inline SimdBits add_bits(SimdBits *sum, SimdBits a, SimdBits b)
+{
+#ifdef SIMD_AVX512
+    enum { MAJORITY = 0xE8, PARITY = 0x96 };
+    __m512i carries = _mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)*sum, MAJORITY);
+    *sum = (SimdBits)_mm512_ternarylogic_epi64((__m512i)*sum, (__m512i)a, (__m512i)b, PARITY);
+    return (SimdBits)carries;
+#else
+    SimdBits odd = a ^ b;
+    SimdBits carries = (a & b) | (odd & *sum);
+    *sum ^= odd;
+    return carries;
+#endif
+}
+
+/* Adds four registers to a count that is kept in binary, and gives the carries out of the twos. */
+static inline SimdBits add_four(SimdBits *ones, SimdBits *twos, const SimdBits *b)
+{
+    SimdBits first = add_bits(ones, b[0], b[1]);
+    return add_bits(twos, first, add_bits(ones, b[2], b[3]));
+}
+
+/* The ones in some groups of eight registers. Counting a register is slow, so in Harley and
+ * Seal's way the registers are added up, and only the carries into the sixteens are counted. */
+static size_t count_in_registers(const SimdBits *b, size_t groups)
+{
+    SimdBits total = {0}, ones = {0}, twos = {0}, fours = {0}, eights = {0};
+
+    for (; groups >= 2; groups -= 2, b += 16) {
+        SimdBits first = add_four(&ones, &twos, b);
+        SimdBits low = add_bits(&fours, first, add_four(&ones, &twos, b + 4));
+        SimdBits third = add_four(&ones, &twos, b + 8);
+        SimdBits high = add_bits(&fours, third, add_four(&ones, &twos, b + 12));
+        total += simd_count_ones(add_bits(&eights, low, high));
+    }
+    total = 2 * total + simd_count_ones(eights);
+    if (groups) {
+        SimdBits first = add_four(&ones, &twos, b);
+        total += simd_count_ones(add_bits(&fours, first, add_four(&ones, &twos, b + 4)));
+    }
+    total = 2 * total + simd_count_ones(fours);
+    total = 2 * total + simd_count_ones(twos);
+    total = 2 * total + simd_count_ones(ones);
+
+    size_t sum = 0;
+    for (size_t i = 0; i < SIMD_BYTES / 8; i++)
+        sum += total[i];
+    return sum;
 }
 #endif
 

@@ -28,4 +28,4 @@ typedef struct {
     Range (*range[RPT_CELLS])(const void *b, size_t n);
 } ConvertKernels;
 
-KERNEL_FAMILY(ConvertKernels, convert_kernels)
+VBMI_KERNEL_FAMILY(ConvertKernels, convert_kernels)

@@ -73,10 +73,16 @@ LANES_INLINE bool gather_rows(Indices indices, char *z, const char *b, size_t by
     return true;
 }
 
-#if defined(SIMD_AVX512)
+#if defined(SIMD_VBMI)
 #define SHUFFLE_BYTES 64
 #define shuffle_bytes(b, order) (Lanes) _mm512_permutexvar_epi8((Register)(order), (Register)(b))
-#define PIECE_BYTES(bytes) 128
+#else
+#define SHUFFLE_BYTES 16
+#define shuffle_bytes(b, order) simd_shuffle_sixteens(b, (Lanes)(order))
+#endif
+
+#if defined(SIMD_AVX512)
+#define PIECE_BYTES(bytes) (bytes == 1 && SHUFFLE_BYTES == 16 ? 16 : 128)
 
 /* Replaces the lanes of z whose index is `first` or more by items of a piece of a table. */
 LANES_INLINE Lanes look_up(Lanes z, const char *piece, Lanes indices, int first, size_t bytes)
@@ -89,14 +95,21 @@ LANES_INLINE Lanes look_up(Lanes z, const char *piece, Lanes indices, int first,
         (Register)z,                                                                         \
         _mm512_cmpge_epu##n##_mask(index, (Register)lanes_repeat(&(int64_t){first}, bytes)), \
         _mm512_permutex2var_epi##n(low, index, high))
-    return bytes == 1   ? LOOK_UP(8)
-           : bytes == 2 ? LOOK_UP(16)
-           : bytes == 4 ? LOOK_UP(32)
-                        : LOOK_UP(64);
+    if (bytes == 8)
+        return LOOK_UP(64);
+    if (bytes == 4)
+        return LOOK_UP(32);
+    if (bytes == 2)
+        return LOOK_UP(16);
+#ifdef SIMD_VBMI
+    return LOOK_UP(8);
+#else
+    __mmask64 reached = _mm512_cmpge_epu8_mask(index, _mm512_set1_epi8((char)first));
+    Register items = (Register)simd_repeat_sixteen(piece);
+    return (Lanes)_mm512_mask_shuffle_epi8((Register)z, reached, items, index);
+#endif
 }
 #elif defined(SIMD_AVX2)
-#define SHUFFLE_BYTES 16
-#define shuffle_bytes(b, order) (Lanes) _mm256_shuffle_epi8((Register)(b), (Register)(order))
 #define PIECE_BYTES(bytes) (bytes == 1 ? 16 : bytes == 4 ? 32 : 0)
 
 LANES_INLINE Lanes look_up(Lanes z, const char *piece, Lanes indices, int first, size_t bytes)
@@ -135,7 +148,7 @@ static size_t gather_small(char *z, const char *b, const Indices *indices, size_
     _Alignas(64) char table[PIECES * 128] = {0};
     _Alignas(64) char converted[BLOCK * 8];
     RavelType type = RPT_INT8 + __builtin_ctzll(bytes);
-    size_t reach = bytes == 1 && SIMD_BYTES == 64 ? 256 : PIECES * PIECE_BYTES(bytes) / bytes;
+    size_t reach = bytes == 1 && SHUFFLE_BYTES == 64 ? 256 : PIECES * PIECE_BYTES(bytes) / bytes;
     size_t done = 0;
 
     if ((size_t)indices->origin >= reach)

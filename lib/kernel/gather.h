@@ -30,7 +30,7 @@ typedef struct {
                          const Indices *indices, size_t bits);
 } GatherKernels;
 
-KERNEL_FAMILY(GatherKernels, gather_kernels)
+VBMI_KERNEL_FAMILY(GatherKernels, gather_kernels)
 
 /* The row that index i names, counted from 0. */
 static inline __attribute__((always_inline)) size_t index_at(const Indices *indices, size_t i)

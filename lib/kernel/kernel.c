@@ -11,27 +11,31 @@ bool kernel_prefetches_turns;
 
 const char *kernel_set_name(KernelSet set)
 {
-    static const char *const names[] = {"portable", "avx2", "avx512"};
+    static const char *const names[] = {"portable", "avx2", "avx512", "avx512vbmi"};
     return names[set];
 }
 
 /* Each list is the set's -m flags in Makefile.am. */
-bool kernel_set_available(KernelSet set)
+static KernelSet best_set(void)
 {
 #ifdef __x86_64__
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-                __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("pclmul");
-    if (set == KERNELS_AVX2)
-        return avx2;
-    if (set == KERNELS_AVX512)
-        return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-               __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512vbmi") &&
-               __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vpopcntdq") &&
-               __builtin_cpu_supports("gfni");
+#define HAS(feature) __builtin_cpu_supports(feature)
+    if (!(HAS("avx2") && HAS("fma") && HAS("bmi") && HAS("bmi2") && HAS("popcnt") && HAS("pclmul")))
+        return KERNELS_PORTABLE;
+    if (!(HAS("avx512f") && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") &&
+          HAS("avx512cd")))
+        return KERNELS_AVX2;
+    if (!(HAS("avx512vbmi") && HAS("avx512vbmi2") && HAS("avx512vpopcntdq") && HAS("gfni")))
+        return KERNELS_AVX512;
+    return KERNELS_VBMI;
+#else
+    return KERNELS_PORTABLE;
 #endif
-    return set == KERNELS_PORTABLE;
+}
+
+bool kernel_set_available(KernelSet set)
+{
+    return set <= best_set();
 }
 
 /* Zen 5 is AMD's family 1Ah: the sum of the base and the extended family in CPUID leaf 1. */

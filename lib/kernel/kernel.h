@@ -8,7 +8,14 @@
 
 #include "kernel/ravel_type.h"
 
-typedef enum { KERNELS_PORTABLE, KERNELS_AVX2, KERNELS_AVX512, KERNEL_SET_COUNT } KernelSet;
+/* Each set has all the instructions of those before it. */
+typedef enum {
+    KERNELS_PORTABLE,
+    KERNELS_AVX2,
+    KERNELS_AVX512, /* As on Skylake servers. */
+    KERNELS_VBMI,   /* Adds shuffling and counting of bytes and bits, as on Ice Lake and Zen 4. */
+    KERNEL_SET_COUNT,
+} KernelSet;
 
 /* The set in use. It belongs to the process, as the CPU does. */
 extern KernelSet kernel_set;
@@ -24,17 +31,23 @@ bool kernel_set_available(KernelSet set);
 bool kernel_set_choose(const char *name);
 
 #ifdef __x86_64__
-#define KERNEL_TABLES(prefix, name) prefix name##_portable, prefix name##_avx2, prefix name##_avx512
+#define KERNEL_TABLES(prefix, name, last) \
+    prefix name##_portable, prefix name##_avx2, prefix name##_avx512, prefix name##_##last
 #else
-#define KERNEL_TABLES(prefix, name) prefix name##_portable
+#define KERNEL_TABLES(prefix, name, last) prefix name##_portable
 #endif
 
-/* Declares a family: name() gives the table for the set in use. The family's source defines
- * `const Type KERNEL_TABLE(name)`. */
-#define KERNEL_FAMILY(Type, name)                                   \
-    extern const Type KERNEL_TABLES(, name);                        \
-    static inline const Type *name(void)                            \
-    {                                                               \
-        static const Type *const sets[] = {KERNEL_TABLES(&, name)}; \
-        return sets[kernel_set];                                    \
+#define DECLARE_KERNEL_FAMILY(Type, name, last)                           \
+    extern const Type KERNEL_TABLES(, name, last);                        \
+    static inline const Type *name(void)                                  \
+    {                                                                     \
+        static const Type *const sets[] = {KERNEL_TABLES(&, name, last)}; \
+        return sets[kernel_set];                                          \
     }
+
+/* Declares a family: name() gives the table for the set in use. The family's source defines
+ * `const Type KERNEL_TABLE(name)`. Most have no use for VBMI, and keep their AVX-512 table. */
+#define KERNEL_FAMILY(Type, name) DECLARE_KERNEL_FAMILY(Type, name, avx512)
+
+/* The same for a family that is compiled for VBMI too. Makefile.am lists their sources. */
+#define VBMI_KERNEL_FAMILY(Type, name) DECLARE_KERNEL_FAMILY(Type, name, vbmi)

@@ -36,4 +36,4 @@ typedef struct {
     size_t (*sum_counts)(const int8_t *counts, size_t n);
 } MaskKernels;
 
-KERNEL_FAMILY(MaskKernels, mask_kernels)
+VBMI_KERNEL_FAMILY(MaskKernels, mask_kernels)

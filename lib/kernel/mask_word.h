@@ -48,6 +48,14 @@ LANES_INLINE uint64_t lane_mask(uint64_t word, size_t r, size_t bytes)
      : bytes == 4 ? _mm512_##name##32(__VA_ARGS__) \
                   : _mm512_##name##64(__VA_ARGS__))
 
+LANES_INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
+{
+    return (Lanes)BY_LANES(bytes, mask_blend_epi, lane_mask(word, r, bytes), (__m512i)b,
+                           (__m512i)a);
+}
+
+#ifdef SIMD_VBMI
+
 /* These merge into the source: the zeroing forms wait for their destination on Zen 4. */
 LANES_INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
 {
@@ -70,12 +78,6 @@ LANES_INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill,
     }
 }
 
-LANES_INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
-{
-    return (Lanes)BY_LANES(bytes, mask_blend_epi, lane_mask(word, r, bytes), (__m512i)b,
-                           (__m512i)a);
-}
-
 /* Stores at least `usual` bytes, so that the number of turns seldom varies. */
 LANES_INLINE void where_word(char *z, uint64_t word, int64_t at, size_t usual, size_t bytes)
 {
@@ -92,6 +94,79 @@ LANES_INLINE void where_word(char *z, uint64_t word, int64_t at, size_t usual, s
         next = _mm512_add_epi8(next, _mm512_set1_epi8((char)(64 / bytes)));
     }
 }
+
+#else
+
+/* Only lanes of 4 and 8 bytes can be compressed or expanded, so narrower items are widened to 4
+ * bytes on the way in and narrowed on the way out. */
+LANES_INLINE __m512i load_widened(const char *b, size_t bytes)
+{
+    if (bytes == 1)
+        return _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)b));
+    if (bytes == 2)
+        return _mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)b));
+    return _mm512_loadu_si512(b);
+}
+
+LANES_INLINE void store_narrowed(char *z, __m512i items, size_t bytes)
+{
+    if (bytes == 1)
+        _mm_storeu_si128((void *)z, _mm512_cvtepi32_epi8(items));
+    else if (bytes == 2)
+        _mm256_storeu_si256((void *)z, _mm512_cvtepi32_epi16(items));
+    else
+        _mm512_storeu_si512(z, items);
+}
+
+LANES_INLINE __m512i compress_lanes(uint64_t lanes, __m512i items, size_t width)
+{
+    return width == 4 ? _mm512_mask_compress_epi32(items, lanes, items)
+                      : _mm512_mask_compress_epi64(items, lanes, items);
+}
+
+LANES_INLINE void compress_word(char *z, uint64_t word, const char *b, size_t bytes)
+{
+    const size_t width = bytes < 4 ? 4 : bytes;
+
+    for (size_t r = 0; r < width; r++) {
+        uint64_t lanes = lane_mask(word, r, width);
+        __m512i items = load_widened(b + r * 64 / width * bytes, bytes);
+        store_narrowed(z, compress_lanes(lanes, items, width), bytes);
+        z += ones_in(lanes) * (bytes < 8 ? bytes : 8);
+    }
+}
+
+LANES_INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill, size_t bytes)
+{
+    const size_t width = bytes < 4 ? 4 : bytes;
+
+    for (size_t r = 0; r < width; r++) {
+        uint64_t lanes = lane_mask(word, r, width);
+        __m512i items = load_widened(b, bytes);
+        items = width == 4 ? _mm512_mask_expand_epi32((__m512i)fill, lanes, items)
+                           : _mm512_mask_expand_epi64((__m512i)fill, lanes, items);
+        store_narrowed(z + r * 64 / width * bytes, items, bytes);
+        b += ones_in(lanes) * (bytes < 8 ? bytes : 8);
+    }
+}
+
+LANES_INLINE void where_word(char *z, uint64_t word, int64_t at, size_t usual, size_t bytes)
+{
+    typedef SIMD_VECTOR(int32_t) Words;
+    const size_t width = bytes <= 4 ? 4 : 8;
+    Words narrow = (Words){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (int32_t)at;
+    Longs wide = (Longs){0, 1, 2, 3, 4, 5, 6, 7} + at;
+
+    (void)usual;
+    for (size_t r = 0; r < width; r++, narrow += 16, wide += 8) {
+        uint64_t lanes = lane_mask(word, r, width);
+        __m512i places = width == 4 ? (__m512i)narrow : (__m512i)wide;
+        store_narrowed(z, compress_lanes(lanes, places, width), bytes);
+        z += ones_in(lanes) * bytes;
+    }
+}
+
+#endif
 
 #elif defined(SIMD_AVX2)
 

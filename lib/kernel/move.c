@@ -160,7 +160,7 @@ static INLINE void reverse_row(char *restrict z, const char *b, size_t size, siz
         for (; i + SIMD_BYTES <= bytes; i += SIMD_BYTES)
             *(SimdBits *)(z + i) =
                 reversed_items(*(const SimdBits *)(b + bytes - SIMD_BYTES - i), size);
-        if (i + WINDOW < bytes)
+        for (; i + WINDOW < bytes; i += WINDOW)
             *(Window *)(z + i) =
                 shuffled(*(const Window *)(b + bytes - WINDOW - i), backward_order(size));
         *(Window *)(z + bytes - WINDOW) = shuffled(*(const Window *)b, backward_order(size));

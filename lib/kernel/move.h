@@ -23,4 +23,4 @@ typedef struct {
     void (*count_up)(void *z, RavelType type, int first, size_t n);
 } MoveKernels;
 
-KERNEL_FAMILY(MoveKernels, move_kernels)
+VBMI_KERNEL_FAMILY(MoveKernels, move_kernels)

@@ -12,22 +12,6 @@ static inline size_t at_most(size_t n, size_t limit)
     return n < limit ? n : limit;
 }
 
-/* The ones in each word. */
-SPECIALISED SimdBits count_bits(SimdBits x)
-{
-#if defined(SIMD_AVX512)
-    return (SimdBits)_mm512_popcnt_epi64((__m512i)x);
-#elif defined(SIMD_AVX2)
-    const __m256i ones =
-        _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0403030203020201, 0x0302020102010100));
-    __m256i low = _mm256_shuffle_epi8(ones, (__m256i)(x & 0x0F0F0F0F0F0F0F0F));
-    __m256i high = _mm256_shuffle_epi8(ones, (__m256i)(x >> 4 & 0x0F0F0F0F0F0F0F0F));
-    return (SimdBits)_mm256_sad_epu8(low + high, _mm256_setzero_si256());
-#else
-    return (SimdBits){__builtin_popcountll(x[0]), __builtin_popcountll(x[1])};
-#endif
-}
-
 /* Copies n bytes, but no more than two registers; with `padded`, zeros fill the rest of those. */
 SPECIALISED void copy_part(void *z, const void *b, size_t n, bool padded)
 {

@@ -25,4 +25,4 @@ typedef struct {
     ProductKernel *(*find)(RavelType type, FoldOp f, int g);
 } ProductKernels;
 
-KERNEL_FAMILY(ProductKernels, product_kernels)
+VBMI_KERNEL_FAMILY(ProductKernels, product_kernels)

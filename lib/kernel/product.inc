@@ -13,8 +13,8 @@ SPECIALISED Lanes OF(accumulate)(FoldOp f, int g, Lanes sum, Lanes a, Lanes b)
     if (g == TERM_EQUAL)
         return sum - (Lanes)(a == b);
     if (g == TERM_BOTH_BITS || g == TERM_UNLIKE_BITS)
-        return sum + (Lanes)count_bits(g == TERM_BOTH_BITS ? (SimdBits)a & (SimdBits)b
-                                                           : (SimdBits)a ^ (SimdBits)b);
+        return sum + (Lanes)simd_count_ones(g == TERM_BOTH_BITS ? (SimdBits)a & (SimdBits)b
+                                                                : (SimdBits)a ^ (SimdBits)b);
     return OF(combine)(f, OF(combine)(g, a, b), sum);
 }
 

@@ -66,19 +66,26 @@ static inline size_t ravel_bytes(RavelType type, size_t n)
     return type == RPT_BOOL ? (n + 63) / 64 * 8 : n * type_bytes(type);
 }
 
+/* The narrowest type that holds the value. */
 static inline RavelType type_of_integer(int64_t value)
 {
     if ((uint64_t)value <= 1)
         return RPT_BOOL;
-    return (RavelType)(RPT_INT8 + (value != (int8_t)value) + (value != (int16_t)value) +
-                       (value != (int32_t)value));
+    if (value == (int8_t)value)
+        return RPT_INT8;
+    if (value == (int16_t)value)
+        return RPT_INT16;
+    return value == (int32_t)value ? RPT_INT32 : RPT_INT64;
 }
 
 static inline RavelType type_of_character(uint32_t code)
 {
-    return (RavelType)(RPT_UNICODE8 + (code > UINT8_MAX) + (code > UINT16_MAX));
+    if (code <= UINT8_MAX)
+        return RPT_UNICODE8;
+    return code <= UINT16_MAX ? RPT_UNICODE16 : RPT_UNICODE32;
 }
 
+/* Both must be numeric, or both character types. */
 static inline RavelType type_wider(RavelType a, RavelType b)
 {
     return a > b ? a : b;

@@ -42,12 +42,20 @@ DEFINE_SCANS(reals, 64, true)
 LANES_INLINE Items_8 look_up_bytes(const uint8_t *table, unsigned rows, uint8_t absent, Items_8 b)
 {
     Items_8 z = (Items_8){0} + (int8_t)absent;
-#if defined(SIMD_AVX512)
+#if defined(SIMD_VBMI)
     const __m512i_u *quarters = (const void *)table;
     z = (Items_8)_mm512_permutex2var_epi8(quarters[0], (Register)b, quarters[1]);
     Register high = rows >> 8 ? _mm512_permutex2var_epi8(quarters[2], (Register)b, quarters[3])
                               : _mm512_set1_epi8(absent);
     z = (Items_8)_mm512_mask_mov_epi8((Register)z, lanes_signs((Lanes)b, 1), high);
+#elif defined(SIMD_AVX512)
+    for (; rows; rows &= rows - 1) {
+        int start = 16 * __builtin_ctz(rows);
+        Register index = (Register)(b ^ (int8_t)start);
+        __mmask64 in_row = _mm512_testn_epi8_mask(index, _mm512_set1_epi8((char)0xF0));
+        Register row = (Register)simd_repeat_sixteen(table + start);
+        z = (Items_8)_mm512_mask_shuffle_epi8((Register)z, in_row, row, index);
+    }
 #elif defined(SIMD_AVX2)
     for (; rows; rows &= rows - 1) {
         int start = 16 * __builtin_ctz(rows);

@@ -106,4 +106,4 @@ typedef struct {
     void (*add_origin)(uint32_t *z, const uint32_t *b, size_t n, uint32_t origin);
 } SearchKernels;
 
-KERNEL_FAMILY(SearchKernels, search_kernels)
+VBMI_KERNEL_FAMILY(SearchKernels, search_kernels)

@@ -9,4 +9,4 @@ typedef struct {
     void (*bits)(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const Rows *rows);
 } TransposeKernels;
 
-KERNEL_FAMILY(TransposeKernels, transpose_kernels)
+VBMI_KERNEL_FAMILY(TransposeKernels, transpose_kernels)

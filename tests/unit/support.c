@@ -37,6 +37,11 @@ static void use_avx512(void)
     kernel_set = KERNELS_AVX512;
 }
 
+static void use_vbmi(void)
+{
+    kernel_set = KERNELS_VBMI;
+}
+
 static void use_best(void)
 {
     kernel_set_choose(NULL);
@@ -56,7 +61,7 @@ static TCase *add_case(Suite *suite, const char *name, SFun choose_kernels)
 
 void register_suite(const char *name, void (*add_tests)(TCase *tests))
 {
-    static const SFun choosers[] = {use_portable, use_avx2, use_avx512};
+    static const SFun choosers[] = {use_portable, use_avx2, use_avx512, use_vbmi};
     Suite *suite = suite_create(name);
 
     for (int set = 0; set < KERNEL_SET_COUNT; set++)
