@@ -16,16 +16,21 @@ libravel_a_SOURCES = $(core_sources) $(session_sources) $(headers)
 # exactly these flags.
 kernel_flags = $(common_flags) -O3 -ftree-vectorize $(KERNEL_TUNING)
 avx2_flags = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mpclmul
-avx512_flags = $(avx2_flags) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mavx512vbmi \
-	-mavx512vbmi2 -mavx512vpopcntdq -mgfni -mprefer-vector-width=512
+avx512_flags = $(avx2_flags) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd \
+	-mprefer-vector-width=512
+vbmi_flags = $(avx512_flags) -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq -mgfni
 libportable_a_SOURCES = $(kernel_sources)
 libportable_a_CFLAGS = $(kernel_flags)
 if X86_64
-noinst_LIBRARIES += libavx2.a libavx512.a
+noinst_LIBRARIES += libavx2.a libavx512.a libvbmi.a
 libavx2_a_SOURCES = $(kernel_sources)
 libavx2_a_CFLAGS = $(kernel_flags) -DSIMD_AVX2 $(avx2_flags)
 libavx512_a_SOURCES = $(kernel_sources)
 libavx512_a_CFLAGS = $(kernel_flags) -DSIMD_AVX512 $(avx512_flags)
+# The families that are declared with VBMI_KERNEL_FAMILY.
+libvbmi_a_SOURCES = lib/kernel/bit_fold.c lib/kernel/convert.c lib/kernel/gather.c lib/kernel/mask.c \
+	lib/kernel/move.c lib/kernel/product.c lib/kernel/search.c lib/kernel/transpose.c
+libvbmi_a_CFLAGS = $(kernel_flags) -DSIMD_AVX512 -DSIMD_VBMI $(vbmi_flags)
 endif
 
 # )HELP holds the text of the language reference.
