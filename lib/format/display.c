@@ -1,6 +1,8 @@
 /* display.c: an array's picture as output, with long lines folded at ⎕PW. */
 #include "format/format.h"
 #include "format/layout.h"
+#include "format/members.h"
+#include "value/namespace.h"
 #include "value/text.h"
 
 enum {
@@ -162,7 +164,9 @@ static Cell print(Engine *engine, const Cell *b, const Writer *writer, size_t wi
 {
     char buffer[BUFFER_BYTES];
     Printer printer = {engine, writer, width, .buffer = buffer};
-    View view = cell_view(b);
+    OWNED Cell plain = without_namespaces(engine, cell_share(b));
+    TRY(plain);
+    View view = cell_view(&plain);
     bool is_packed_vector = view.rank <= 1 && view.type != RPT_CELLS && view.count;
     Cell outcome =
         is_packed_vector ? print_vector(&printer, &view) : print_laid_out(&printer, &view);
@@ -176,6 +180,8 @@ static Cell print(Engine *engine, const Cell *b, const Writer *writer, size_t wi
 
 Cell display(Engine *engine, const Cell *b, const Writer *writer)
 {
+    if (cell_is_record(b))
+        return display_record(engine, b, writer);
     return print(engine, b, writer, (size_t)engine->pw, true);
 }
 

@@ -3,6 +3,7 @@
 
 #include "format/fields.h"
 #include "format/layout.h"
+#include "format/members.h"
 #include "value/argument.h"
 #include "value/builder.h"
 
@@ -81,7 +82,8 @@ static NOINLINE Cell format_laid_out(Engine *engine, const View *b)
 
 Cell format(Engine *engine, Cell right)
 {
-    OWNED Cell b = right;
+    OWNED Cell b = without_namespaces(engine, right);
+    TRY(b);
     View view = cell_view(&b);
 
     if (type_is_character(view.type))
@@ -94,7 +96,8 @@ Cell format(Engine *engine, Cell right)
 Cell format_by(Engine *engine, Cell left, Cell right)
 {
     OWNED Cell a = left;
-    OWNED Cell b = right;
+    OWNED Cell b = without_namespaces(engine, right);
+    TRY(b);
     View control = cell_view(&a), items = cell_view(&b);
 
     if (control.rank > 1)
@@ -113,6 +116,13 @@ bool is_drawing_style(int style)
 }
 
 Cell format_drawing(Engine *engine, int style, Cell right)
+{
+    Cell b = without_namespaces(engine, right);
+    TRY(b);
+    return format_plain_drawing(engine, style, b);
+}
+
+Cell format_plain_drawing(Engine *engine, int style, Cell right)
 {
     OWNED Cell b = right;
     View view = cell_view(&b);

@@ -21,3 +21,4 @@ Cell display_bare(Engine *engine, const Cell *b, const Writer *writer);
 /* style ⎕CR b, for the styles that draw an array, with frames or without. */
 bool is_drawing_style(int style);
 Cell format_drawing(Engine *engine, int style, Cell b);
+Cell format_plain_drawing(Engine *engine, int style, Cell b); /* Of one that holds no namespace. */

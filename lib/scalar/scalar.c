@@ -175,11 +175,27 @@ static ALWAYS_INLINE Cell apply(const Call *call, const Cell *a, const Cell *b)
     return count == call->model->count ? z : resume(call, &hook, z, count);
 }
 
+static Cell fail_namespace(Engine *engine)
+{
+    return fail(engine, DOMAIN_ERROR, "a namespace is not a number");
+}
+
+/* Two simple scalars, of which one or both are namespaces. One equals only itself. */
+static Cell eval_namespaces(Engine *engine, const ScalarFunction *function, const Cell *a,
+                            const Cell *b)
+{
+    if (function->id != SCALAR_EQUAL && function->id != SCALAR_UNEQUAL)
+        return fail_namespace(engine);
+    return cell_integer(cell_identical(a, b) == (function->id == SCALAR_EQUAL));
+}
+
 static NOINLINE Cell eval_array(Engine *engine, const ScalarFunction *function, Cell right)
 {
     OWNED Cell b = right;
     if (cell_is_complex(&b))
         return function->monadic(engine, &b);
+    if (cell_is_namespace(&b))
+        return fail_namespace(engine);
     View items = cell_view(&b);
     if (type_is_integer(items.type) && items.count && leaves_integers_alone(function))
         return cell_move(&b);
@@ -209,8 +225,11 @@ static NOINLINE Cell eval_arrays(Engine *engine, const ScalarFunction *function,
 {
     OWNED Cell a = left;
     OWNED Cell b = right;
-    if (cell_is_simple_scalar(&a) && cell_is_simple_scalar(&b))
+    if (cell_is_simple_scalar(&a) && cell_is_simple_scalar(&b)) {
+        if (cell_is_namespace(&a) || cell_is_namespace(&b))
+            return eval_namespaces(engine, function, &a, &b);
         return function->dyadic(engine, &a, &b);
+    }
 
     View x = cell_view(&a);
     View y = cell_view(&b);

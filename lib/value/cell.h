@@ -38,6 +38,7 @@ enum {
     TAG_SHORT = 0x10, /* Plus the length. The other 15 bytes are characters, then zeros. */
     TAG_ARRAY = 0x80, /* This bit marks a counted reference. */
     TAG_COMPLEX,
+    TAG_NAMESPACE,
     SHORT_LENGTH = 15,
 };
 
@@ -161,10 +162,16 @@ static inline bool cell_is_character(const Cell *cell)
     return cell->head == TAG_CHARACTER;
 }
 
-/* Depth 0: one number or one character. */
+/* See namespace.h. */
+static inline bool cell_is_namespace(const Cell *cell)
+{
+    return cell->head == TAG_NAMESPACE;
+}
+
+/* Depth 0: one number, one character or one namespace. */
 static inline bool cell_is_simple_scalar(const Cell *cell)
 {
-    return cell->head <= TAG_CHARACTER || cell_is_complex(cell);
+    return cell->head <= TAG_CHARACTER || cell_is_complex(cell) || cell_is_namespace(cell);
 }
 
 /* True only if both are the same value; equal values that are stored apart may give false. */

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "value/namespace.h"
+
 const ErrorClass *error_class(Error error)
 {
 #define ERROR_ROW(name, text, major, minor) {text, major, minor},
@@ -29,6 +31,7 @@ void engine_init(Engine *engine)
 
 void engine_destroy(Engine *engine)
 {
+    collect_cycles(engine);
     if (engine->decoder)
         iconv_close(engine->decoder);
     if (engine->encoder)

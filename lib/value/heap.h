@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #if defined(__SANITIZE_ADDRESS__)
 #define HEAP_CHECKED 1
@@ -34,6 +35,9 @@ typedef struct {
     size_t spare_count;
     size_t held;                  /* Bytes taken from the system, live or kept for reuse. */
     struct Store *indexed_stores; /* Their indexes are given up when room runs out. */
+    struct Namespace *namespaces; /* All that exist. */
+    size_t collect_at;            /* The `used` at which to look for rings among them. */
+    uint64_t walks;               /* How many walks over them have begun. */
     size_t fail_countdown;        /* For tests: the allocation that takes it to zero fails. */
 } Heap;
 
