@@ -1,4 +1,5 @@
 /* lookup.c: chooses how to search, and holds the ways that need no hashing. In order of preference:
+ *   searched often        the index that the haystack keeps;
  *   a few needles         scan the haystack for each;
  *   Boolean needles       scan for 0 and for 1;
  *   a short haystack      compare registers of needles with each of its items;
@@ -11,9 +12,11 @@
 #include "kernel/mask.h"
 #include "kernel/search.h"
 #include "search/compare.h"
+#include "search/kept_index.h"
 
 enum {
     FEW_NEEDLES = 12,
+    SCANS_IN_TABLE = 4,   /* Making a table costs at least this many scans. */
     FEW_BYTES = 64,       /* Of a haystack that is compared item by item. */
     BYTE_FLAGS = 1 << 19, /* More flags than this stay in the cache only as bits. */
 };
@@ -81,7 +84,7 @@ static ALWAYS_INLINE size_t scan(Comparison *comparison, const View *a, size_t f
            first_same_item(comparison, view_cells(a) + from, a->count - from, view_cells(b) + j);
 }
 
-static ALWAYS_INLINE Cell search_by_scanning(const Search *search)
+static ALWAYS_INLINE Cell search_by_scanning(const Search *search, size_t *scanned)
 {
     const View *a = &search->haystack;
     Comparison comparison = comparison_within(search->engine, search->engine->ct);
@@ -90,6 +93,7 @@ static ALWAYS_INLINE Cell search_by_scanning(const Search *search)
         size_t at = scan(&comparison, a, 0, &search->needles, j);
         while (search->question == LOOKUP_FIRSTS && at < j && !bit_get(search->answers, at))
             at = scan(&comparison, a, at + 1, a, j);
+        *scanned += at;
         if (search->question == LOOKUP_POSITIONS)
             ravel_store_integer(search->answers, search->type, j, at + search->engine->io);
         else
@@ -366,7 +370,9 @@ static inline bool are_few(const View *haystack, const View *needles)
            (haystack->count <= FEW_NEEDLES || is_exact(type_wider(haystack->type, needles->type)));
 }
 
-Cell look_up(Engine *engine, Lookup question, const Cell *haystack, const Cell *needles)
+/* Adds to *scanned what the search cost, in items scanned. */
+static ALWAYS_INLINE Cell look_up_afresh(Engine *engine, Lookup question, const Cell *haystack,
+                                         const Cell *needles, size_t *scanned)
 {
     Search search = {engine, question, cell_view(haystack), cell_view(needles), RPT_BOOL, NULL};
 
@@ -374,6 +380,7 @@ Cell look_up(Engine *engine, Lookup question, const Cell *haystack, const Cell *
         Comparison comparison = comparison_within(engine, engine->ct);
         size_t at = scan(&comparison, &search.haystack, 0, &search.needles, 0);
         TRY(comparison.status);
+        *scanned += at;
         return cell_integer(question == LOOKUP_POSITIONS ? at + engine->io
                                                          : at < search.haystack.count);
     }
@@ -382,7 +389,36 @@ Cell look_up(Engine *engine, Lookup question, const Cell *haystack, const Cell *
     OWNED Cell z = array_like(engine, search.type, &search.needles);
     TRY(z);
     search.answers = ravel_to_fill(&z);
-    TRY(are_few(&search.haystack, &search.needles) ? search_by_scanning(&search)
-                                                   : search_for_many(&search));
+    if (are_few(&search.haystack, &search.needles)) {
+        TRY(search_by_scanning(&search, scanned));
+    } else {
+        *scanned += SCANS_IN_TABLE * search.haystack.count;
+        TRY(search_for_many(&search));
+    }
     return array_done(engine, cell_move(&z));
+}
+
+NOINLINE static Cell look_up_in_large(Engine *engine, Lookup question, const Cell *haystack,
+                                      const Cell *needles)
+{
+    View keys = cell_view(needles);
+    Shape shape = shape_of(&keys);
+    size_t scanned = 0;
+    Cell z = look_up_kept(engine, question, haystack, EVERY_ITEM, &keys, &shape);
+
+    if (!cell_is_none(&z))
+        return z;
+    z = look_up_afresh(engine, question, haystack, needles, &scanned);
+    note_search(haystack, scanned);
+    return z;
+}
+
+Cell look_up(Engine *engine, Lookup question, const Cell *haystack, const Cell *needles)
+{
+    View items = cell_view(haystack);
+    size_t scanned = 0;
+
+    if (is_worth_an_index(items.type, items.count, cell_view(needles).count))
+        return look_up_in_large(engine, question, haystack, needles);
+    return look_up_afresh(engine, question, haystack, needles, &scanned);
 }

@@ -2,6 +2,7 @@
  * function is one of these three questions. */
 #pragma once
 
+#include "kernel/search.h"
 #include "value/array.h"
 
 typedef enum {
@@ -26,6 +27,10 @@ typedef struct {
 /* Records the answers for a block of needles from `at`, given their positions from 0, which it may
  * overwrite. A first is a needle that is found at its own position. */
 void search_answer(const Search *search, size_t at, uint32_t *positions, size_t n);
+
+/* Squares 2*margin times as wide as the tolerance: few numbers are near a line, and few share one.
+ */
+Grid grid_for(double ct, int margin);
 
 /* Why hashing gave up. */
 typedef enum { HASH_DONE, HASH_MET_FLOAT, HASH_CROWDED, HASH_LOPSIDED } HashOutcome;

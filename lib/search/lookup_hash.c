@@ -41,9 +41,7 @@ static void hashing_release(Hashing *hashing)
     memory_free(hashing->next);
 }
 
-/* Squares 2*margin times as wide as the tolerance: few numbers are near a line, and few share one.
- */
-static Grid grid_for(double ct, int margin)
+Grid grid_for(double ct, int margin)
 {
     uint64_t reach = (uint64_t)(ct * 0x1.04p53) + 4;
     return (Grid){reach, min_size(64 - __builtin_clzll(reach) + margin, 60), true};

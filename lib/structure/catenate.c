@@ -3,6 +3,7 @@
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/builder.h"
+#include "value/ends.h"
 #include "value/short_text.h"
 
 /* Rows this long are written in order: gaps between them defeat the hardware's prefetching. */
@@ -43,6 +44,13 @@ static ALWAYS_INLINE Cell end_to_end(Engine *engine, const Cell *a, const Cell *
     return z;
 }
 
+/* The array with `more` at one end, for sides that array_can_extend accepts. */
+static Cell extended(Engine *engine, Cell *array, End end, const Cell *more)
+{
+    TRY(array_extend(engine, array, end, more));
+    return cell_move(array);
+}
+
 /* Each side is a scalar or a vector. */
 static Cell join_vectors(Engine *engine, Cell left, Cell right)
 {
@@ -62,10 +70,11 @@ static Cell join_vectors(Engine *engine, Cell left, Cell right)
         return short_text_of(short_text_bytes(&head) | short_text_bytes(&tail) << 8 * front.count,
                              front.count + back.count);
     }
-    if (front.rank == 0 || !array_is_unique(&a))
-        return end_to_end(engine, &a, &b, NULL);
-    TRY(vector_append(engine, &a, &b));
-    return cell_move(&a);
+    if (is_worth_extending(&back, front.count))
+        return extended(engine, &b, AT_FRONT, &a);
+    if (is_worth_extending(&front, back.count) || (front.rank && array_is_unique(&a)))
+        return extended(engine, &a, AT_BACK, &b);
+    return end_to_end(engine, &a, &b, NULL);
 }
 
 /* `count` rows of a, each followed by a row of b. Both have the type of z. */
@@ -94,6 +103,19 @@ static Cell prepare(Engine *engine, Cell *side, RavelType type, size_t n)
     return cell_failed(side) ? *side : cell_none();
 }
 
+/* Adds major cells to one end of a large array. A scalar stands for one cell. */
+static Cell add_cells(Engine *engine, Cell *array, End end, Cell *more)
+{
+    View items = cell_view(array);
+
+    if (cell_view(more).rank == 0) {
+        size_t cell = view_product(&items, 1, items.rank);
+        *more = reshape(engine, cell_integer((int64_t)cell), cell_move(more));
+        TRY(*more);
+    }
+    return extended(engine, array, end, more);
+}
+
 /* Joins along axis k of the result, where the sides have these lengths. */
 static Cell join(Engine *engine, Cell left, Cell right, Shape *shape, int k, size_t a_length,
                  size_t b_length)
@@ -111,6 +133,13 @@ static Cell join(Engine *engine, Cell left, Cell right, Shape *shape, int k, siz
         return array_reshaped(engine, cell_move(&b), shape);
     if (b_length == 0 && front.rank)
         return array_reshaped(engine, cell_move(&a), shape);
+
+    if (k == 0 && front.rank == shape->rank && is_worth_extending(&front, count - front.count) &&
+        b_length)
+        return add_cells(engine, &a, AT_BACK, &b);
+    if (k == 0 && back.rank == shape->rank && is_worth_extending(&back, count - back.count) &&
+        a_length)
+        return add_cells(engine, &b, AT_FRONT, &a);
 
     size_t rows = view_product(&(View){.shape = shape->axis}, 0, k);
     if (rows == 1 && front.count + back.count == count)

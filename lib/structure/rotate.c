@@ -2,6 +2,9 @@
 #include "structure/box.h"
 #include "structure/structure.h"
 #include "value/argument.h"
+#include "value/ends.h"
+
+enum { FEW_CELLS = 1024 }; /* Rotating by this fraction of an axis is a change of its ends. */
 
 /* An array that is not empty, seen as `outer` planes of `length` rows of `inner` items. */
 typedef struct {
@@ -97,6 +100,22 @@ static void rotate_rows(void *z, const View *b, size_t count, size_t width, size
     }
 }
 
+/* Moves a few major cells from one end of a large array to the other, as a queue does. */
+static Cell rotate_ends(Engine *engine, const Cell *b, size_t cells, End to)
+{
+    View items = cell_view(b);
+    Shape shape = shape_of(&items);
+    size_t n = cells * view_product(&items, 1, items.rank);
+    OWNED Cell moving = vector_slice(engine, &items, to == AT_BACK ? 0 : items.count - n, n);
+    TRY(moving);
+
+    shape.axis[0] -= cells;
+    OWNED Cell z = array_part(engine, cell_share(b), to == AT_BACK ? n : 0, &shape);
+    TRY(z);
+    TRY(array_extend(engine, &z, to, &moving));
+    return cell_move(&z);
+}
+
 /* One amount for every vector along axis k. */
 static Cell rotate_alike(Engine *engine, int64_t amount, int k, const Cell *b)
 {
@@ -105,6 +124,13 @@ static Cell rotate_alike(Engine *engine, int64_t amount, int k, const Cell *b)
 
     if (shift == 0)
         return cell_share(b);
+    if (k == 0 && items.type != RPT_BOOL && is_worth_sharing(&items)) {
+        size_t length = items.shape[0];
+        if (shift <= length / FEW_CELLS)
+            return rotate_ends(engine, b, shift, AT_BACK);
+        if (length - shift <= length / FEW_CELLS)
+            return rotate_ends(engine, b, length - shift, AT_FRONT);
+    }
     Cell z = array_like(engine, items.type, &items);
     TRY(z);
     Planes planes = planes_of(&items, k);

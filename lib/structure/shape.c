@@ -5,6 +5,7 @@
 #include "structure/box.h"
 #include "structure/structure.h"
 #include "value/argument.h"
+#include "value/ends.h"
 #include "value/short_text.h"
 
 static Cell vector_of_one(Engine *engine, Cell item)
@@ -169,7 +170,7 @@ Cell reshape(Engine *engine, Cell left, Cell right)
     if (count > items.count)
         return extended(engine, &wanted, count, cell_move(&b));
     if (count < items.count)
-        return array_slice(engine, &items, 0, &wanted);
+        return array_part(engine, cell_move(&b), 0, &wanted);
     if (same_shape(&items, &(View){.rank = wanted.rank, .shape = wanted.axis}))
         return cell_move(&b);
     return array_reshaped(engine, cell_move(&b), &wanted);

@@ -2,6 +2,7 @@
 #include "structure/box.h"
 #include "structure/structure.h"
 #include "value/argument.h"
+#include "value/ends.h"
 #include "value/short_text.h"
 
 /* Along one axis: `kept` items from position `from` land at position `to` of `length`. */
@@ -43,6 +44,33 @@ static Cell padded(Engine *engine, Cell result, const Cell *b, Span span)
     return moved_done(engine, cell_move(&z));
 }
 
+/* Whether a span of the first axis is most of a large array, or the array and a little padding. */
+static inline bool cuts_one_end(const View *b, Span span)
+{
+    return is_worth_sharing(b) && span.kept >= b->shape[0] / 2 &&
+           span.length - span.kept <= b->shape[0] / 4;
+}
+
+/* Such a span, at the cost of what is cut off or added. */
+static NOINLINE Cell cut_end(Engine *engine, Cell right, Span span)
+{
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+    size_t cell = view_product(&items, 1, items.rank);
+
+    if (span.length == span.kept) {
+        Shape shape = shape_of(&items);
+        shape.axis[0] = span.kept;
+        return array_part(engine, cell_move(&b), span.from * cell, &shape);
+    }
+    size_t missing = (span.length - span.kept) * cell;
+    OWNED Cell fills =
+        padded(engine, vector_new(engine, items.type, missing), &b, (Span){.length = missing});
+    TRY(fills);
+    TRY(array_extend(engine, &b, span.to ? AT_FRONT : AT_BACK, &fills));
+    return cell_move(&b);
+}
+
 /* amount↑b or amount↓b, for a scalar or a vector. */
 static Cell cut_vector(Engine *engine, bool dropping, int64_t amount, Cell right)
 {
@@ -50,10 +78,12 @@ static Cell cut_vector(Engine *engine, bool dropping, int64_t amount, Cell right
     View items = cell_view(&b);
     Span span = span_of(dropping, amount, items.count);
 
+    if (span.length == items.count && items.rank)
+        return cell_move(&b);
+    if (cuts_one_end(&items, span))
+        return cut_end(engine, cell_move(&b), span);
     if (span.length > span.kept)
         return padded(engine, vector_new(engine, items.type, span.length), &b, span);
-    if (span.kept == items.count && items.rank)
-        return cell_move(&b);
     /* Truncating keeps the whole block, so it is done only if most of that stays in use. */
     if (array_is_unique(&b) && items.type != RPT_CELLS && span.from == 0 &&
         span.kept > items.count / 2) {
@@ -143,6 +173,8 @@ static Cell cut_window(Engine *engine, const Cell *axis, const Cell *b, const Sp
         return empty_like(engine, &shape, &items);
 
     bool own_fills = overhangs && axis && items.type == RPT_CELLS && items.count;
+    if (whole_rows && !own_fills && cuts_one_end(&items, spans[0]))
+        return cut_end(engine, cell_share(b), spans[0]);
     OWNED Cell z = array_new(engine, items.type, &shape);
     TRY(z);
     if (overhangs && whole_rows && !own_fills) {

@@ -1,6 +1,7 @@
 /* array.c: allocating arrays, and bringing them into their settled form. */
 #include "value/array.h"
 
+#include "value/ends.h"
 #include "value/short_text.h"
 #include "value/store.h"
 
@@ -195,8 +196,7 @@ Cell vector_of_cells(Engine *engine, Cell *items, size_t n)
     return z;
 }
 
-/* Whether the header has room for a shape of this rank, before its ravel or its block ends. */
-static bool shape_fits(Value *value, int rank)
+bool value_has_room_for_rank(Value *value, int rank)
 {
     size_t needed = sizeof(Value) + rank * sizeof(size_t);
     bool is_apart = value->has_store && value->store->block.start != value;
@@ -212,13 +212,14 @@ Cell array_reshaped(Engine *engine, Cell array, const Shape *shape)
     Value *value = cell_value(&b);
 
     if (array_is_unique(&b) && shape->rank <= MAX_RANK && value->count &&
-        shape_fits(value, shape->rank)) {
+        value_has_room_for_rank(value, shape->rank)) {
         value->rank = shape->rank;
         memcpy(value->shape, shape->axis, shape->rank * sizeof(size_t));
         return array_done(engine, cell_move(&b));
     }
-    View items = cell_view(&b);
-    return array_slice(engine, &items, 0, shape);
+    if (array_is_unique(&b)) /* It may be unfinished. */
+        return array_done(engine, array_part(engine, cell_move(&b), 0, shape));
+    return array_part(engine, cell_move(&b), 0, shape);
 }
 
 Cell array_converted(Engine *engine, Cell array, RavelType type)

@@ -68,7 +68,8 @@ Cell vector_of_cells(Engine *engine, Cell *items, size_t n);
 #define VECTOR_OF(engine, ...) \
     vector_of_cells(engine, (Cell[]){__VA_ARGS__}, sizeof((Cell[]){__VA_ARGS__}) / sizeof(Cell))
 
-/* The same items under a shape of the same count; in place if the array is unique. Finished. */
+/* The same items under a shape of the same count. Finished. A unique array changes in
+ * place, and the result may share the items of any other. */
 Cell array_reshaped(Engine *engine, Cell array, const Shape *shape);
 
 /* The same value in a type that holds it: a wider one, or a narrower packed one of the same kind.
@@ -115,22 +116,6 @@ static inline Cell array_set(Engine *engine, Cell *place, size_t i, Cell item)
     ravel_store(value_ravel(value), value->type, i, item);
     return cell_none();
 }
-
-/* Whether joining is adding to the end of the ravel: items to a non-empty vector or, along the
- * first axis, one major cell. */
-static inline bool array_can_append(const Cell *array, const Cell *tail, bool first_axis)
-{
-    View a = cell_view(array);
-    View b = cell_view(tail);
-
-    if (a.rank == 1)
-        return a.count && b.rank <= 1;
-    return first_axis && a.count && a.rank == b.rank + 1 &&
-           memcmp(a.shape + 1, b.shape, b.rank * sizeof *b.shape) == 0;
-}
-
-/* Does so, in amortised constant time for each item. */
-Cell vector_append(Engine *engine, Cell *place, const Cell *tail);
 
 /* For lib/value: an array with room for `capacity` items, whose items are all unset. */
 Cell value_new(Engine *engine, RavelType type, int rank, const size_t *axes, size_t count,

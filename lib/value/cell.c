@@ -37,7 +37,7 @@ void cells_share(const Cell *cells, size_t n)
 
 static NOINLINE void free_packed_user(Value *value)
 {
-    Extent spent[2];
+    Stretch spent[2];
     store_leave(value, spent);
     store_free(value);
 }
@@ -75,7 +75,7 @@ static Value *drop_onto(Value *dead, const Cell *cells, size_t n)
 /* Frees a nested array that is on a store, dropping the items that no other user sees. */
 static Value *drop_user_onto(Value *dead, Value *value)
 {
-    Extent spent[2];
+    Stretch spent[2];
 
     store_leave(value, spent);
     for (int i = 0; i < 2; i++)

@@ -58,10 +58,11 @@ Cell store_new_user(Engine *engine, Value *b, char *start, const Shape *shape, s
     z->store = store;
     z->has_store = z->is_guarded = b->is_guarded = true;
     z->searches = b->searches;
+    z->end_copies = b->end_copies;
 
-    Extent seen = value_extent(z);
+    Stretch seen = value_stretch(z);
     if (store->users == 1)
-        store->taken = value_extent(b);
+        store->taken = value_stretch(b);
     if (seen.start < store->taken.start)
         store->taken.start = seen.start;
     if (seen.end > store->taken.end)
@@ -71,23 +72,20 @@ Cell store_new_user(Engine *engine, Value *b, char *start, const Shape *shape, s
     return (Cell){TAG_ARRAY, (uintptr_t)z};
 }
 
-void store_leave(Value *value, Extent spent[2])
+void store_leave(Value *value, Stretch spent[2])
 {
     Store *store = value->store;
 
-    spent[0] = spent[1] = (Extent){NULL, NULL};
+    spent[0] = spent[1] = (Stretch){NULL, NULL};
     store->users--;
     store->roster ^= (uintptr_t)value;
     if (store->users == 0) {
-        spent[0] = value_extent(value);
+        spent[0] = value_stretch(value);
     } else if (store->users == 1) {
-        Extent kept = value_extent(only_user(store));
-        spent[0] = (Extent){store->taken.start, kept.start};
-        spent[1] = (Extent){kept.end, store->taken.end};
-        if (store->indexed.start < kept.start)
-            store->indexed.start = kept.start;
-        if (store->indexed.end > kept.end)
-            store->indexed.end = kept.end;
+        Stretch kept = value_stretch(only_user(store));
+        spent[0] = (Stretch){store->taken.start, kept.start};
+        spent[1] = (Stretch){kept.end, store->taken.end};
+        store_narrow_index(store, kept);
         review_guard(store);
     }
 }
@@ -141,6 +139,7 @@ Cell array_borrowed(Engine *engine, RavelType type, const Shape *shape, const vo
     value->is_guarded = true;
     store->release = release;
     store->host = host;
+    store->host_bytes = ravel_bytes(type, count);
     return (Cell){TAG_ARRAY, (uintptr_t)value};
 }
 
@@ -148,7 +147,6 @@ void store_keep_index(Store *store, void *index)
 {
     store_drop_index(store);
     store->index = index;
-    store->indexed = (Extent){NULL, NULL};
     store->newer = NULL;
     store->older = store->heap->indexed_stores;
     if (store->older)
@@ -157,26 +155,69 @@ void store_keep_index(Store *store, void *index)
     review_guard(store);
 }
 
-void store_drop_index(Store *store)
+/* Takes the index away from a store that has one. */
+static void *take_index(Store *store)
 {
-    if (!store->index)
-        return;
+    void *index = store->index;
+
     if (store->older)
         store->older->newer = store->newer;
     if (store->newer)
         store->newer->older = store->older;
     else
         store->heap->indexed_stores = store->older;
-    memory_free(store->index);
     store->index = NULL;
+    store->record.cost = 0;
     review_guard(store);
+    return index;
+}
+
+void store_drop_index(Store *store)
+{
+    if (store->index)
+        memory_free(take_index(store));
+}
+
+void store_narrow_index(Store *store, Stretch kept)
+{
+    if (store->indexed.start < kept.start)
+        store->indexed.start = kept.start;
+    if (store->indexed.end > kept.end)
+        store->indexed.end = kept.end;
+}
+
+void store_pass_on_index(Value *from, Value *copy, size_t at)
+{
+    copy->searches = from->searches;
+    if (!from->has_store || !(from->store->index || from->store->record.cost) || !store_of(copy))
+        return;
+
+    Store *old = from->store;
+    Store *store = copy->store;
+    store->record = old->record;
+    if (!old->index || from->type != copy->type)
+        return;
+
+    uintptr_t shift = (uintptr_t)copy->ravel + ravel_bytes(copy->type, at) - (uintptr_t)from->ravel;
+    store_narrow_index(old, value_stretch(from));
+    store->indexed.start = (char *)((uintptr_t)old->indexed.start + shift);
+    store->indexed.end = (char *)((uintptr_t)old->indexed.end + shift);
+    store->origin = (char *)((uintptr_t)old->origin + shift);
+    store_keep_index(store, take_index(old));
 }
 
 bool heap_drop_indexes(Heap *heap)
 {
-    bool had_any = heap->indexed_stores != NULL;
+    bool dropped = false;
+    Store *store = heap->indexed_stores;
 
-    while (heap->indexed_stores)
-        store_drop_index(heap->indexed_stores);
-    return had_any;
+    while (store) {
+        Store *older = store->older;
+        if (!store->is_index_in_use) {
+            store_drop_index(store);
+            dropped = true;
+        }
+        store = older;
+    }
+    return dropped;
 }

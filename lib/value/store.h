@@ -14,7 +14,13 @@
 /* A run of items, by address. */
 typedef struct {
     char *start, *end;
-} Extent;
+} Stretch;
+
+/* What lib/search remembers in order to judge whether an index would pay. */
+typedef struct {
+    size_t cost;   /* Of the searches without one, since the last one was dropped. */
+    size_t wasted; /* How many indexes in a row were made and hardly used. */
+} SearchRecord;
 
 /* Aligned so that its size is exactly that of the block that holds it. */
 typedef struct __attribute__((aligned(BLOCK_UNIT))) Store {
@@ -22,21 +28,40 @@ typedef struct __attribute__((aligned(BLOCK_UNIT))) Store {
     Block block;      /* That of the first user, whose header stays there even when it has gone. */
     size_t users;     /* How many. */
     uintptr_t roster; /* The exclusive or of their addresses: with one left, its address. */
-    Extent taken;     /* With several users, what any of them sees. The store owns these items. */
+    Stretch taken;    /* With several users, what any of them sees. The store owns these items. */
 
     void (*release)(void *host); /* If it is set, the items are a host's. */
     void *host;
+    size_t host_bytes;
 
+    char *origin;                /* The address from which the index counts positions. */
     void *index;                 /* From memory_new, or NULL. lib/search gives it its meaning. */
-    Extent indexed;              /* The items that have not changed since the index took them in. */
+    Stretch indexed;             /* The items that have not changed since the index took them in. */
     struct Store *older, *newer; /* The heap's list of stores that have an index. */
+    SearchRecord record;
+    bool is_index_in_use; /* Then it is not given up to make room. */
 } Store;
 
-static inline Extent value_extent(const Value *value)
+static inline Stretch value_stretch(const Value *value)
 {
     char *start = value->ravel;
-    return (Extent){start, start + ravel_bytes(value->type, value->count)};
+    return (Stretch){start, start + ravel_bytes(value->type, value->count)};
 }
+
+/* Whether one Cell holds the only array that sees these items. An index may still guard them. */
+static inline bool value_is_alone(const Value *value)
+{
+    if (value->references != 1)
+        return false;
+    return !value->has_store || (value->store->users == 1 && !value->store->release);
+}
+
+/* Whether the header has room for a shape of this rank, before its ravel or its block ends. */
+bool value_has_room_for_rank(Value *value, int rank);
+
+/* Copies the items of *place to position `at` of z, or moves them if *place is alone. Either way,
+ * *place is then fit only to be released. Only boxing complex items can fail. */
+Cell array_pass_on_items(Engine *engine, Cell *place, Value *z, size_t at);
 
 /* The store of an array that is not empty, made now if it had none. NULL if there is no room. */
 Store *store_of(Value *value);
@@ -47,12 +72,19 @@ Cell store_new_user(Engine *engine, Value *b, char *start, const Shape *shape, s
 
 /* Takes a dead array off its store, and frees whatever is now unused, but for nested items: the
  * caller releases the Cells in the two runs that come back in `spent`, then calls store_free. */
-void store_leave(Value *value, Extent spent[2]);
+void store_leave(Value *value, Stretch spent[2]);
 void store_free(Value *value);
 
-/* Gives a store an index, which covers no item yet, in place of any that it had. */
+/* Gives a store an index, in place of any that it had. The caller sets `indexed` and `origin`. */
 void store_keep_index(Store *store, void *index);
 void store_drop_index(Store *store);
 
-/* Drops every index, to make room. False if there was none. */
+/* Tells the index that only these items are still there. */
+void store_narrow_index(Store *store, Stretch kept);
+
+/* Hands the index, or the record of searches, to a copy whose items from `at` are those of `from`.
+ * If it cannot, they stay where they are. */
+void store_pass_on_index(Value *from, Value *copy, size_t at);
+
+/* Drops every index that is not in use, to make room. False if there was none. */
 bool heap_drop_indexes(Heap *heap);

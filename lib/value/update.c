@@ -2,24 +2,31 @@
  */
 #include "value/store.h"
 
-/* Replaces *place by a unique copy of `type`, with room for `capacity` items. */
-static Cell reallocate(Engine *engine, Cell *place, RavelType type, size_t capacity)
+Cell array_pass_on_items(Engine *engine, Cell *place, Value *z, size_t at)
 {
     View b = cell_view(place);
-    OWNED Cell z = value_new(engine, type, b.rank, b.shape, b.count, capacity);
+
+    if (b.type != RPT_CELLS || !value_is_alone(cell_value(place)))
+        return ravel_copy(engine, z->ravel, z->type, at, &b, 0, b.count);
+    memcpy((Cell *)z->ravel + at, b.ravel, b.count * sizeof(Cell));
+    array_retype(place, RPT_COMPLEX); /* Items of the same size that own nothing. */
+    return cell_none();
+}
+
+/* Replaces *place by a unique copy of `type`. */
+static Cell reallocate(Engine *engine, Cell *place, RavelType type)
+{
+    View b = cell_view(place);
+    OWNED Cell z = value_new(engine, type, b.rank, b.shape, b.count, b.count);
     TRY(z);
     void *ravel = ravel_to_fill(&z);
 
     if (type == RPT_BOOL)
         ((uint64_t *)ravel)[b.count ? (b.count - 1) / 64 : 0] = 0;
-    if (type == RPT_CELLS && b.count == 0) {
+    if (type == RPT_CELLS && b.count == 0)
         ravel_store(ravel, type, 0, prototype_of(engine, &b));
-    } else if (type == RPT_CELLS && b.type == RPT_CELLS && array_is_unique(place)) {
-        memcpy(ravel, b.ravel, b.count * sizeof(Cell));
-        array_retype(place, RPT_COMPLEX); /* The items have moved: free only the block. */
-    } else {
-        TRY(ravel_copy(engine, ravel, type, 0, &b, 0, b.count));
-    }
+    else
+        TRY(array_pass_on_items(engine, place, cell_value(&z), 0));
     cell_replace(place, cell_move(&z));
     return cell_none();
 }
@@ -28,14 +35,11 @@ Cell array_make_writable(Engine *engine, Cell *place, RavelType type)
 {
     Value *value = cell_value(place);
 
-    if (place->head == TAG_ARRAY && value->references == 1) {
-        value->searches = 0;
-        if (value->has_store && value->store->users == 1)
-            store_drop_index(value->store);
-    }
-    if (array_is_unique(place) && value->type == type)
-        return cell_none();
-    return reallocate(engine, place, type, cell_view(place).count);
+    if (place->head != TAG_ARRAY || !value_is_alone(value) || value->type != type)
+        return reallocate(engine, place, type);
+    if (value->has_store)
+        store_drop_index(value->store);
+    return cell_none();
 }
 
 static View view_as_item(const Cell *item)
@@ -60,38 +64,6 @@ Cell array_set_slowly(Engine *engine, Cell *place, size_t i, Cell item)
     if (type == RPT_CELLS)
         cell_release((Cell *)ravel_to_fill(place) + i);
     ravel_store(ravel_to_fill(place), type, i, cell_move(&b));
-    return cell_none();
-}
-
-Cell vector_append(Engine *engine, Cell *place, const Cell *tail)
-{
-    View a = cell_view(place);
-    View b = cell_view(tail);
-    bool single = cell_is_simple_scalar(tail);
-    RavelType type = single && ravel_fits(a.type, tail) ? a.type : common_type(&a, &b);
-    size_t count = a.count + b.count;
-
-    if (!array_is_unique(place) || type != a.type || count > value_capacity(cell_value(place))) {
-        /* Spare room is for a vector that is growing: one that others share gets none yet. */
-        Cell grown =
-            reallocate(engine, place, type, count + (array_is_unique(place) ? count / 2 : 0));
-        if (cell_failed(&grown))
-            TRY(reallocate(engine, place, type, count));
-    }
-    Value *value = cell_value(place);
-    if (single)
-        ravel_store(value_ravel(value), type, a.count, cell_share(tail));
-    else {
-        Cell copied = ravel_copy(engine, value_ravel(value), type, a.count, &b, 0, b.count);
-        if (cell_failed(&copied)) {
-            cells_drop((Cell *)value_ravel(value) + a.count, b.count);
-            return copied;
-        }
-    }
-    value->count = count;
-    value->shape[0] += value->rank == 1 ? b.count : 1;
-    if (type == RPT_BOOL)
-        bits_clear_tail(value_ravel(value), count);
     return cell_none();
 }
 

@@ -2,13 +2,14 @@
 #include "command/editor.h"
 #include "io/command.h"
 #include "io/multiline.h"
+#include "value/ends.h"
 #include "value/text.h"
 
 static Cell indented(Engine *engine, const Cell *line)
 {
     OWNED Cell z = text_from_string(engine, INDENT);
     TRY(z);
-    TRY(vector_append(engine, &z, line));
+    TRY(array_extend(engine, &z, AT_BACK, line));
     return cell_move(&z);
 }
 

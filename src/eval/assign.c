@@ -2,6 +2,7 @@
 #include "eval/debug.h"
 #include "eval/node.h"
 #include "structure/selection.h"
+#include "value/ends.h"
 
 static NOINLINE Cell assign_slowly(Interpreter *apl, const Node *node, Cell right)
 {
@@ -51,9 +52,11 @@ static Cell run_append(Interpreter *apl, const Node *node)
     TRY(b);
     Cell *place = place_of(node->left);
 
-    if (!place || !array_can_append(place, &b, is_call_of(join, PRIMITIVE_CATENATE_FIRST)))
+    View array = place ? cell_view(place) : (View){0};
+    View more = cell_view(&b);
+    if (!array_can_extend(&array, &more, is_call_of(join, PRIMITIVE_CATENATE_FIRST)))
         return assign_slowly(apl, node, finish_with_right(apl, join, cell_move(&b)));
-    Cell outcome = vector_append(&apl->engine, place, &b);
+    Cell outcome = array_extend(&apl->engine, place, AT_BACK, &b);
     if (cell_failed(&outcome))
         return raise_at(apl, node, outcome);
     return node->discarded ? cell_none() : cell_share(place);

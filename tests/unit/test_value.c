@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "value/builder.h"
+#include "value/ends.h"
 #include "value/text.h"
 
 static Cell item_by_item(const View *a, const View *b)
@@ -28,7 +29,7 @@ START_TEST(joining_any_two_types_keeps_every_item)
         assert_same(builder_finish(&built, NULL), item_by_item(&left, &right));
 
         Cell appended = vector_slice(engine, &left, 0, left.count);
-        vector_append(engine, &appended, &b);
+        array_extend(engine, &appended, AT_BACK, &b);
         assert_same(array_narrowed(engine, appended), item_by_item(&left, &right));
     }
 }
