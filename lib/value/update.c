@@ -6,7 +6,7 @@ Cell array_pass_on_items(Engine *engine, Cell *place, Value *z, size_t at)
 {
     View b = cell_view(place);
 
-    if (b.type != RPT_CELLS || !value_is_alone(cell_value(place)))
+    if (b.type != RPT_CELLS || place->head != TAG_ARRAY || !value_is_alone(cell_value(place)))
         return ravel_copy(engine, z->ravel, z->type, at, &b, 0, b.count);
     memcpy((Cell *)z->ravel + at, b.ravel, b.count * sizeof(Cell));
     array_retype(place, RPT_COMPLEX); /* Items of the same size that own nothing. */
