@@ -25,6 +25,9 @@ typedef enum {
     OPERATOR_COMPOSE, /* f∘g, A∘f and f∘A */
     OPERATOR_OVER,
     OPERATOR_BEHIND,
+    OPERATOR_KEY,
+    OPERATOR_STENCIL,
+    OPERATOR_AT,
     OPERATOR_AXIS, /* left[axis] */
     OPERATOR_ATOP, /* (left right) */
     OPERATOR_FORK, /* (left middle right) */
@@ -45,6 +48,9 @@ typedef struct {
 } Operator;
 
 extern const Operator operator_table[OPERATOR_COUNT];
+
+/* The rows that take their places in Dyalog's dialect. The others here have no `apply`. */
+extern const Operator dyalog_operator_table[OPERATOR_COUNT];
 
 /* A function, or else an array, which is none if there is no such operand. */
 typedef struct {

@@ -5,7 +5,8 @@
 #include "scalar/scalar.h"
 
 /* One meaning of a glyph. The same meaning has the same id under any glyph and in either dialect.
- */
+ * Two rows with one id agree on simple vectors that are not empty, but may differ elsewhere, as the
+ * dialects' grades do on nested arrays. Code that goes by the id must call the row for the rest. */
 typedef enum {
     PRIMITIVE_NONE,   /* The glyph has no form of this valence. */
     PRIMITIVE_SCALAR, /* Any scalar function; the row's `scalar` says which. */
@@ -22,6 +23,9 @@ typedef enum {
     PRIMITIVE_FIRST,
     PRIMITIVE_ENCLOSE,
     PRIMITIVE_DISCLOSE,
+    PRIMITIVE_MIX,
+    PRIMITIVE_SPLIT,
+    PRIMITIVE_NEST,
     PRIMITIVE_ENLIST,
     PRIMITIVE_INTERVAL,
     PRIMITIVE_WHERE,
@@ -45,6 +49,7 @@ typedef enum {
     PRIMITIVE_TAKE,
     PRIMITIVE_DROP,
     PRIMITIVE_PARTITION,
+    PRIMITIVE_PARTITIONED_ENCLOSE,
     PRIMITIVE_PICK,
     PRIMITIVE_SQUAD,
     PRIMITIVE_REPLICATE,
@@ -59,6 +64,7 @@ typedef enum {
     PRIMITIVE_FIND,
     PRIMITIVE_WITHOUT,
     PRIMITIVE_UNION,
+    PRIMITIVE_APPEND_NEW,
     PRIMITIVE_INTERSECTION,
     PRIMITIVE_COLLATE_UP,
     PRIMITIVE_COLLATE_DOWN,
@@ -103,6 +109,10 @@ typedef struct {
 /* The default dialect's table. It starts with the scalar functions, in the order of ScalarId, and
  * ends with a row that has no glyph. */
 extern const Primitive primitive_table[];
+
+/* The rows that take the place of those with the same glyph in Dyalog's dialect. It ends likewise.
+ */
+extern const Primitive dyalog_primitive_table[];
 
 /* A primitive called with an axis or NULL: VALENCE ERROR or AXIS ERROR if it has no such form. */
 Cell primitive_monadic(Engine *engine, const Primitive *primitive, const Cell *axis, Cell b);

@@ -23,5 +23,9 @@ Cell behind(Engine *engine, const Function *self, Cell a, Cell b);     /* f⍛g 
 Cell atop(Engine *engine, const Function *self, Cell a, Cell b);       /* f⍤g and (f g) */
 Cell fork_train(Engine *engine, const Function *self, Cell a, Cell b); /* (f g h) and (A g h) */
 
+Cell key(Engine *engine, const Function *self, Cell a, Cell b);        /* f⌸ */
+Cell stencil(Engine *engine, const Function *self, Cell a, Cell b);    /* f⌺sizes */
+Cell replace_at(Engine *engine, const Function *self, Cell a, Cell b); /* f@g */
+
 /* The x for which f x, or a f x, is b; DOMAIN ERROR if f has no inverse. */
 Cell call_inverse(Engine *engine, const Function *f, Cell a, Cell b);

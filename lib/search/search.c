@@ -1,6 +1,7 @@
 /* search.c: ⍳, ∊ and the set functions, in terms of look_up. */
 #include "search/search.h"
 
+#include "search/cells.h"
 #include "search/lookup.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
@@ -63,7 +64,8 @@ static Cell check_is_list(Engine *engine, const Cell *b)
 Cell unique(Engine *engine, Cell right)
 {
     OWNED Cell b = right;
-    TRY(check_is_list(engine, &b));
+    if (cell_view(&b).rank > 1)
+        return unique_cells(engine, cell_move(&b));
     if (cell_view(&b).count <= 1)
         return cell_move(&b);
 
@@ -91,7 +93,8 @@ static Cell filter(Engine *engine, Cell left, const Cell *b, bool present)
 {
     OWNED Cell a = left;
     TRY(check_is_list(engine, &a));
-    TRY(check_is_list(engine, b));
+    if (present)
+        TRY(check_is_list(engine, b));
     Cell mask = look_up(engine, LOOKUP_MEMBERS, b, &a);
     TRY(mask);
 
@@ -120,4 +123,20 @@ Cell without(Engine *engine, Cell a, Cell right)
 {
     OWNED Cell b = right;
     return filter(engine, a, &b, false);
+}
+
+Cell append_new(Engine *engine, Cell left, Cell b)
+{
+    OWNED Cell a = left;
+    OWNED Cell fresh = filter(engine, b, &a, false);
+
+    TRY(fresh);
+    TRY(check_is_list(engine, &a));
+    return catenate_like_left(engine, NULL, cell_move(&a), cell_move(&fresh));
+}
+
+Cell keep_members(Engine *engine, Cell a, Cell right)
+{
+    OWNED Cell b = right;
+    return filter(engine, a, &b, true);
 }

@@ -13,3 +13,9 @@ Cell unique_mask(Engine *engine, Cell b);          /* ≠B */
 Cell set_union(Engine *engine, Cell a, Cell b);    /* A∪B */
 Cell intersection(Engine *engine, Cell a, Cell b); /* A∩B */
 Cell without(Engine *engine, Cell a, Cell b);      /* A~B */
+
+/* Dyalog's A∪B, which keeps the repetitions on each side: A,B~A. */
+Cell append_new(Engine *engine, Cell a, Cell b);
+
+/* Dyalog's A∩B, which keeps the prototype of A. */
+Cell keep_members(Engine *engine, Cell a, Cell b);

@@ -217,6 +217,17 @@ Cell mix(Engine *engine, const Cell *axis, Cell right)
     return place_item_axes(engine, &axes, outer_rank, cell_move(&z));
 }
 
+Cell mix_of_none(Engine *engine, const Shape *frame, Cell sample)
+{
+    OWNED Cell item = sample;
+    TRY(item);
+    View items = cell_view(&item);
+    Shape shape = *frame;
+
+    shape_append(&shape, items.shape, items.rank);
+    return empty_like(engine, &shape, &items);
+}
+
 /* Adds b's leaves, the simple arrays at any depth in it, to the total. The loop works on a copy of
  * that, which can stay in registers. */
 static Cell survey_leaves(Engine *engine, Survey *total, const View *b)

@@ -37,6 +37,10 @@ Cell mix(Engine *engine, const Cell *axis, Cell b);
 Cell partitioned_enclose(Engine *engine, const Cell *axis, Cell a, Cell b);
 Cell signed_depth(Engine *engine, Cell b);
 
+/* What mixing gives for an empty frame whose items would be like the sample, which may be an error.
+ */
+Cell mix_of_none(Engine *engine, const Shape *frame, Cell sample);
+
 /* Dyalog's A,B and A⍪B: two empty arrays give one with the prototype of A, not of B. */
 Cell catenate_like_left(Engine *engine, const Cell *axis, Cell a, Cell b);
 Cell catenate_first_like_left(Engine *engine, const Cell *axis, Cell a, Cell b);

@@ -1,5 +1,6 @@
 /* operators.c: the table of primitive operators. Each row's function takes the operands out of the
  * derived function and hands them to the code that does the work. */
+#include "operator/dyalog.h"
 #include "operator/operator.h"
 
 static Cell apply_reduce(Engine *engine, const Function *self, Cell a, Cell b)
@@ -73,7 +74,19 @@ const Operator operator_table[OPERATOR_COUNT] = {
     ROW(COMPOSE, "∘", EITHER, EITHER, compose),
     ROW(OVER, "⍥", FUNCTION, FUNCTION, over),
     ROW(BEHIND, "⍛", FUNCTION, FUNCTION, behind),
+    ROW(KEY, "⌸", FUNCTION, NOTHING, key),
+    ROW(STENCIL, "⌺", FUNCTION, ARRAY, stencil),
+    ROW(AT, "@", EITHER, EITHER, replace_at),
     ROW(AXIS, "", FUNCTION, NOTHING, apply_axis, .takes_axis = true),
     ROW(ATOP, "", FUNCTION, FUNCTION, atop),
     ROW(FORK, "", EITHER, FUNCTION, fork_train),
+};
+
+const Operator dyalog_operator_table[OPERATOR_COUNT] = {
+    ROW(REDUCE, "/", FUNCTION, NOTHING, dyalog_reduce, .takes_axis = true),
+    ROW(REDUCE_FIRST, "⌿", FUNCTION, NOTHING, dyalog_reduce, .takes_axis = true),
+    ROW(EACH, "¨", FUNCTION, NOTHING, dyalog_each),
+    ROW(OUTER, "∘.", FUNCTION, NOTHING, dyalog_outer),
+    ROW(INNER, ".", FUNCTION, FUNCTION, dyalog_inner),
+    ROW(RANK, "⍤", FUNCTION, EITHER, dyalog_rank),
 };

@@ -7,11 +7,7 @@
 #include "structure/identity.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
-
-/* A row starts with its glyph and the ids of its two meanings. Any flags come next. */
-#define ROW(glyph, monad, dyad) glyph, U##glyph, PRIMITIVE_##monad, PRIMITIVE_##dyad
-#define SCALAR(name) .scalar = &scalar_functions[SCALAR_##name]
-#define BOTH_SELECT (MONAD_SELECTS | DYAD_SELECTS)
+#include "table/row.h"
 
 const Primitive primitive_table[] = {
     {ROW("+", SCALAR, SCALAR), SCALAR(ADD)},
@@ -56,10 +52,11 @@ const Primitive primitive_table[] = {
      .dyadic = transpose_by},
     {ROW("↑", FIRST, TAKE), BOTH_SELECT | REDUCES_TO_ZERO, .monadic = first,
      .monadic_axis = first_along, .dyadic_axis = take},
-    {ROW("↓", NONE, DROP), DYAD_SELECTS, .dyadic_axis = drop},
+    {ROW("↓", SPLIT, DROP), DYAD_SELECTS, .monadic_axis = split, .dyadic_axis = drop},
     {ROW("⊂", ENCLOSE, PARTITION), BOTH_SELECT, .monadic_axis = enclose, .dyadic_axis = partition},
     {ROW("⊃", DISCLOSE, PICK), BOTH_SELECT, .monadic_axis = disclose, .dyadic = pick},
-    {ROW("⌷", NONE, SQUAD), DYAD_SELECTS, .dyadic_axis = squad},
+    {ROW("⊆", NEST, PARTITION), DYAD_SELECTS, .monadic = nest, .dyadic_axis = partition},
+    {ROW("⌷", SAME, SQUAD), BOTH_SELECT, .monadic = same, .dyadic_axis = squad},
     {ROW("≡", DEPTH, MATCH), .monadic = depth, .dyadic = match},
     {ROW("≢", TALLY, MISMATCH), .monadic = tally, .dyadic = mismatch},
     {ROW("⍳", INTERVAL, INDEX_OF), .monadic = interval, .dyadic = index_of},
