@@ -42,6 +42,63 @@ LDADD = $(noinst_LIBRARIES) $(PROGRAM_LIBS)
 bin_PROGRAMS = apl
 apl_SOURCES = src/session/main.c
 
+# The number goes up only if a program that was built against an earlier libapl would break.
+noinst_PROGRAMS = libapl.so.1
+libapl_so_1_SOURCES = $(api_sources)
+libapl_so_1_LDFLAGS = -shared $(LIBRARY_FLAGS)
+libapl_so_1_LDADD = $(noinst_LIBRARIES) $(TOOL_LIBS)
+include_HEADERS = src/api/ravel-apl.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = ravel-apl.pc
+
+# Automake would rename it as it does programs, so it is installed by hand.
+install-library: libapl.so.1$(EXEEXT)
+	$(MKDIR_P) '$(DESTDIR)$(libdir)'
+	$(INSTALL_PROGRAM) libapl.so.1$(EXEEXT) '$(DESTDIR)$(libdir)/libapl.so.$(VERSION)'
+	ln -sf libapl.so.$(VERSION) '$(DESTDIR)$(libdir)/libapl.so.1'
+	ln -sf libapl.so.1 '$(DESTDIR)$(libdir)/libapl.so'
+
+# The Python package is put together in python/, from where it is tested, installed or made a wheel.
+# It holds its own copy of the interpreter, and of library 5 beside that.
+if HAVE_PYTHON
+noinst_PROGRAMS += binding.so
+binding_so_SOURCES = $(binding_sources)
+binding_so_CPPFLAGS = -I$(srcdir)/src $(PYTHON_CPPFLAGS)
+binding_so_LDFLAGS = -shared $(BINDING_FLAGS)
+binding_so_DEPENDENCIES = $(libapl_so_1_OBJECTS) $(noinst_LIBRARIES)
+binding_so_LDADD = $(binding_so_DEPENDENCIES) $(TOOL_LIBS)
+kerneldir = $(datadir)/jupyter/kernels/ravel-apl
+
+python-package: binding.so$(EXEEXT)
+	@$(MKDIR_P) python/ravel_apl/wslib5
+	@$(INSTALL) binding.so$(EXEEXT) python/ravel_apl/_binding.so
+	@cd $(srcdir) && $(INSTALL_DATA) $(python_package) '$(abs_builddir)/python/ravel_apl'
+	@cd $(srcdir) && $(INSTALL_DATA) $(apl_libraries) '$(abs_builddir)/python/ravel_apl/wslib5'
+
+install-python: python-package
+	$(MKDIR_P) '$(DESTDIR)$(pythondir)/ravel_apl' '$(DESTDIR)$(kerneldir)'
+	$(INSTALL_PROGRAM) python/ravel_apl/_binding.so '$(DESTDIR)$(pythondir)/ravel_apl'
+	for file in $(python_package); do \
+	  $(INSTALL_DATA) $(srcdir)/$$file '$(DESTDIR)$(pythondir)/ravel_apl' || exit; \
+	done
+	sed -e 's|"python"|"$(PYTHON)"|' -e 's|"env": {|&"PYTHONPATH": "$(pythondir)"|' \
+	  $(srcdir)/src/python/kernel.json >'$(DESTDIR)$(kerneldir)/kernel.json'
+
+uninstall-python:
+	rm -rf '$(DESTDIR)$(pythondir)/ravel_apl' '$(DESTDIR)$(kerneldir)'
+else
+python-package install-python uninstall-python:
+endif
+
+all-local: python-package
+install-exec-local: install-library install-python
+uninstall-local: uninstall-python
+	rm -f '$(DESTDIR)$(libdir)/libapl.so' '$(DESTDIR)$(libdir)/libapl.so.1' \
+	  '$(DESTDIR)$(libdir)/libapl.so.$(VERSION)'
+clean-local:
+	rm -rf python
+.PHONY: python-package install-library install-python uninstall-python
+
 wslib5dir = $(pkgdatadir)/wslib5
 dist_wslib5_DATA = $(apl_libraries)
 examplesdir = $(pkgdatadir)/examples
@@ -57,17 +114,19 @@ unit-tests:
 endif
 unit_tests_SOURCES = $(unit_sources) tests/fuzz/targets.c
 unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+unit_tests_DEPENDENCIES = $(libapl_so_1_OBJECTS) $(noinst_LIBRARIES)
+unit_tests_LDADD = $(libapl_so_1_OBJECTS) $(LDADD) $(CHECK_LIBS)
 
 check_DATA = libsample.so
 CLEANFILES = libsample.so $(EXTRA_PROGRAMS)
 libsample.so: tests/unit/library/sample.c
 	$(AM_V_CC)$(CC) -shared -fPIC -o $@ $(srcdir)/tests/unit/library/sample.c
 
-TESTS = unit-tests tests/run-transcripts tests/run-examples tests/run-commands
+TESTS = unit-tests tests/run-transcripts tests/run-examples tests/run-commands tests/run-library \
+	tests/run-python
 AM_TESTS_ENVIRONMENT = export APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \
-	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so;
-
+	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so CC='$(CC)' CFLAGS='$(CFLAGS)' \
+	LDFLAGS='$(LDFLAGS)' MAKE='$(MAKE)' PYTHON='$(PYTHON)';
 
 bench: apl$(EXEEXT) bench-building$(EXEEXT)
 	./bench-building
@@ -81,4 +140,4 @@ bench_building_CFLAGS = $(kernel_flags)
 fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c
 fuzzer_LDFLAGS = -fsanitize=fuzzer
 
-EXTRA_DIST = bootstrap $(test_files)
+EXTRA_DIST = bootstrap pyproject.toml $(test_files) $(python_files) $(python_package) $(other_sources)

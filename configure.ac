@@ -84,6 +84,45 @@ AC_ARG_ENABLE([archives],
 AC_SUBST([PROGRAM_LIBS], ["$READLINE_LIBS $TOOL_LIBS"])
 AS_IF([test "$enable_archives" = yes], [PROGRAM_LIBS="-Wl,-Bstatic $PROGRAM_LIBS -ltinfo -Wl,-Bdynamic"])
 
+# RAVEL_TRY_LINK_FLAG(VARIABLE, FLAG, [TRIAL]) adds a flag that not every linker has. TRIAL is tried
+# in its place if the flag itself only makes sense in the Makefile.
+AC_DEFUN([RAVEL_TRY_LINK_FLAG], [
+  AC_MSG_CHECKING([whether the linker accepts m4_default([$3], [$2])])
+  ravel_saved_ldflags=$LDFLAGS
+  LDFLAGS="$LDFLAGS -shared -fPIC m4_default([$3], [$2])"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes]); $1="$$1 "'$2'], [AC_MSG_RESULT([no])])
+  LDFLAGS=$ravel_saved_ldflags
+  AC_SUBST([$1])])
+
+# libapl and the Python module are linked directly: libtool would slow down every compile.
+ravel_map_trial=-Wl,--version-script=$srcdir/src/python/binding.map
+RAVEL_TRY_LINK_FLAG([LIBRARY_FLAGS], [-Wl,-soname,libapl.so.1])
+RAVEL_TRY_LINK_FLAG([LIBRARY_FLAGS], [-Wl,--version-script=$(srcdir)/src/api/libapl.map], [$ravel_map_trial])
+RAVEL_TRY_LINK_FLAG([BINDING_FLAGS], [-Wl,--version-script=$(srcdir)/src/python/binding.map], [$ravel_map_trial])
+AS_CASE([$host_os], [darwin*],
+  [LIBRARY_FLAGS='-Wl,-install_name,$(libdir)/libapl.so.1' BINDING_FLAGS='-undefined dynamic_lookup'])
+
+# The Python package is built for $PYTHON, or else for the first Python that has NumPy.
+AC_ARG_WITH([python], [AS_HELP_STRING([--without-python], [do without the Python package and Jupyter kernel])])
+AC_ARG_VAR([PYTHON], [the Python for which to build the package ravel_apl])
+AC_ARG_VAR([pythondir], [where to install that package])
+AC_MSG_CHECKING([for a Python with its headers])
+ravel_prefix=$exec_prefix
+test "$ravel_prefix" != NONE || ravel_prefix=$prefix
+test "$ravel_prefix" != NONE || ravel_prefix=$ac_default_prefix
+ravel_ask_python() {
+  ravel_python=$[]1; shift
+  "$ravel_python" "$srcdir/src/python/settings.py" "$ravel_prefix" "$[]@" 2>&AS_MESSAGE_LOG_FD
+}
+AS_IF([test "$with_python" = no || test "$cross_compiling" = yes], [],
+  [test -n "$PYTHON"], [eval "$(ravel_ask_python "$PYTHON")"],
+  [eval "$(ravel_ask_python python3 numpy || ravel_ask_python /usr/bin/python3 numpy)"])
+AS_IF([test -n "$PYTHON_CPPFLAGS"], [AC_MSG_RESULT([$PYTHON])],
+  [test "$with_python" = yes], [AC_MSG_ERROR([found no Python 3.8 or later with its headers and NumPy])],
+  [AC_MSG_RESULT([no])])
+AC_SUBST([PYTHON_CPPFLAGS])
+AM_CONDITIONAL([HAVE_PYTHON], [test -n "$PYTHON_CPPFLAGS"])
+
 AC_CONFIG_LINKS([wslib5/FILE_IO.apl:lib/apl/wslib5/FILE_IO.apl])
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile ravel-apl.pc:src/api/ravel-apl.pc.in])
 AC_OUTPUT
