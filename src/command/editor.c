@@ -251,7 +251,7 @@ static Cell compile(Editor *editor, Definition **made)
     size_t bad = 0;
 
     TRY(text);
-    Cell outcome = definition_from_lines(editor->apl, &text, made, &bad);
+    Cell outcome = definition_from_lines(editor->apl, &text, editor->apl->dialect, made, &bad);
     if (cell_failed(&outcome) && bad && bad < editor->count) {
         editor->current = editor->lines[bad].number;
         record_particulars(engine, "line %s%s", label_of(editor->current).text,

@@ -43,6 +43,13 @@ static Cell defined_operator_with_axis(Engine *engine, const Function *self, con
     return call_defined_operator(engine, &along, a, b);
 }
 
+static Cell call_system_operator(Engine *engine, const Function *self, Cell a, Cell b)
+{
+    if (axis_of(self))
+        return discard_arguments(a, b, fail(engine, AXIS_ERROR, "the operator takes no axis"));
+    return system_name_of(self)->derived(interpreter_of(engine), self, a, b);
+}
+
 static Cell dyadic_without_left(Engine *engine, const Function *self, Cell b)
 {
     return call_dyadic(engine, self, cell_none(), b);
@@ -82,10 +89,23 @@ static bool is_execute_each(const Function *parts)
            parts->left.function->context == &execute_name;
 }
 
+Callable *callable_of_operator(Engine *engine, Function *parts)
+{
+    Callable *callable = callable_new(engine, CALLABLE_OPERATOR, parts);
+
+    if (!callable)
+        parts_release(parts);
+    return callable;
+}
+
 Callable *callable_derived(Engine *engine, Function *parts)
 {
     if (parts->op) {
         function_derive(parts);
+    } else if (callable_of(parts->context)->kind == CALLABLE_SYSTEM) {
+        parts->monadic = dyadic_without_left;
+        parts->dyadic = call_system_operator;
+        parts->defined = true;
     } else {
         parts->monadic = dyadic_without_left;
         parts->dyadic = call_defined_operator;
@@ -99,6 +119,56 @@ Callable *callable_derived(Engine *engine, Function *parts)
     if (!callable)
         parts_release(parts);
     return callable;
+}
+
+void parts_set_operator(Function *parts, Callable *operator)
+{
+    const Function *given = &operator->function;
+
+    if (operator->kind != CALLABLE_OPERATOR) {
+        parts->context = callable_share(operator);
+        return;
+    }
+    parts->op = given->op;
+    parts->context = given->context ? callable_share(given->context) : NULL;
+    if (given->right.function)
+        parts->right.function = &callable_share(callable_of(given->right.function))->function;
+    else if (!cell_is_none(&given->right.array))
+        parts->right.array = cell_share(&given->right.array);
+}
+
+const Primitive *slash_primitive(const Callable *callable)
+{
+    const Operator *op = callable->kind == CALLABLE_OPERATOR ? callable->function.op : NULL;
+    bool may_be = op && op->right == TAKES_NOTHING && op->id != OPERATOR_OUTER;
+
+    return may_be ? glyph_primitive(op->codes[0], DIALECT_GNU) : NULL;
+}
+
+Role callable_role(const Callable *callable)
+{
+    const Function *function = &callable->function;
+
+    if (callable->kind == CALLABLE_DEFINED)
+        return definition_of(callable)->role;
+    if (callable->kind == CALLABLE_SYSTEM && system_name_of(function)->derived)
+        return ROLE_DYADIC_OPERATOR;
+    if (callable->kind != CALLABLE_OPERATOR)
+        return ROLE_FUNCTION;
+    if (function->right.function || !cell_is_none(&function->right.array))
+        return ROLE_MONADIC_OPERATOR;
+    if (function->op->right != TAKES_NOTHING)
+        return ROLE_DYADIC_OPERATOR;
+    return slash_primitive(callable) ? ROLE_SLASH : ROLE_MONADIC_OPERATOR;
+}
+
+const SystemName *system_name_of(const Function *function)
+{
+    const Callable *callable = callable_of(function);
+
+    if (callable->kind == CALLABLE_DERIVED && !function->op)
+        callable = function->context;
+    return callable->kind == CALLABLE_SYSTEM ? callable->function.context : NULL;
 }
 
 void parts_release(Function *parts)
@@ -118,7 +188,7 @@ void callable_destroy(Callable *callable)
         definition_destroy((Definition *)callable);
         return;
     }
-    if (callable->kind == CALLABLE_DERIVED)
+    if (callable->kind == CALLABLE_DERIVED || callable->kind == CALLABLE_OPERATOR)
         parts_release(&callable->function);
     memory_free(callable);
 }

@@ -9,6 +9,7 @@ typedef enum {
     CALLABLE_SYSTEM,
     CALLABLE_DEFINED, /* The first member of a Definition. */
     CALLABLE_DERIVED, /* By a primitive operator, f[axis] and trains included, or a defined one. */
+    CALLABLE_OPERATOR, /* A primitive operator, or any operator with its right operand: ¨ or ⍣2. */
 } CallableKind;
 
 struct Callable {
@@ -24,8 +25,8 @@ static inline Callable *callable_of(const Function *function)
 }
 
 /* The parts of a function to be derived, with none of them set. The operands, `middle` and `axis`
- * that the caller puts in are references of its own. A defined operator has no `op`, and its
- * Callable is the `context`. */
+ * that the caller puts in are references of its own. An operator that is defined, or is a ⎕
+ * name, has no `op`, and its Callable is the `context`. */
 static inline Function parts_new(OperatorId id)
 {
     return (Function){.op = id == OPERATOR_DEFINED ? NULL : &operator_table[id],
@@ -36,10 +37,23 @@ static inline Function parts_new(OperatorId id)
 
 void parts_release(Function *parts);
 
-/* These give NULL if there is no memory. callable_derived takes the parts, also then. */
+/* Gives the parts an operator, and the right operand if it comes with one. It only borrows. */
+void parts_set_operator(Function *parts, Callable *operator);
+
+/* These give NULL if there is no memory. The last two take the parts, also then. */
 Callable *callable_of_primitive(Engine *engine, const Primitive *primitive);
 Callable *callable_of_system_name(Engine *engine, const SystemName *name);
 Callable *callable_derived(Engine *engine, Function *parts);
+Callable *callable_of_operator(Engine *engine, Function *parts);
+
+/* The part in the grammar of a name that stands for it. */
+Role callable_role(const Callable *callable);
+
+/* The function that a name for one of / ⌿ \ ⍀ is after an array; NULL for any other. */
+const Primitive *slash_primitive(const Callable *callable);
+
+/* The ⎕ name that a function is, or the ⎕ operator that derived it; else NULL. */
+const SystemName *system_name_of(const Function *function);
 
 static inline Callable *callable_share(Callable *callable)
 {

@@ -40,6 +40,7 @@ static Cell add_statement(Cutter *cutter, StatementKind kind, const Token *token
         (Statement){.kind = kind,
                     .tokens = tokens,
                     .token_count = n,
+                    .code = code,
                     .text = &code->lines[cutter->line - 1].text,
                     .line = cutter->line};
     return cell_none();
@@ -125,7 +126,8 @@ static Cell make_lambdas(Interpreter *apl, const Line *line, Token *tokens, size
             vector_slice(&apl->engine, &text, token->start, token->end - token->start);
         TRY(source);
         Definition *lambda = NULL;
-        TRY(definition_from_lambda(apl, &source, assigned_name(tokens, n), &lambda));
+        TRY(definition_from_lambda(apl, &source, assigned_name(tokens, n), token->dialect,
+                                   &lambda));
         token->lambda = lambda;
     }
     return cell_none();
@@ -135,9 +137,13 @@ static Cell add_line(Cutter *cutter, bool labelled)
 {
     Line *line = &cutter->code->lines[cutter->line - 1];
 
-    TRY(lex(&cutter->apl->engine, &line->text, symbol_for_lexer, &line->tokens));
+    TRY(lex(&cutter->apl->engine, &line->text, (Notation){cutter->code->dialect}, symbol_for_lexer,
+            &line->tokens));
     Token *tokens = line->tokens.items;
     size_t n = line->tokens.count;
+    for (Token *token = tokens; token < tokens + n; token++)
+        if (token->kind == TOKEN_NAME && token->dialect == DIALECT_DYALOG && token->symbol->twin)
+            token->symbol = token->symbol->twin;
     if (labelled && n >= 2 && tokens[0].kind == TOKEN_NAME && !tokens[0].symbol->system &&
         tokens[1].kind == TOKEN_COLON)
         line->label = tokens[0].symbol;
@@ -190,14 +196,14 @@ static Cell add_lines(Cutter *cutter, const Cell *lines, size_t n, bool labelled
     return cell_none();
 }
 
-Cell code_new(Interpreter *apl, const Cell *lines, size_t n, bool labelled, Code **made,
-              size_t *bad_line)
+Cell code_new(Interpreter *apl, const Cell *lines, size_t n, bool labelled, Dialect dialect,
+              Code **made, size_t *bad_line)
 {
     Cutter cutter = {apl, memory_new(&apl->engine, 1, sizeof(Code) + n * sizeof(Line)), 0, NULL, 0};
 
     if (!cutter.code)
         return out_of_memory(&apl->engine);
-    *cutter.code = (Code){.references = 1};
+    *cutter.code = (Code){.references = 1, .dialect = dialect};
     Cell outcome = add_lines(&cutter, lines, n, labelled);
     memory_free(cutter.open);
     *bad_line = cutter.line;

@@ -28,6 +28,7 @@ struct Statement {
     Tree *trees;
     const Token *tokens;
     size_t token_count;
+    const Code *code;
     const Cell *text; /* The whole line. */
     size_t line;
     size_t target; /* The position that a jump, or a test that fails, leads to. */
@@ -42,6 +43,7 @@ typedef struct {
 
 struct Code {
     size_t references;
+    Dialect dialect;
     Statement *statements;
     size_t statement_count;
     size_t line_count;
@@ -50,8 +52,8 @@ struct Code {
 
 /* From n character vectors, which may have labels if they are a function's. On failure *bad_line is
  * the line at fault, counted from 1. */
-Cell code_new(Interpreter *apl, const Cell *lines, size_t n, bool labelled, Code **made,
-              size_t *bad_line);
+Cell code_new(Interpreter *apl, const Cell *lines, size_t n, bool labelled, Dialect dialect,
+              Code **made, size_t *bad_line);
 
 /* NULL is allowed. */
 void code_release(Code *code);

@@ -140,8 +140,8 @@ Cell definition_from_header(Interpreter *apl, const Header *header, const Token 
         return out_of_memory(&apl->engine);
     definition->header = *header;
     View text = cell_view(&definition->text);
-    Cell outcome =
-        code_new(apl, view_cells(&text) + 1, text.count - 1, true, &definition->code, bad_line);
+    Cell outcome = code_new(apl, view_cells(&text) + 1, text.count - 1, true, header->dialect,
+                            &definition->code, bad_line);
     if (!cell_failed(&outcome))
         outcome = list_locals(&apl->engine, definition, locals, n);
     if (cell_failed(&outcome))
@@ -187,30 +187,33 @@ static Cell unwrap_names(Interpreter *apl, const Cell *line, Tokens *tokens)
     return cell_none();
 }
 
-static Cell read_lines(Interpreter *apl, const Cell *lines, Definition **made, size_t *bad_line)
+static Cell read_lines(Interpreter *apl, const Cell *lines, Dialect dialect, Definition **made,
+                       size_t *bad_line)
 {
     View text = cell_view(lines);
     LEXED tokens = {NULL, 0};
     Header header;
 
     if (text.count) {
-        TRY(lex(&apl->engine, view_cells(&text), symbol_for_lexer, &tokens));
+        TRY(lex(&apl->engine, view_cells(&text), (Notation){dialect}, symbol_for_lexer, &tokens));
         TRY(unwrap_names(apl, view_cells(&text), &tokens));
     }
     Reader reader = {tokens.items, tokens.count ? tokens.items + tokens.count : tokens.items};
     if (!read_header(&reader, &header) || strncmp(header.name->name, "⎕", strlen("⎕")) == 0)
         return fail(&apl->engine, DEFN_ERROR,
                     "the header is not of a form such as Z←A NAME B;LOCAL");
+    header.dialect = dialect;
     return definition_from_header(apl, &header, reader.at, reader.end - reader.at,
                                   cell_share(lines), made, bad_line);
 }
 
-Cell definition_from_lines(Interpreter *apl, const Cell *lines, Definition **made, size_t *bad_line)
+Cell definition_from_lines(Interpreter *apl, const Cell *lines, Dialect dialect, Definition **made,
+                           size_t *bad_line)
 {
     *bad_line = 0;
     OWNED Cell text = as_lines(&apl->engine, lines);
     TRY(text);
-    Cell outcome = read_lines(apl, &text, made, bad_line);
+    Cell outcome = read_lines(apl, &text, dialect, made, bad_line);
     return cell_failed(&outcome) && cell_error_of(&outcome) != WS_FULL ? cell_error(DEFN_ERROR)
                                                                        : outcome;
 }
@@ -233,8 +236,7 @@ Cell definition_from_native(Interpreter *apl, Symbol *name, Native native, bool 
 
 Definition *binding_definition(const Binding *binding)
 {
-    Callable *callable = binding->callable;
-    return callable && callable->kind == CALLABLE_DEFINED ? (Definition *)callable : NULL;
+    return definition_of(binding->callable);
 }
 
 bool definition_is_active(const Interpreter *apl, const Definition *definition)

@@ -23,6 +23,7 @@ typedef struct {
 /* The names in a header; NULL for those it lacks. */
 typedef struct {
     Symbol *name, *result, *left, *right, *axis, *left_operand, *right_operand;
+    Dialect dialect;
 } Header;
 
 typedef struct {
@@ -44,6 +45,7 @@ struct Definition {
     Definition *successor; /* What replaced it while it was suspended. */
     Code *code;
     Role role;
+    bool is_dfn;
 
     /* A vector of character vectors, the header first: the rows of ⎕CR. For a native function,
      * the arguments of the ⎕NA that makes it again. */
@@ -56,12 +58,18 @@ struct Definition {
     size_t file_line;
 };
 
+/* NULL unless the callable, which may be NULL, is a definition. */
+static inline Definition *definition_of(const Callable *callable)
+{
+    return callable && callable->kind == CALLABLE_DEFINED ? (Definition *)callable : NULL;
+}
+
 /* NULL unless the binding is to a definition. */
 Definition *binding_definition(const Binding *binding);
 
 /* Makes a definition from a vector of lines and binds it to nothing yet. On DEFN ERROR, *bad_line
  * is the line at fault, 0 for the header, and the particulars say why. */
-Cell definition_from_lines(Interpreter *apl, const Cell *lines, Definition **made,
+Cell definition_from_lines(Interpreter *apl, const Cell *lines, Dialect dialect, Definition **made,
                            size_t *bad_line);
 
 /* The same from a header and its further locals, already read. It takes the lines. */
@@ -72,7 +80,8 @@ Cell definition_from_header(Interpreter *apl, const Header *header, const Token 
 bool is_list_of_locals(const Token *tokens, size_t n);
 
 /* A definition from the text of a lambda, braces included. */
-Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Definition **made);
+Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Dialect dialect,
+                            Definition **made);
 
 /* Takes `native` and `text`, on failure too. */
 Cell definition_from_native(Interpreter *apl, Symbol *name, Native native, bool niladic, Cell text,

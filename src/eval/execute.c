@@ -27,6 +27,14 @@ static Cell run_code(Interpreter *apl, Frame *frame, const Code *code)
     return cell_none();
 }
 
+Dialect running_dialect(const Interpreter *apl)
+{
+    for (const Frame *frame = apl->frame; frame && !frame->suspended; frame = frame->caller)
+        if (frame->statement && frame->statement->code)
+            return frame->statement->code->dialect;
+    return apl->dialect;
+}
+
 static bool is_same_text(const View *a, const View *b)
 {
     return a->count == b->count && a->type == b->type &&
@@ -37,7 +45,8 @@ static bool is_same_text(const View *a, const View *b)
 static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
 {
     View text = cell_view(line);
-    uint32_t hash = 0;
+    Dialect dialect = running_dialect(apl);
+    uint32_t hash = dialect;
     size_t bad_line;
 
     for (size_t i = 0; i < min_size(text.count, LONGEST_KEPT); i++)
@@ -45,12 +54,12 @@ static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
     Code **kept = &apl->executed[(hash ^ hash >> 16) % EXECUTE_CACHE];
     View known = *kept ? cell_view(&(*kept)->lines->text) : text;
 
-    if (*kept && is_same_text(&text, &known)) {
+    if (*kept && (*kept)->dialect == dialect && is_same_text(&text, &known)) {
         *code = *kept;
         (*code)->references++;
         return cell_none();
     }
-    TRY(code_new(apl, line, 1, false, code, &bad_line));
+    TRY(code_new(apl, line, 1, false, dialect, code, &bad_line));
     for (size_t i = 0; i < (*code)->statement_count; i++) {
         Statement *statement = &(*code)->statements[i];
         statement->yields = !statement->next && statement->kind == STATEMENT_EXPRESSION;
@@ -73,8 +82,9 @@ static Cell run_in_frame(Interpreter *apl, FrameKind kind, const Cell *line)
     apl->frame = &frame;
     Cell outcome = check_stack(&apl->engine);
     if (!cell_failed(&outcome))
-        outcome = kind == FRAME_EXECUTE ? code_to_execute(apl, line, &code)
-                                        : code_new(apl, line, 1, false, &code, &bad_line);
+        outcome = kind == FRAME_EXECUTE
+                      ? code_to_execute(apl, line, &code)
+                      : code_new(apl, line, 1, false, apl->dialect, &code, &bad_line);
     outcome = code ? run_code(apl, &frame, code) : raise_in_statement(apl, NULL, outcome);
     frame_pop(apl, &frame);
     code_release(code);

@@ -28,7 +28,7 @@ static ALWAYS_INLINE Cell result_of(Interpreter *apl, const Node *call, Cell out
     return raised(apl, call, outcome);
 }
 
-static Cell fail_role(Interpreter *apl, const Symbol *symbol)
+Cell fail_role(Interpreter *apl, const Symbol *symbol)
 {
     if (symbol_class(symbol) == NAME_UNUSED)
         return fail(&apl->engine, VALUE_ERROR, "%s has no value", symbol->name);
@@ -103,58 +103,6 @@ Cell run_index(Interpreter *apl, const Node *node)
     if (position != SIZE_MAX)
         return raised(apl, node, view_item(&apl->engine, &array, position));
     return raised(apl, node, index_array(&apl->engine, &b, indices.items, indices.count));
-}
-
-static Cell evaluate_operand(Interpreter *apl, const Node *node, Operand *operand)
-{
-    if (!node)
-        return cell_none();
-    if (node_is_function(node))
-        return evaluate_function(apl, node, (Callable **)&operand->function);
-    operand->array = evaluate(apl, node);
-    return cell_failed(&operand->array) ? operand->array : cell_none();
-}
-
-/* The function or operator that a name or lambda stands for, which the parser took to have this
- * role. */
-static Cell look_up(Interpreter *apl, const Node *node, Role role, Callable **callable)
-{
-    if (node->symbol && node->symbol->binding.role != role)
-        return raise_in_statement(apl, node->token, fail_role(apl, node->symbol));
-    *callable = callable_share(node->symbol ? node->symbol->binding.callable : node->token->lambda);
-    return cell_none();
-}
-
-static Cell evaluate_parts(Interpreter *apl, const Node *node, Function *parts)
-{
-    TRY(evaluate_operand(apl, node->right, &parts->right));
-    parts->axis = node->axis ? evaluate(apl, node->axis) : cell_none();
-    TRY(parts->axis);
-    if (!parts->op)
-        TRY(look_up(apl, node, node->right ? ROLE_DYADIC_OPERATOR : ROLE_MONADIC_OPERATOR,
-                    (Callable **)&parts->context));
-    return evaluate_operand(apl, node->left, &parts->left);
-}
-
-Cell evaluate_function(Interpreter *apl, const Node *node, Callable **callable)
-{
-    if (node->callable) {
-        *callable = callable_share(node->callable);
-    } else if (node->kind == NODE_FUNCTION) {
-        return look_up(apl, node, ROLE_FUNCTION, callable);
-    } else if (node->kind == NODE_PRIMITIVE) {
-        *callable = callable_of_primitive(&apl->engine, node->token->primitive);
-    } else {
-        Function parts = parts_new(node->kind == NODE_AXIS ? OPERATOR_AXIS : node->token->op);
-        Cell outcome = evaluate_parts(apl, node, &parts);
-        if (cell_failed(&outcome)) {
-            parts_release(&parts);
-            return outcome;
-        }
-        *callable = callable_derived(&apl->engine, &parts);
-    }
-    return *callable ? cell_none()
-                     : raise_in_statement(apl, node->token, out_of_memory(&apl->engine));
 }
 
 static Cell call_with_right(Interpreter *apl, const Node *node, Cell right)

@@ -3,6 +3,7 @@
 
 #include "eval/symbol.h"
 #include "format/format.h"
+#include "syntax/dialect.h"
 
 typedef struct Statement Statement;
 typedef struct Node Node;
@@ -59,6 +60,7 @@ typedef struct {
      * ended is UNWIND_ALL. */
     Cell (*suspend)(Interpreter *apl);
     Cell (*command)(Interpreter *apl, const Cell *line); /* ⍎')…': the output as a value. */
+    Cell (*spell)(Interpreter *apl, const Callable *callable, Dialect dialect); /* As text. */
 } Hooks;
 
 enum { EXECUTE_CACHE = 64 };
@@ -72,6 +74,7 @@ struct Interpreter {
     Hooks hooks;
     struct System *system; /* The state of the ⎕ names and commands. */
 
+    Dialect dialect;     /* Of lines of input. */
     bool suspends;       /* An error in a function suspends it; otherwise it is abandoned. */
     bool keeps_mistakes; /* As in GNU APL, an error in a line of input suspends that too. */
     bool safe;           /* --safe: no ⎕NA, no commands, no writing of files. */
@@ -142,6 +145,9 @@ static inline bool unwinds_for(const Interpreter *apl, const Cell *outcome, Unwi
 {
     return cell_failed(outcome) && cell_error_of(outcome) == UNWINDING && apl->unwind == reason;
 }
+
+/* The dialect of the code that is running; between lines of input, that of the input. */
+Dialect running_dialect(const Interpreter *apl);
 
 /* The line that a function's frame is at. */
 size_t frame_line(const Frame *frame);

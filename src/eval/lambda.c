@@ -78,7 +78,8 @@ static Cell make_header(Interpreter *apl, const Token *tokens, size_t n, Header 
     return cell_none();
 }
 
-Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Definition **made)
+Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Dialect dialect,
+                            Definition **made)
 {
     Engine *engine = &apl->engine;
     View source = cell_view(text);
@@ -87,7 +88,7 @@ Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, De
     OWNED Cell inside = vector_slice(engine, &source, 1, source.count - 2);
     TRY(inside);
     LEXED lexed = {NULL, 0};
-    TRY(lex(engine, &inside, symbol_for_lexer, &lexed));
+    TRY(lex(engine, &inside, (Notation){dialect}, symbol_for_lexer, &lexed));
 
     const Token *tokens = lexed.items;
     size_t n = lexed.count;
@@ -96,7 +97,7 @@ Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, De
     size_t last = n;
     while (last && tokens[last - 1].kind < TOKEN_DIAMOND)
         last--;
-    Header header = {.name = name};
+    Header header = {.name = name, .dialect = dialect};
     TRY(make_header(apl, tokens, n, &header));
 
     View body = cell_view(&inside);

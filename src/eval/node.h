@@ -32,6 +32,15 @@ Run *choose_call(const Node *call);
 Cell finish_with_right(Interpreter *apl, const Node *call, Cell b);
 Cell finish_with_both(Interpreter *apl, const Node *call, Cell a, Cell b);
 
+/* The error of a name that has no value, or not the role that the parser took it to have. */
+Cell fail_role(Interpreter *apl, const Symbol *symbol);
+
+/* modified.c: target f←value */
+Run run_modified;
+
+/* function_node.c: a function or operator as a whole statement, which names it or shows it. */
+Run run_function;
+
 /* Sets *callable to a new reference. Returns none or UNWINDING. */
 Cell evaluate_function(Interpreter *apl, const Node *function, Callable **callable);
 

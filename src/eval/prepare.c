@@ -14,8 +14,13 @@ static bool is_pure_itself(const Node *node)
         return !(node->token->primitive->flags & IS_RANDOM);
     case NODE_DERIVED:
         return node->token->op != OPERATOR_DEFINED;
+    case NODE_ASSIGN:
+    case NODE_FUNCTION:
+    case NODE_NAMING:
+    case NODE_OPERATOR:
+        return false;
     default:
-        return node->kind != NODE_ASSIGN && node->kind != NODE_FUNCTION;
+        return true;
     }
 }
 
@@ -31,8 +36,10 @@ static void fix_function(Interpreter *apl, Node *node)
     bool was_speculating = apl->speculating;
     Callable *callable = NULL;
 
-    if ((node->symbol && !node->symbol->system) || !is_fixed(node->left) ||
-        !is_fixed(node->right) || !is_fixed(node->axis))
+    if (node->callable || (node->symbol && !node->symbol->system))
+        return;
+    if (!is_fixed(node->left) || !is_fixed(node->middle) || !is_fixed(node->right) ||
+        !is_fixed(node->axis))
         return;
     apl->speculating = true;
     evaluate_function(apl, node, &callable);
@@ -52,12 +59,14 @@ static Run *choose_plain(Interpreter *apl, const Node *node)
     case NODE_INDEX:
         return run_index;
     case NODE_ASSIGN:
-        return choose_assignment(apl, node);
+        return node->function ? run_modified : choose_assignment(apl, node);
     case NODE_MONADIC:
     case NODE_DYADIC:
         return choose_call(node);
-    default:
+    case NODE_ELIDED:
         return NULL;
+    default:
+        return run_function;
     }
 }
 
@@ -87,6 +96,7 @@ static void prepare_node(Interpreter *apl, Node *node)
     prepare_child(apl, node, node->left);
     prepare_child(apl, node, node->right);
     prepare_child(apl, node, node->axis);
+    prepare_child(apl, node, node->middle);
     prepare_child(apl, node, node->function);
     for (Node *item = node->kind == NODE_CONSTANT ? NULL : node->items; item; item = item->next)
         prepare_child(apl, node, item);

@@ -18,14 +18,21 @@ static Role role_of(const Token *token)
 
 static Cell run_step(Engine *engine, Node *node)
 {
-    prepare(interpreter_of(engine), node);
-    return node->run(interpreter_of(engine), node);
+    Interpreter *apl = interpreter_of(engine);
+    Callable *named = NULL;
+
+    prepare(apl, node);
+    if (!node_is_function(node))
+        return node->run(apl, node);
+    TRY(evaluate_function(apl, node, &named));
+    node->callable = named; /* So that it is not named again when it is called. */
+    return cell_none();
 }
 
 static Cell parse_statement(Interpreter *apl, const Statement *statement, bool stepwise, Tree *tree,
                             const Token **culprit)
 {
-    Grammar grammar = {role_of, stepwise ? run_step : NULL};
+    Grammar grammar = {role_of, stepwise ? run_step : NULL, {statement->code->dialect}};
     size_t arrow = statement->kind == STATEMENT_BRANCH;
 
     return parse(&apl->engine, &grammar, statement->tokens + arrow, statement->token_count - arrow,
@@ -34,7 +41,7 @@ static Cell parse_statement(Interpreter *apl, const Statement *statement, bool s
 
 static Shyness shyness_of(const Node *root)
 {
-    if (root->parenthesised)
+    if (root->parenthesised || node_is_function(root))
         return SHY_NEVER;
     if (root->kind == NODE_ASSIGN || is_call_of(root, PRIMITIVE_HIDE))
         return SHY_ALWAYS;
@@ -89,6 +96,19 @@ static bool may_define_a_name(const Tree *tree)
     return unused && calls;
 }
 
+/* Whether the tree gives a function a name that it also uses, as f 1+(f←-)2 does. */
+static bool names_what_it_uses(const Tree *tree)
+{
+    for (const Node *node = tree->newest; node; node = node->older) {
+        if (node->kind != NODE_NAMING || node == tree->root)
+            continue;
+        for (size_t i = 0; i < tree->assumption_count; i++)
+            if (tree->assumptions[i].symbol == node->left->symbol)
+                return true;
+    }
+    return false;
+}
+
 /* NULL if the statement must be run stepwise. */
 static Tree *current_tree(Interpreter *apl, Statement *statement)
 {
@@ -101,7 +121,8 @@ static Tree *current_tree(Interpreter *apl, Statement *statement)
     if (!tree)
         return NULL;
     Cell parsed = parse_statement(apl, statement, false, tree, &culprit);
-    if (cell_failed(&parsed) || (!statement->settled && may_define_a_name(tree))) {
+    if (cell_failed(&parsed) || names_what_it_uses(tree) ||
+        (!statement->settled && may_define_a_name(tree))) {
         unprepare(tree);
         memory_free(tree);
         return NULL;
@@ -113,48 +134,18 @@ static Tree *current_tree(Interpreter *apl, Statement *statement)
 
 void statement_release(Statement *statement)
 {
-    for (Tree *tree; (tree = statement->trees);) {
+    while (statement->trees) {
+        Tree *tree = statement->trees;
         statement->trees = tree->alternative;
         unprepare(tree);
         memory_free(tree);
     }
 }
 
-/* The lambda, in braces or by a name, that a statement gives a name to, or NULL. A niladic one is
- * called instead. */
-static Definition *lambda_to_name(const Statement *statement)
-{
-    if (statement->kind != STATEMENT_EXPRESSION ||
-        !assigned_name(statement->tokens, statement->token_count))
-        return NULL;
-    const Token *token = &statement->tokens[2];
-    Definition *lambda = token->kind == TOKEN_LAMBDA ? token->lambda
-                         : token->kind == TOKEN_NAME ? binding_definition(&token->symbol->binding)
-                                                     : NULL;
-    return lambda && !cell_is_none(&lambda->lambda) && lambda->role != ROLE_VALUE ? lambda : NULL;
-}
-
-static Cell name_lambda(Interpreter *apl, const Statement *statement, Definition *lambda)
-{
-    Symbol *name = statement->tokens->symbol;
-    const Definition *old = binding_definition(&name->binding);
-
-    if (symbol_class(name) != NAME_UNUSED && !(old && !cell_is_none(&old->lambda)))
-        return raise_in_statement(
-            apl, NULL,
-            fail(&apl->engine, SYNTAX_ERROR, "%s is in use, and is not a lambda", name->name));
-    binding_set_callable(apl, &name->binding, callable_share(&lambda->callable));
-    return cell_none();
-}
-
 static Cell run_by_kind(Interpreter *apl, Statement *statement)
 {
     if (statement->kind == STATEMENT_ESCAPE)
         return escape(apl);
-    Definition *lambda = lambda_to_name(statement);
-    if (lambda)
-        return name_lambda(apl, statement, lambda);
-
     const Tree *tree = statement->traces ? NULL : current_tree(apl, statement);
     if (!tree)
         return run_stepwise(apl, statement);

@@ -63,6 +63,17 @@ static bool is_quad_name(const char *name)
     return strncmp(name, "⎕", strlen("⎕")) == 0;
 }
 
+Symbol *symbol_new(Engine *engine, const char *name, size_t length)
+{
+    Symbol *symbol = memory_zeroed(engine, 1, sizeof *symbol + length + 1);
+
+    if (symbol) {
+        memcpy(symbol->name, name, length);
+        symbol->binding = (Binding){.value = cell_none(), .read_only = is_quad_name(symbol->name)};
+    }
+    return symbol;
+}
+
 Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length)
 {
     SymbolTable *table = &apl->symbols;
@@ -74,11 +85,9 @@ Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length)
     bool is_full = table->count == table->bucket_count;
     if (is_full && !resize_table(&apl->engine, table, max_size(LEAST_ROOM, 4 * table->count)))
         return NULL;
-    symbol = memory_zeroed(&apl->engine, 1, sizeof *symbol + length + 1);
+    symbol = symbol_new(&apl->engine, name, length);
     if (!symbol)
         return NULL;
-    memcpy(symbol->name, name, length);
-    symbol->binding = (Binding){.value = cell_none(), .read_only = is_quad_name(symbol->name)};
     table->all[table->count++] = symbol;
     link_symbol(table, symbol);
     return symbol;
@@ -119,7 +128,7 @@ Cell symbol_from_text(Interpreter *apl, const View *text, size_t at, size_t n, S
     OWNED Cell name = vector_slice(&apl->engine, text, at, n);
     TRY(name);
     LEXED tokens = {NULL, 0};
-    Cell outcome = lex(&apl->engine, &name, symbol_for_lexer, &tokens);
+    Cell outcome = lex(&apl->engine, &name, (Notation){DIALECT_GNU}, symbol_for_lexer, &tokens);
     if (cell_failed(&outcome))
         return cell_error_of(&outcome) == WS_FULL ? outcome : cell_none();
     if (tokens.count != 1 || tokens.items->kind != TOKEN_NAME || tokens.items->end != n)
@@ -135,13 +144,17 @@ bool register_system_names(Interpreter *apl, const SystemName *names, size_t cou
 {
     for (const SystemName *name = names; name < names + count; name++) {
         Symbol *symbol = symbol_intern(apl, name->name, strlen(name->name));
+        if (symbol && name->is_dyalog_twin) {
+            symbol->twin = symbol_new(&apl->engine, name->name, strlen(name->name));
+            symbol = symbol->twin;
+        }
         if (!symbol)
             return false;
         symbol->system = name;
         symbol->binding.read_only = true;
         if (name->get)
             continue;
-        symbol->binding.role = ROLE_FUNCTION;
+        symbol->binding.role = name->derived ? ROLE_DYADIC_OPERATOR : ROLE_FUNCTION;
         symbol->binding.callable = callable_of_system_name(&apl->engine, name);
         if (!symbol->binding.callable)
             return false;
@@ -151,8 +164,10 @@ bool register_system_names(Interpreter *apl, const SystemName *names, size_t cou
 
 NameClass binding_class(const Binding *binding)
 {
+    if (binding->role == ROLE_MONADIC_OPERATOR || binding->role == ROLE_DYADIC_OPERATOR)
+        return NAME_OPERATOR;
     if (binding->callable)
-        return binding->role > ROLE_FUNCTION ? NAME_OPERATOR : NAME_FUNCTION;
+        return NAME_FUNCTION;
     if (cell_is_none(&binding->value))
         return NAME_UNUSED;
     return binding->read_only ? NAME_LABEL : NAME_VARIABLE;
@@ -208,22 +223,23 @@ void binding_set_value(Interpreter *apl, Binding *binding, Cell value)
 
 void binding_set_callable(Interpreter *apl, Binding *binding, Callable *callable)
 {
-    Binding replacement = {cell_none(), callable, ROLE_FUNCTION, true};
-    const Definition *definition = binding_definition(&replacement);
+    binding_replace(apl, binding, (Binding){cell_none(), callable, callable_role(callable), true});
+}
 
-    if (definition)
-        replacement.role = definition->role;
-    binding_replace(apl, binding, replacement);
+static void symbol_destroy(Interpreter *apl, Symbol *symbol)
+{
+    if (symbol->twin)
+        symbol_destroy(apl, symbol->twin);
+    binding_clear(apl, &symbol->binding);
+    memory_free(symbol);
 }
 
 void symbols_destroy(Interpreter *apl)
 {
     SymbolTable *table = &apl->symbols;
 
-    for (size_t i = 0; i < table->count; i++) {
-        binding_clear(apl, &table->all[i]->binding);
-        memory_free(table->all[i]);
-    }
+    for (size_t i = 0; i < table->count; i++)
+        symbol_destroy(apl, table->all[i]);
     memory_free(table->all);
     memory_free(table->buckets);
     *table = (SymbolTable){0};

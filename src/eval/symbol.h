@@ -8,6 +8,7 @@
 typedef struct Interpreter Interpreter;
 typedef struct Callable Callable;
 typedef struct Definition Definition;
+typedef struct Function Function;
 
 /* A ⎕ name. A variable or niladic function has `get`; `axis` is NULL if none was written. */
 typedef struct {
@@ -17,8 +18,13 @@ typedef struct {
     Cell (*monadic)(Interpreter *apl, const Cell *axis, Cell b);
     Cell (*dyadic)(Interpreter *apl, const Cell *axis, Cell a, Cell b);
     bool takes_axis;
-    void (*localise)(
-        Interpreter *apl); /* Of a setting: gives it the value that a local starts with. */
+    /* Of a setting: gives it the value that a local starts with. */
+    void (*localise)(Interpreter *apl);
+    /* Of an operator, which takes two operands: calls the function that it has derived. The
+     * operands are that function's `left` and `right`, and `a` is none in a monadic call. */
+    Cell (*derived)(Interpreter *apl, const Function *function, Cell a, Cell b);
+    /* This is what Dyalog code means by a name that an earlier row has given another meaning. */
+    bool is_dyalog_twin;
 } SystemName;
 
 /* The numbers of ⎕NC. */
@@ -41,9 +47,11 @@ typedef struct {
 struct Symbol {
     Binding binding;
     const SystemName *system;
-    Symbol *next; /* In its hash bucket. */
-    bool seen;    /* A mark for one pass over some names, which then clears it. */
-    char name[];  /* UTF-8; ⎕ names in upper case. */
+    Symbol *next;  /* In its hash bucket. */
+    Symbol *twin;  /* What Dyalog code means by this ⎕ name, if that is something else. */
+    Symbol *outer; /* For a dfn's local, the symbol that its name means outside the dfn. */
+    bool seen;     /* A mark for one pass over some names, which then clears it. */
+    char name[];   /* UTF-8; ⎕ names in upper case. */
 };
 
 typedef struct {
@@ -52,6 +60,18 @@ typedef struct {
     Symbol **buckets;
     size_t bucket_count;
 } SymbolTable;
+
+/* The symbol that holds what a name means now. A dfn's local that has not been assigned yet stands
+ * for the name outside, so that x←x+1 works. */
+static inline Symbol *symbol_visible(const Symbol *symbol)
+{
+    while (symbol->outer && !symbol->binding.callable && cell_is_none(&symbol->binding.value))
+        symbol = symbol->outer;
+    return (Symbol *)symbol;
+}
+
+/* An unused symbol that is in no table; memory_free frees it. NULL if there is no memory. */
+Symbol *symbol_new(Engine *engine, const char *name, size_t length);
 
 /* NULL if there is no memory. */
 Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length);

@@ -112,7 +112,7 @@ static Cell fix_with_properties(Interpreter *apl, const Cell *axis, Cell left, C
         TRY(read_properties(engine, &a, &properties));
     OWNED Cell lines = lines_to_fix(engine, &source);
     TRY(lines);
-    Cell outcome = definition_from_lines(apl, &lines, &definition, &bad_line);
+    Cell outcome = definition_from_lines(apl, &lines, running_dialect(apl), &definition, &bad_line);
     if (cell_failed(&outcome))
         return cell_error_of(&outcome) == DEFN_ERROR ? cell_integer((int64_t)bad_line + engine->io)
                                                      : outcome;
@@ -240,10 +240,11 @@ static Cell query_attributes(Interpreter *apl, Symbol *symbol, int64_t kind, Rav
         definition_attributes(apl, definition, kind, row);
     } else if (kind == VALENCES) {
         row[0] = 1;
-        row[1] = !symbol->binding.callable ? 0 : symbol->system->dyadic ? 2 : 1;
+        if (symbol->binding.callable)
+            row[1] = !symbol->system || symbol->system->dyadic ? 2 : 1;
     } else if (kind == PROPERTIES) {
         row[0] = row[1] = row[2] = symbol->binding.callable != NULL;
-    } else if (kind == SIZE && !symbol->system) {
+    } else if (kind == SIZE && symbol_class(symbol) <= NAME_VARIABLE) {
         View items = cell_view(&symbol->binding.value);
         row[1] = (int64_t)ravel_bytes(items.type, items.count);
         row[0] = row[1] + (int64_t)(sizeof(Value) + items.rank * sizeof(size_t));

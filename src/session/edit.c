@@ -129,9 +129,10 @@ static Cell define_from_draft(Interpreter *apl, Symbol *name, const char *path)
     if (lines.count == 0)
         return cell_none();
     View first = cell_view(view_cells(&lines));
-    Cell outcome = lines.count == 1 && glyph_at(&first, 0) == '{'
-                       ? definition_from_lambda(apl, view_cells(&lines), name, &definition)
-                       : definition_from_lines(apl, &text, &definition, &bad);
+    Cell outcome =
+        lines.count == 1 && glyph_at(&first, 0) == '{'
+            ? definition_from_lambda(apl, view_cells(&lines), name, apl->dialect, &definition)
+            : definition_from_lines(apl, &text, apl->dialect, &definition, &bad);
     if (cell_failed(&outcome))
         return fail(&apl->engine, cell_error_of(&outcome), "line [%zu]: %s", bad,
                     apl->engine.particulars);

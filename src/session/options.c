@@ -32,6 +32,7 @@ static const char usage[] =
     "  --LX EXPR      run EXPR first\n"
     "  --PW N         start with ⎕PW←N\n"
     "  --mem SIZE     limit the workspace: 500M, 2G or 50%\n"
+    "  --dyalog       give glyphs and braces the meanings of Dyalog APL\n"
     "  --safe         no ⎕NA, no other programs, no writing of files\n"
     "  -q, --silent   no banner\n"
     "  --noColor      no colour; NO_COLOR in the environment does the same\n"
@@ -43,34 +44,35 @@ static const char usage[] =
     "APL_KERNELS=portable|avx2|avx512 forces a set of kernels.\n"
     "In a session, )HELP gives an overview, )KEYS shows how to type, and )OFF ends.\n";
 
-enum { IGNORED = 256, STRICT, EVAL, OFF, LATENT, WIDTH, MEMORY, SAFE, NO_COLOUR, NO_ECHO, ECHO };
+enum {
+    IGNORED = 256,
+    STRICT,
+    EVAL,
+    OFF,
+    LATENT,
+    WIDTH,
+    MEMORY,
+    SAFE,
+    DYALOG,
+    NO_COLOUR,
+    NO_ECHO,
+    ECHO
+};
 
 static const struct option long_options[] = {
-    {"script", 0, NULL, 's'},
-    {"silent", 0, NULL, 'q'},
-    {"help", 0, NULL, 'h'},
-    {"version", 0, NULL, 'v'},
-    {"strict", 0, NULL, STRICT},
-    {"eval", 1, NULL, EVAL},
-    {"OFF", 0, NULL, OFF},
-    {"LX", 1, NULL, LATENT},
-    {"PW", 1, NULL, WIDTH},
-    {"mem", 1, NULL, MEMORY},
-    {"safe", 0, NULL, SAFE},
-    {"noColor", 0, NULL, NO_COLOUR},
-    {"noCIN", 0, NULL, NO_ECHO},
-    {"echoCIN", 0, NULL, ECHO},
-    {"Color", 0, NULL, IGNORED},
-    {"noSV", 0, NULL, IGNORED},
-    {"SV", 0, NULL, IGNORED},
-    {"noCONT", 0, NULL, IGNORED},
-    {"rawCIN", 0, NULL, IGNORED},
-    {"to_COUT", 0, NULL, IGNORED},
-    {"emacs", 0, NULL, IGNORED},
-    {"emacs_arg", 1, NULL, IGNORED},
-    {"id", 1, NULL, IGNORED},
-    {"par", 1, NULL, IGNORED},
-    {NULL},
+    {"script", 0, NULL, 's'},        {"silent", 0, NULL, 'q'},
+    {"help", 0, NULL, 'h'},          {"version", 0, NULL, 'v'},
+    {"strict", 0, NULL, STRICT},     {"eval", 1, NULL, EVAL},
+    {"OFF", 0, NULL, OFF},           {"LX", 1, NULL, LATENT},
+    {"PW", 1, NULL, WIDTH},          {"mem", 1, NULL, MEMORY},
+    {"dyalog", 0, NULL, DYALOG},     {"safe", 0, NULL, SAFE},
+    {"noColor", 0, NULL, NO_COLOUR}, {"noCIN", 0, NULL, NO_ECHO},
+    {"echoCIN", 0, NULL, ECHO},      {"Color", 0, NULL, IGNORED},
+    {"noSV", 0, NULL, IGNORED},      {"SV", 0, NULL, IGNORED},
+    {"noCONT", 0, NULL, IGNORED},    {"rawCIN", 0, NULL, IGNORED},
+    {"to_COUT", 0, NULL, IGNORED},   {"emacs", 0, NULL, IGNORED},
+    {"emacs_arg", 1, NULL, IGNORED}, {"id", 1, NULL, IGNORED},
+    {"par", 1, NULL, IGNORED},       {NULL},
 };
 
 typedef struct {
@@ -186,6 +188,9 @@ static Cell apply_option(Options *options, int option)
     case MEMORY:
         options->memory = read_memory_size(optarg);
         return options->memory ? cell_none() : reject(options, "--mem cannot be", optarg);
+    case DYALOG:
+        session->apl.dialect = DIALECT_DYALOG;
+        return cell_none();
     case 'h':
         print(&session->apl, "%s", usage);
         return stop(options, 0);

@@ -5,6 +5,7 @@
 
 #include "session/report.h"
 #include "session/tools.h"
+#include "workspace/tacit.h"
 
 static const Command tool_commands[] = {
     {")EDIT", edit_in_editor, 1, 1, "name", false},
@@ -35,7 +36,8 @@ bool session_open(Session *session, FILE *keyboard, FILE *screen, FILE *errors)
     if (!interpreter_init(apl) || !system_install(apl))
         return false;
     apl->system->input = &session->input;
-    apl->hooks = (Hooks){{write_screen, apl}, show_value, report_fault, run_input, capture_command};
+    apl->hooks = (Hooks){{write_screen, apl}, show_value,      report_fault,
+                         run_input,           capture_command, spell_function};
     session->input.session_commands = tool_commands;
     apl->suspends = apl->keeps_mistakes = true;
     return true;

@@ -33,7 +33,7 @@ static Cell count_elements(Interpreter *apl, const Cell *text, size_t *elements)
 {
     LEXED tokens = {NULL, 0};
 
-    TRY(lex(&apl->engine, text, symbol_for_lexer, &tokens));
+    TRY(lex(&apl->engine, text, (Notation){apl->dialect}, symbol_for_lexer, &tokens));
     for (size_t i = 0; i < tokens.count; i++) {
         const Token *token = &tokens.items[i];
         if (token->kind == TOKEN_NAME && symbol_class(token->symbol) == NAME_VARIABLE)

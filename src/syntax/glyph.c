@@ -16,20 +16,39 @@ uint32_t glyph_canonical(uint32_t code)
     return code;
 }
 
-const Primitive *glyph_primitive(uint32_t code, bool bitwise)
+static const Primitive *find_row(const Primitive *table, uint32_t first, uint32_t second)
 {
-    for (const Primitive *row = primitive_table; code && row->glyph; row++) {
-        const uint32_t *codes = row->codes;
-        if (bitwise ? codes[0] == U'⊤' && codes[1] == code : codes[0] == code && !codes[1])
+    for (const Primitive *row = table; row->glyph; row++)
+        if (row->codes[0] == first && row->codes[1] == second)
             return row;
-    }
     return NULL;
+}
+
+const Primitive *glyph_primitive(uint32_t code, Dialect dialect)
+{
+    if (dialect == DIALECT_GNU)
+        return find_row(primitive_table, code, 0);
+    if (code == U'∘')
+        return NULL;
+    const Primitive *own = find_row(dyalog_primitive_table, code, 0);
+    return own ? own : find_row(primitive_table, code, 0);
+}
+
+const Primitive *glyph_bitwise(uint32_t code)
+{
+    return code ? find_row(primitive_table, U'⊤', code) : NULL;
+}
+
+const Operator *dialect_operator(OperatorId id, Dialect dialect)
+{
+    bool has_own = dialect == DIALECT_DYALOG && dyalog_operator_table[id].apply;
+    return has_own ? &dyalog_operator_table[id] : &operator_table[id];
 }
 
 OperatorId glyph_operator(uint32_t code)
 {
     for (const Operator *row = operator_table; code && row < operator_table + OPERATOR_COUNT; row++)
-        if (row->codes && row->codes[0] == code && !row->codes[1] && row->id != OPERATOR_COMPOSE)
+        if (row->codes && row->codes[0] == code && !row->codes[1])
             return row->id;
     return OPERATOR_DEFINED;
 }

@@ -2,12 +2,19 @@
 #pragma once
 
 #include "function/function.h"
+#include "syntax/dialect.h"
 
 /* The usual form of a glyph that has look-alikes; any other character as it is. */
 uint32_t glyph_canonical(uint32_t code);
 
-/* NULL if the glyph is no function. `bitwise` says that ⊤ stands before it. */
-const Primitive *glyph_primitive(uint32_t code, bool bitwise);
+/* NULL if the glyph is no function in that dialect. */
+const Primitive *glyph_primitive(uint32_t code, Dialect dialect);
+
+/* The function that ⊤ and this glyph make in GNU APL, or NULL. */
+const Primitive *glyph_bitwise(uint32_t code);
+
+/* The row of an operator in that dialect. */
+const Operator *dialect_operator(OperatorId id, Dialect dialect);
 
 /* OPERATOR_DEFINED if the glyph is no operator. */
 OperatorId glyph_operator(uint32_t code);

@@ -2,6 +2,7 @@
 #include "syntax/lexer.h"
 
 #include "format/number.h"
+#include "syntax/scan.h"
 #include "value/builder.h"
 #include "value/text.h"
 
@@ -9,9 +10,11 @@ enum { MAX_BRACE_DEPTH = 100 };
 
 typedef struct {
     Engine *engine;
+    Notation notation;
     Intern *intern;
     Tokens *tokens;
-    uint32_t *codes; /* The lexer's own copy, which it may overwrite behind `at`. */
+    View text;
+    uint32_t *codes; /* A copy of the text, which may be overwritten behind `at`. */
     size_t length, at;
 } Lexer;
 
@@ -19,6 +22,11 @@ typedef struct {
 static uint32_t peek(const Lexer *lexer, size_t ahead)
 {
     return lexer->at + ahead < lexer->length ? glyph_canonical(lexer->codes[lexer->at + ahead]) : 0;
+}
+
+static bool is_gnu(const Lexer *lexer)
+{
+    return lexer->notation.dialect == DIALECT_GNU;
 }
 
 static size_t blanks_from(const Lexer *lexer, size_t ahead)
@@ -38,6 +46,7 @@ static Cell emit(Lexer *lexer, size_t start, Token token)
         cell_drop(token.value);
         return out_of_memory(lexer->engine);
     }
+    token.dialect = lexer->notation.dialect;
     token.start = (uint32_t)start;
     token.end = (uint32_t)lexer->at;
     tokens->items[tokens->count++] = token;
@@ -56,60 +65,50 @@ static Cell next_number(Lexer *lexer, size_t ahead, size_t *used)
     return number_from_text(lexer->engine, lexer->codes + at, lexer->length - at, used);
 }
 
-/* A number joins the run before it unless brackets follow, which bind more tightly. After ⍣ one
- * number stands alone, so that 2+⍣40 5 has an argument. */
-static Cell lex_numbers(Lexer *lexer, Cell number, size_t used)
+/* The next number of a run, and the columns up to its end; none if the run is over. In GNU APL
+ * brackets bind more tightly than a strand, so a number that has them is left out. */
+static Cell next_in_run(Lexer *lexer, size_t *used)
+{
+    size_t gap = blanks_from(lexer, 0);
+
+    TRY(check_interrupt(lexer->engine));
+    OWNED Cell number = next_number(lexer, gap, used);
+    TRY(number);
+    *used += gap;
+    bool is_indexed = is_gnu(lexer) && peek(lexer, blanks_from(lexer, *used)) == '[';
+    return is_indexed ? cell_none() : cell_move(&number);
+}
+
+/* After GNU APL's ⍣ one number stands alone, so that 2+⍣40 5 has an argument. */
+static bool number_stands_alone(const Lexer *lexer)
 {
     const Tokens *tokens = lexer->tokens;
-    bool alone = tokens->count && tokens->items[tokens->count - 1].op == OPERATOR_POWER;
-    size_t start = lexer->at;
-    BUILDER run = builder_growing(lexer->engine, RPT_BOOL);
+    return is_gnu(lexer) && tokens->count && tokens->items[tokens->count - 1].op == OPERATOR_POWER;
+}
 
-    for (lexer->at += used; !alone; lexer->at += used) {
-        size_t gap = blanks_from(lexer, 0);
-        OWNED Cell next = lexer->engine->interrupted ? check_interrupt(lexer->engine)
-                                                     : next_number(lexer, gap, &used);
-        used += gap;
-        if (cell_is_none(&next) || cell_failed(&next) ||
-            peek(lexer, blanks_from(lexer, used)) == '[') {
-            if (!cell_failed(&next))
-                break;
-            cell_drop(number);
-            return next;
-        }
-        builder_add(&run, number);
-        number = cell_move(&next);
-        alone = cell_failed(&run.array);
+/* Makes one token of a number, which takes `used` columns, and those that follow it. */
+static Cell lex_numbers(Lexer *lexer, Cell first, size_t used)
+{
+    OWNED Cell number = first;
+    BUILDER run = builder_growing(lexer->engine, RPT_BOOL);
+    size_t start = lexer->at;
+
+    for (lexer->at += used; !number_stands_alone(lexer); lexer->at += used) {
+        Cell next = next_in_run(lexer, &used);
+        TRY(next);
+        if (cell_is_none(&next))
+            break;
+        builder_add(&run, cell_move(&number));
+        number = next;
+        TRY(builder_status(&run));
     }
-    if (cell_is_none(&run.array))
-        return emit(lexer, start, (Token){.kind = TOKEN_CONSTANT, .value = number});
-    builder_add(&run, number);
+    if (run.count == 0)
+        return emit(lexer, start, (Token){.kind = TOKEN_CONSTANT, .value = cell_move(&number)});
+    builder_add(&run, cell_move(&number));
     return emit(lexer, start, (Token){.kind = TOKEN_NUMBERS, .value = builder_finish(&run, NULL)});
 }
 
-static uint32_t closing_quote(uint32_t code)
-{
-    return code == '\'' || code == '"' ? code : code == U'«' ? U'»' : 0;
-}
-
-/* The position after the string that opens at `at`, or 0 if it never ends. */
-static size_t string_end(const Lexer *lexer, size_t at)
-{
-    uint32_t quote = closing_quote(lexer->codes[at]);
-
-    for (at++; at < lexer->length; at++) {
-        uint32_t next = at + 1 < lexer->length ? lexer->codes[at + 1] : 0;
-        if (quote == '"' ? lexer->codes[at] == '\\'
-                         : quote == '\'' && lexer->codes[at] == quote && next == quote)
-            at++;
-        else if (lexer->codes[at] == quote)
-            return at + 1;
-    }
-    return 0;
-}
-
-/* What a backslash and this character mean between double quotes, or 0 if they stand as they are.
- */
+/* What a backslash and this character mean between double quotes; 0 if they are no escape. */
 static uint32_t escaped(uint32_t code)
 {
     static const char pairs[] = "a\ab\bt\tn\nv\vf\fr\r[\033\"\"\\\\";
@@ -135,17 +134,21 @@ static Cell fail_character(Lexer *lexer, size_t at)
                 at + 1);
 }
 
+static Cell fail_open_string(Lexer *lexer, size_t at)
+{
+    return fail(lexer->engine, NO_STRING_END, "the string at column %zu is never closed", at + 1);
+}
+
 static Cell lex_string(Lexer *lexer)
 {
     size_t start = lexer->at;
-    size_t end = string_end(lexer, start);
+    size_t end = piece_end(&lexer->text, start, lexer->notation.dialect);
     uint32_t *codes = lexer->codes;
     uint32_t quote = codes[start];
     size_t n = 0;
 
-    if (!end)
-        return fail(lexer->engine, NO_STRING_END, "the string at column %zu is never closed",
-                    start + 1);
+    if (end > lexer->length)
+        return fail_open_string(lexer, start);
     for (size_t i = start + 1; i < end - 1; i++) {
         uint32_t code = codes[i];
         if (is_stray_byte(code))
@@ -162,26 +165,22 @@ static Cell lex_string(Lexer *lexer)
     return emit(lexer, start, (Token){.kind = TOKEN_CONSTANT, .value = text});
 }
 
-static bool is_comment(uint32_t code)
-{
-    return code == U'⍝' || code == '#';
-}
-
-static Cell lex_lambda(Lexer *lexer)
+static Cell lex_braces(Lexer *lexer)
 {
     size_t depth = 0;
 
-    for (size_t at = lexer->at; at < lexer->length && !is_comment(lexer->codes[at]); at++) {
-        uint32_t code = lexer->codes[at];
-        if (closing_quote(code) && string_end(lexer, at))
-            at = string_end(lexer, at) - 1;
-        else if (closing_quote(code))
-            return fail(lexer->engine, NO_STRING_END, "the string at column %zu is never closed",
-                        at + 1);
-        else if (code == '{' && ++depth > MAX_BRACE_DEPTH)
+    for (size_t at = lexer->at, end = 0; at < lexer->length; at = end) {
+        end = piece_end(&lexer->text, at, lexer->notation.dialect);
+        if (end > lexer->length)
+            return fail_open_string(lexer, at);
+        if (lexer->codes[at] == '{')
+            depth++;
+        else if (lexer->codes[at] == '}')
+            depth--;
+        if (depth > MAX_BRACE_DEPTH)
             return fail(lexer->engine, DEPTH_LIMIT, "braces nest over %d deep", MAX_BRACE_DEPTH);
-        else if (code == '}' && --depth == 0)
-            return emit_next(lexer, at + 1 - lexer->at, (Token){.kind = TOKEN_LAMBDA});
+        if (depth == 0)
+            return emit_next(lexer, end - lexer->at, (Token){.kind = TOKEN_LAMBDA});
     }
     return fail(lexer->engine, UNBALANCED_LEFT_CURLY, "the { at column %zu is never closed",
                 lexer->at + 1);
@@ -191,11 +190,11 @@ static Cell lex_lambda(Lexer *lexer)
 static Cell lex_name(Lexer *lexer, size_t width)
 {
     uint32_t *codes = lexer->codes + lexer->at;
-    bool system = peek(lexer, 0) == U'⎕';
+    bool system = peek(lexer, 0) == U'⎕' || peek(lexer, 0) == U'⍠';
 
     for (size_t i = 0; i < width; i++) {
         codes[i] = glyph_canonical(codes[i]);
-        if (system && codes[i] - 'a' < 26)
+        if (system && codes[i] >= 'a' && codes[i] <= 'z')
             codes[i] += 'A' - 'a';
     }
     View spelling = {RPT_UNICODE32, 1, width, &width, codes};
@@ -204,7 +203,8 @@ static Cell lex_name(Lexer *lexer, size_t width)
     Symbol *symbol = name ? lexer->intern(lexer->engine, name, length) : NULL;
     if (!symbol)
         return out_of_memory(lexer->engine);
-    return emit_next(lexer, width, (Token){.kind = TOKEN_NAME, .symbol = symbol});
+    return emit_next(lexer, width,
+                     (Token){.kind = TOKEN_NAME, .symbol = symbol, .is_system = system});
 }
 
 static size_t name_width(const Lexer *lexer, size_t ahead)
@@ -219,11 +219,12 @@ static Cell lex_system_name(Lexer *lexer)
 {
     size_t width = 1;
 
-    while ((peek(lexer, width) | 0x20) - 'a' < 26)
+    while (is_ascii_letter(peek(lexer, width)))
         width++;
     TRY(lex_name(lexer, width));
-    if (width == 1 || peek(lexer, 0) != '.' ||
-        (peek(lexer, 1) - 'a' >= 26 && peek(lexer, 1) != 'Z'))
+    uint32_t initial = peek(lexer, 1);
+    bool names_function = (initial >= 'a' && initial <= 'z') || initial == 'Z';
+    if (width == 1 || peek(lexer, 0) != '.' || !names_function)
         return cell_none();
 
     TRY(emit_next(lexer, 1, (Token){.kind = TOKEN_OPEN_BRACKET}));
@@ -233,22 +234,40 @@ static Cell lex_system_name(Lexer *lexer)
     return emit_next(lexer, 0, (Token){.kind = TOKEN_CLOSE_BRACKET});
 }
 
-static Cell lex_function(Lexer *lexer, uint32_t code)
+static Cell emit_primitive(Lexer *lexer, size_t width, const Primitive *primitive)
 {
-    const Primitive *bitwise = code == U'⊤' ? glyph_primitive(peek(lexer, 1), true) : NULL;
-    Token token = {.primitive = glyph_primitive(code, false), .op = glyph_operator(code)};
-    size_t dot = blanks_from(lexer, 1);
+    return emit_next(lexer, width, (Token){.kind = TOKEN_PRIMITIVE, .primitive = primitive});
+}
+
+/* A glyph that can be a function as well as an operator is left for the parser to decide. */
+static Cell lex_glyph(Lexer *lexer, uint32_t code)
+{
+    const Primitive *bitwise = code == U'⊤' && is_gnu(lexer) ? glyph_bitwise(peek(lexer, 1)) : NULL;
+    const Primitive *primitive = glyph_primitive(code, lexer->notation.dialect);
+    OperatorId op = glyph_operator(code);
 
     if (bitwise)
-        return emit_next(lexer, 2, (Token){.kind = TOKEN_PRIMITIVE, .primitive = bitwise});
-    if (code == U'∘' && peek(lexer, dot) == '.' && peek(lexer, dot + 1) - '0' >= 10)
-        return emit_next(lexer, dot + 1, (Token){.kind = TOKEN_OPERATOR, .op = OPERATOR_OUTER});
+        return emit_primitive(lexer, 2, bitwise);
+    if (op != OPERATOR_DEFINED)
+        return emit_next(lexer, 1,
+                         (Token){.kind = TOKEN_OPERATOR, .primitive = primitive, .op = op});
+    if (primitive)
+        return emit_primitive(lexer, 1, primitive);
     if (code == U'¯' || code == '$' || code == U'∇' || code == U'⍫')
         return fail(lexer->engine, SYNTAX_ERROR, "column %zu cannot start a token", lexer->at + 1);
-    if (!token.op && !token.primitive)
-        return fail_character(lexer, lexer->at);
-    token.kind = token.op ? TOKEN_OPERATOR : TOKEN_PRIMITIVE;
-    return emit_next(lexer, 1, token);
+    return fail_character(lexer, lexer->at);
+}
+
+/* ∘. is one operator, and name∘←value is an old spelling of name⊢←value. */
+static Cell lex_jot(Lexer *lexer)
+{
+    size_t next = blanks_from(lexer, 1);
+
+    if (peek(lexer, next) == '.' && !is_digit(peek(lexer, next + 1)))
+        return emit_next(lexer, next + 1, (Token){.kind = TOKEN_OPERATOR, .op = OPERATOR_OUTER});
+    if (peek(lexer, next) == U'←')
+        return emit_primitive(lexer, 1, glyph_primitive(U'⊢', lexer->notation.dialect));
+    return lex_glyph(lexer, U'∘');
 }
 
 static Cell lex_arrow(Lexer *lexer, uint32_t code)
@@ -262,36 +281,54 @@ static Cell lex_arrow(Lexer *lexer, uint32_t code)
     return emit_next(lexer, 1, (Token){.kind = TOKEN_ASSIGN});
 }
 
-static bool is_one_of(uint32_t code, const uint32_t *set, size_t *index)
+/* ⍺, ⍵ or ∇. In a dfn, each of them doubled is another name. */
+static Cell lex_dfn_name(Lexer *lexer, uint32_t code)
 {
-    for (*index = 0; set[*index]; ++*index)
-        if (set[*index] == code)
-            return true;
-    return false;
+    if (has_dfn_syntax(lexer->notation))
+        return lex_name(lexer, peek(lexer, 1) == code ? 2 : 1);
+    return code == U'∇' ? lex_glyph(lexer, code) : lex_name(lexer, 1);
 }
 
-static Cell lex_token(Lexer *lexer)
+static Cell emit_mark(Lexer *lexer, TokenKind kind)
 {
-    uint32_t code = peek(lexer, 0);
-    size_t n = 0;
+    return emit_next(lexer, kind == TOKEN_DOUBLE_COLON ? 2 : 1, (Token){.kind = kind});
+}
 
-    if (is_name_start(code))
-        return lex_name(lexer, name_width(lexer, 1));
-    Cell number = next_number(lexer, 0, &n);
-    TRY(number);
-    if (!cell_is_none(&number))
-        return lex_numbers(lexer, number, n);
-    if (is_one_of(code, U"()[];:⋄", &n)) /* In the order of TokenKind. */
-        return emit_next(lexer, 1, (Token){.kind = TOKEN_OPEN_PAREN + n});
-    if (is_one_of(code, U"⍺⍵⍶⍹χλ⍞⍎", &n))
-        return lex_name(lexer, 1);
-    if (closing_quote(code))
-        return lex_string(lexer);
-
+/* Anything but a number, a string or a name of letters. */
+static Cell lex_symbol(Lexer *lexer, uint32_t code)
+{
     switch (code) {
+    case '(':
+        return emit_mark(lexer, TOKEN_OPEN_PAREN);
+    case ')':
+        return emit_mark(lexer, TOKEN_CLOSE_PAREN);
+    case '[':
+        return emit_mark(lexer, TOKEN_OPEN_BRACKET);
+    case ']':
+        return emit_mark(lexer, TOKEN_CLOSE_BRACKET);
+    case ';':
+        return emit_mark(lexer, TOKEN_SEMICOLON);
+    case ':':
+        return emit_mark(lexer, peek(lexer, 1) == ':' ? TOKEN_DOUBLE_COLON : TOKEN_COLON);
+    case U'⋄':
+        return emit_mark(lexer, TOKEN_DIAMOND);
+    case U'⍺':
+    case U'⍵':
+    case U'∇':
+        return lex_dfn_name(lexer, code);
+    case U'⍶':
+    case U'⍹':
+    case U'χ':
+    case U'λ':
+    case U'⍞':
+    case U'⍎':
+    case U'⍠':
+        return lex_name(lexer, 1);
     case U'←':
     case U'→':
         return lex_arrow(lexer, code);
+    case U'∘':
+        return lex_jot(lexer);
     case U'⎕':
         return lex_system_name(lexer);
     case U'⍬':
@@ -299,28 +336,45 @@ static Cell lex_token(Lexer *lexer)
             lexer, 1,
             (Token){.kind = TOKEN_CONSTANT, .value = vector_new(lexer->engine, RPT_BOOL, 0)});
     case '{':
-        return lex_lambda(lexer);
+        return lex_braces(lexer);
     case '}':
         return fail(lexer->engine, UNBALANCED_RIGHT_CURLY, "the } at column %zu closes nothing",
                     lexer->at + 1);
     default:
-        return lex_function(lexer, code);
+        return lex_glyph(lexer, code);
     }
 }
 
-Cell lex(Engine *engine, const Cell *line, Intern *intern, Tokens *tokens)
+static Cell lex_token(Lexer *lexer)
+{
+    uint32_t code = peek(lexer, 0);
+    size_t used = 0;
+
+    if (is_name_start(code))
+        return lex_name(lexer, name_width(lexer, 1));
+    if (closing_quote(code))
+        return lex_string(lexer);
+    Cell number = next_number(lexer, 0, &used);
+    TRY(number);
+    return cell_is_none(&number) ? lex_symbol(lexer, code) : lex_numbers(lexer, number, used);
+}
+
+Cell lex(Engine *engine, const Cell *line, Notation notation, Intern *intern, Tokens *tokens)
 {
     View text = cell_view(line);
     SCRATCH uint32_t *codes =
         text.count < UINT32_MAX ? memory_new(engine, text.count, sizeof *codes) : NULL;
-    Lexer lexer = {engine, intern, tokens, codes, text.count, 0};
+    Lexer lexer = {engine, notation, intern, tokens, text, codes, text.count, 0};
 
     if (!codes)
         return out_of_memory(engine);
     ravel_copy(engine, codes, RPT_UNICODE32, 0, &text, 0, text.count);
-    while ((lexer.at += blanks_from(&lexer, 0)) < lexer.length && !is_comment(codes[lexer.at]))
+    for (;;) {
+        lexer.at += blanks_from(&lexer, 0);
+        if (lexer.at == lexer.length || starts_comment(&text, lexer.at, notation.dialect))
+            return cell_none();
         TRY(lex_token(&lexer));
-    return cell_none();
+    }
 }
 
 void tokens_release(Tokens *tokens)

@@ -7,8 +7,8 @@
 typedef enum {
     TOKEN_CONSTANT,
     TOKEN_NUMBERS, /* Two or more in a row, as one vector; in a strand each is an item. */
-    TOKEN_NAME,    /* ⎕ names, ⎕, ⍞, ⍎ and → too. */
-    TOKEN_LAMBDA,  /* Everything from { to }. */
+    TOKEN_NAME,    /* ⎕ names, ⎕, ⍞, ⍎, ⍠, ∇ and → too. */
+    TOKEN_LAMBDA,  /* Everything from { to }, line breaks included. */
     TOKEN_PRIMITIVE,
     TOKEN_OPERATOR,
     TOKEN_ASSIGN,
@@ -18,6 +18,7 @@ typedef enum {
     TOKEN_CLOSE_BRACKET,
     TOKEN_SEMICOLON,
     TOKEN_COLON,
+    TOKEN_DOUBLE_COLON,
     TOKEN_DIAMOND, /* From here on they end a statement. */
     TOKEN_THEN,    /* →→ */
     TOKEN_ELSE,    /* ←→ */
@@ -34,6 +35,8 @@ typedef struct {
     uint32_t start, end; /* Columns. */
     uint8_t kind;        /* A TokenKind. */
     uint8_t op;          /* An OperatorId. */
+    uint8_t dialect;     /* The Dialect that it was read in. */
+    bool is_system;      /* A name that starts with ⎕, or ⍠. */
 } Token;
 
 typedef struct {
@@ -45,18 +48,34 @@ typedef struct {
 typedef Symbol *Intern(Engine *engine, const char *name, size_t length);
 
 /* Adds the tokens of a character vector, also on failure. Returns none or an error. */
-Cell lex(Engine *engine, const Cell *line, Intern *intern, Tokens *tokens);
+Cell lex(Engine *engine, const Cell *line, Notation notation, Intern *intern, Tokens *tokens);
 void tokens_release(Tokens *tokens);
 
 /* Tokens that are released on every way out of their block. */
 #define LEXED __attribute__((cleanup(tokens_release))) Tokens
 
+static inline bool ends_statement(const Token *token)
+{
+    return token->kind >= TOKEN_DIAMOND;
+}
+
+static inline bool is_digit(uint32_t code)
+{
+    return code >= '0' && code <= '9';
+}
+
+static inline bool is_ascii_letter(uint32_t code)
+{
+    return (code >= 'A' && code <= 'Z') || (code >= 'a' && code <= 'z');
+}
+
 static inline bool is_name_start(uint32_t code)
 {
-    return (code | 0x20) - 'a' < 26 || code == '_' || code == U'∆' || code == U'⍙';
+    bool is_accented = code >= U'À' && code <= U'ÿ' && code != U'×' && code != U'÷';
+    return is_ascii_letter(code) || is_accented || code == '_' || code == U'∆' || code == U'⍙';
 }
 
 static inline bool is_name_part(uint32_t code)
 {
-    return is_name_start(code) || code - '0' < 10 || code == U'¯';
+    return is_name_start(code) || is_digit(code) || code == U'¯';
 }

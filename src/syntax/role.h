@@ -8,4 +8,5 @@ typedef enum {
     ROLE_FUNCTION,
     ROLE_MONADIC_OPERATOR,
     ROLE_DYADIC_OPERATOR,
+    ROLE_SLASH, /* One of / ⌿ \ ⍀: an operator after a function, and otherwise a function. */
 } Role;

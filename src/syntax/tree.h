@@ -16,12 +16,15 @@ typedef enum {
     NODE_ELIDED,   /* An index that is left out. */
     NODE_MONADIC,  /* function right */
     NODE_DYADIC,   /* left function right */
-    NODE_ASSIGN,   /* left←right */
+    NODE_ASSIGN,   /* left←right, or left function←right */
 
     NODE_PRIMITIVE, /* From here on they are functions. */
     NODE_FUNCTION,  /* A name or a lambda. */
     NODE_AXIS,      /* left[axis] */
     NODE_DERIVED,   /* left token[axis] right; `right` and `axis` may be NULL. */
+    NODE_TRAIN,     /* (left middle right), or (left right). A fork's `left` may be an array. */
+    NODE_NAMING,    /* left←right, for a function or an operator. */
+    NODE_OPERATOR,  /* token right: an operator that is being named; `right` may be NULL. */
 } NodeKind;
 
 typedef Cell Run(Interpreter *apl, const Node *node);
@@ -32,7 +35,7 @@ struct Node {
     Run *run;
     const Cell *leaf; /* Where its value stands, if it is a constant or a variable. */
     const Cell *left_leaf, *right_leaf;
-    Node *left, *right, *function, *axis;
+    Node *left, *right, *function, *axis, *middle;
     const Primitive *primitive; /* Of a call with no axis. */
     struct Callable *callable;  /* Of a function that is the same every time. */
     Node *fused;                /* The top of the chain of scalar functions that it is in. */
@@ -71,6 +74,11 @@ typedef struct Tree {
 static inline bool node_is_function(const Node *node)
 {
     return node->kind >= NODE_PRIMITIVE;
+}
+
+static inline bool node_is_leaf(const Node *node)
+{
+    return node->kind == NODE_CONSTANT || node->kind == NODE_VARIABLE;
 }
 
 /* The primitive that a function node is, or NULL. */

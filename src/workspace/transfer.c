@@ -228,7 +228,7 @@ Cell fix_extended_form(Interpreter *apl, const Cell *text)
     const Symbol *assigned = NULL;
     bool fixes = false;
 
-    Cell lexed = lex(engine, text, symbol_for_lexer, &tokens);
+    Cell lexed = lex(engine, text, (Notation){DIALECT_GNU}, symbol_for_lexer, &tokens);
     if (failed_with(&lexed, WS_FULL))
         return lexed;
     for (size_t i = 0; !cell_failed(&lexed) && i < tokens.count && !assigned && !fixes; i++) {

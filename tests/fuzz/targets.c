@@ -45,7 +45,9 @@ static void read_syntax(Session *session, const char *bytes, size_t n)
     Engine *engine = &session->apl.engine;
     OWNED Cell line = text_from_utf8(engine, bytes, n);
     LEXED tokens = {NULL, 0};
-    Cell lexed = cell_failed(&line) ? line : lex(engine, &line, symbol_for_lexer, &tokens);
+    Notation notation = {n % 2 ? DIALECT_DYALOG : DIALECT_GNU, n % 3 == 0};
+    Cell lexed =
+        cell_failed(&line) ? line : lex(engine, &line, notation, symbol_for_lexer, &tokens);
     Tree tree = {0};
     const Token *culprit;
     size_t count = 0;
@@ -53,7 +55,8 @@ static void read_syntax(Session *session, const char *bytes, size_t n)
     while (!cell_failed(&lexed) && count < tokens.count && tokens.items[count].kind < TOKEN_DIAMOND)
         count++;
     if (count)
-        parse(engine, &(Grammar){role_by_spelling, NULL}, tokens.items, count, &tree, &culprit);
+        parse(engine, &(Grammar){role_by_spelling, NULL, notation}, tokens.items, count, &tree,
+              &culprit);
     tree_release(&tree);
 }
 
