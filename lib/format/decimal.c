@@ -1,6 +1,7 @@
 /* decimal.c: finding the digits of a float, and the float of some digits. */
 #include "format/decimal.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -24,13 +25,14 @@ static Decimal decimal_of_digits(uint64_t digits, int scale, bool negative)
         return (Decimal){0, 1, 0, false};
     int count = count_digits(digits);
     int exponent = scale + count - 1;
-    for (; digits % 10000 == 0; count -= 4)
+    for (; digits % 10000 == 0; count -= 4) /* Trailing zeros go, four at a time at first. */
         digits /= 10000;
     for (; digits % 10 == 0; count--)
         digits /= 10;
     return (Decimal){digits, (int16_t)count, (int16_t)exponent, negative};
 }
 
+/* Without the last n digits, rounding halves up. */
 static uint64_t drop_digits(uint64_t digits, int n)
 {
     return (digits + powers_of_ten[n] / 2) / powers_of_ten[n];
@@ -66,17 +68,27 @@ static int normalise(double *real)
     return exponent - (x < 1);
 }
 
-/* The correctly rounded 17 digits. */
-static Decimal exact_decimal(double real)
+static Decimal decimal_by_printf(double real, int precision)
 {
-    char text[40], *next = text;
+    char text[40];
+    const char *next = text;
     uint64_t digits = 0;
 
-    snprintf(text, sizeof text, "%.*e", EXACT_DIGITS - 1, real);
+    snprintf(text, sizeof text, "%.*e", precision - 1, real);
     for (; *next != 'e'; next++)
         if (*next >= '0' && *next <= '9')
             digits = digits * 10 + (uint64_t)(*next - '0');
-    return decimal_of_digits(digits, atoi(next + 1) - (EXACT_DIGITS - 1), real < 0);
+    return decimal_of_digits(digits, atoi(next + 1) - (precision - 1), real < 0);
+}
+
+Decimal decimal_correctly_rounded(double real, int precision)
+{
+    for (int fewer = DBL_DIG; precision == EXACT_DIGITS && fewer < EXACT_DIGITS; fewer++) {
+        Decimal decimal = decimal_by_printf(real, fewer);
+        if (float_of_digits(decimal.digits, decimal.exponent - decimal.count + 1) == fabs(real))
+            return decimal;
+    }
+    return decimal_by_printf(real, precision);
 }
 
 Significand significand_of(double positive)
@@ -108,7 +120,7 @@ Decimal decimal_of_float(double real, int precision)
         digits = ((Wide)significand.fixed * powers_of_ten[precision - 3] + SIGNIFICAND_ONE / 2) /
                  SIGNIFICAND_ONE;
     if (precision == EXACT_DIGITS && float_of_digits(digits, scale) != fabs(real))
-        return exact_decimal(real);
+        return decimal_by_printf(real, EXACT_DIGITS);
     return decimal_of_digits(digits, scale, real < 0);
 }
 
@@ -127,7 +139,8 @@ double float_of_digits(uint64_t digits, int scale)
     if (scale >= 0)
         return (double)((Wide)digits * power);
 
-    /* A quotient of 62 to 64 bits, whose last bit says whether anything remains. */
+    /* Dividing as floats would round twice. So take an integer quotient of 62 to 64 bits, and set
+     * its last bit if anything remains: converting that rounds once, and the right way. */
     int shift = 63 + __builtin_clzll(digits) - __builtin_clzll(power);
     Wide dividend = (Wide)digits << shift;
     uint64_t quotient = (uint64_t)(dividend / power);

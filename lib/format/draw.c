@@ -12,8 +12,9 @@ static void draw_number(const Layout *layout, const Column *column, Number numbe
     Parts parts = write_numeral(text, &number, notation_in(layout, column));
     size_t length = (size_t)parts_length(parts);
 
+    codes += column_width(column) - numeral_width(column);
     if (column->imaginary) {
-        size_t real_width = column_width(column) - column->imaginary;
+        size_t real_width = numeral_width(column) - column->imaginary;
         copy_numeral(engine, codes + real_width - (length - (size_t)parts.imaginary), text, length);
         return;
     }
@@ -22,6 +23,7 @@ static void draw_number(const Layout *layout, const Column *column, Number numbe
         copy_numeral(engine, codes, text, length);
         return;
     }
+    /* The exponents line up too, so a short mantissa is filled out with zeros. */
     size_t mantissa = length - (size_t)parts.exponent;
     uint32_t *point = codes + parts.whole;
     fill_codes(point, '0', column->fraction);
@@ -47,10 +49,11 @@ static size_t indent_in(const Column *column, size_t width)
 
 static void draw_character(const Style *style, const Column *column, uint32_t code, uint32_t *codes)
 {
-    codes += indent_in(column, style->quotes_text ? 3 : 1);
-    if (style->quotes_text)
-        codes[0] = codes[2] = '\'';
-    codes[style->quotes_text] = visible(style, code);
+    if (!style->quotes_text) {
+        codes[indent_in(column, 1)] = visible(style, code);
+        return;
+    }
+    memcpy(codes + indent_in(column, 3), (uint32_t[]){'\'', code, '\''}, 3 * sizeof *codes);
 }
 
 static void draw_text(Layout *layout, const View *b, size_t at, size_t n, uint32_t *codes)
@@ -67,15 +70,18 @@ static void draw_text(Layout *layout, const View *b, size_t at, size_t n, uint32
 static Cell draw_row(Layout *layout, const Box *box, const View *b, size_t row, Canvas canvas,
                      size_t *height)
 {
-    size_t columns = view_columns(b), margin = margin_of(layout, box), x = margin;
+    size_t columns = view_columns(b);
 
     *height = 1;
     if (box->is_text) {
         draw_text(layout, b, row * columns, columns, canvas.codes);
         return check_interrupt(layout->engine);
     }
-    for (size_t k = 0, i = row * columns; k < columns; k++, i++) {
+    size_t margin = margin_beside(layout, box, &box->columns[0]);
+    size_t x = margin;
+    for (size_t k = 0; k < columns; k++) {
         const Column *column = &box->columns[k];
+        size_t i = row * columns + k;
         TRY(check_interrupt(layout->engine));
         if (k > 0 && gap_before(column)) {
             canvas.codes[column[-1].spacing ? x : x + gap_before(column) - 1] = SEPARATOR;
@@ -94,8 +100,11 @@ static Cell draw_row(Layout *layout, const Box *box, const View *b, size_t row, 
         }
         x += column_width(column);
     }
-    for (size_t y = 0; margin && y < *height; y++)
-        *canvas_at(canvas, y, 0).codes = *canvas_at(canvas, y, x).codes = ' ';
+    /* APL2's margins are real blanks, which stay at the end of a line of output. */
+    for (size_t y = 0; margin && !layout->style->as_dyalog && y < *height; y++) {
+        *canvas_at(canvas, y, 0).codes = ' ';
+        *canvas_at(canvas, y, x).codes = ' ';
+    }
     return cell_none();
 }
 
@@ -108,7 +117,8 @@ static Cell draw(Layout *layout, const View *b, Canvas canvas)
 
     TRY(check_stack(layout->engine));
     layout->current = box->next;
-    for (size_t row = 0, y = 0, height; row * view_columns(&shown) < shown.count; row++) {
+    for (size_t row = 0, y = 0; row * view_columns(&shown) < shown.count; row++) {
+        size_t height;
         y += gap_above(layout, box, &shown, row);
         TRY(draw_row(layout, box, &shown, row, canvas_at(inside, y, 0), &height));
         y += height;
@@ -142,7 +152,8 @@ static Cell draw_by_rows(Layout *layout, const View *b, Canvas canvas, LineSink 
     if (b->count == 0)
         return emit(layout->engine, canvas, box->height, 0, sink, context);
     layout->current = box->next;
-    for (size_t row = 0, height; row * view_columns(b) < b->count; row++) {
+    for (size_t row = 0; row * view_columns(b) < b->count; row++) {
+        size_t height;
         TRY(emit(layout->engine, canvas, gap_above(layout, box, b, row), 0, sink, context));
         TRY(draw_row(layout, box, b, row, canvas, &height));
         TRY(emit(layout->engine, canvas, height, 1, sink, context));
@@ -152,16 +163,17 @@ static Cell draw_by_rows(Layout *layout, const View *b, Canvas canvas, LineSink 
 
 Cell layout_draw(Layout *layout, const View *b, LineSink *sink, void *context)
 {
-    const Box *box = layout->current = layout->first;
+    const Box *box = layout->first;
     size_t border = layout->style->has_border;
     bool by_rows = box->frame == FRAME_NONE && !border;
-    size_t width = layout_width(layout),
-           height = by_rows ? box->tallest_row : layout_height(layout);
+    size_t width = layout_width(layout);
+    size_t height = by_rows ? box->tallest_row : layout_height(layout);
     SCRATCH uint32_t *codes = memory_new(layout->engine, height, (width + 1) * sizeof *codes);
     Canvas canvas = {codes, width};
 
     if (!codes)
         return out_of_memory(layout->engine);
+    layout->current = layout->first;
     fill_codes(codes, PADDING, width * height);
     if (by_rows)
         return draw_by_rows(layout, b, canvas, sink, context);

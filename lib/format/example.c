@@ -19,13 +19,15 @@
 #define ASKS(digit) (1u << (digit))
 enum { DECORATES = ASKS(1) | ASKS(2) | ASKS(3) };
 
-/* Some characters of the picture. */
+/* Some characters of the picture. Bit d of `asks` is set if the digit d is among them. */
 typedef struct {
     const uint32_t *codes;
     size_t length, digits;
     unsigned asks;
 } Span;
 
+/* The picture of one column. A decorator is the text on either side of the digits: in '$5.50CR'
+ * they are $ and CR. The symbol and the sign come before an exponent. */
 typedef struct {
     Span left, whole, point, fraction, symbol, sign, exponent, right;
     size_t width;
@@ -70,10 +72,14 @@ static Span take_decorator(Picture *picture)
 static Span take_digits(Picture *picture)
 {
     Span span = {.codes = picture->next};
-    for (; is_digit(picture, 0) || (at_mark(picture, ',') && !(span.asks & ASKS(6)));
-         picture->next++, span.length++) {
-        span.digits += *picture->next != ',';
-        span.asks |= *picture->next != ',' ? ASKS(*picture->next - '0') : 0;
+
+    while (is_digit(picture, 0) || (at_mark(picture, ',') && !(span.asks & ASKS(6)))) {
+        uint32_t code = *picture->next++;
+        span.length++;
+        if (code != ',') {
+            span.digits++;
+            span.asks |= ASKS(code - '0');
+        }
     }
     return span;
 }
@@ -81,7 +87,8 @@ static Span take_digits(Picture *picture)
 /* The right decorator ends with a blank, or takes all that is left if no field follows. */
 static Span take_right_decorator(Picture *picture, bool is_one_character)
 {
-    size_t n = 0, left = (size_t)(picture->end - picture->next);
+    size_t n = 0;
+    size_t left = (size_t)(picture->end - picture->next);
     while (!is_one_character && n < left && picture->next[n] != ' ')
         n++;
     Span span = take(picture, n + 1);
@@ -119,9 +126,11 @@ static unsigned decoration(const Span *near, const Span *far)
     return (near->asks & DECORATES ? near : far)->asks & DECORATES;
 }
 
+/* Writes a decorator, or blanks if the digits ask for it only with the other sign. */
 static void put_span(uint32_t *codes, const Span *span, unsigned asks, bool negative)
 {
-    bool is_shown = asks & ASKS(1) ? negative : asks & ASKS(2) ? !negative : true;
+    bool is_shown = asks & ASKS(1) ? negative : !(negative && asks & ASKS(2));
+
     for (size_t i = 0; i < span->length; i++)
         codes[i] = is_shown ? span->codes[i] : ' ';
 }
@@ -135,7 +144,8 @@ static uint32_t padding_of(const Engine *engine, const Span *span)
 static size_t put_digits(const Engine *engine, uint32_t *codes, const Span *span, Digits digits,
                          int step)
 {
-    size_t used = 0, filled = 0;
+    size_t used = 0;
+    size_t filled = 0;
 
     for (size_t i = 0, taken = 0; i < span->length; i++) {
         size_t x = step > 0 ? i : span->length - 1 - i;
@@ -145,7 +155,8 @@ static size_t put_digits(const Engine *engine, uint32_t *codes, const Span *span
             continue;
         }
         bool has_digit = taken < digits.count;
-        codes[x] = has_digit ? digits.text[step > 0 ? taken : digits.count - 1 - taken] : '0';
+        size_t next_digit = step > 0 ? taken : digits.count - 1 - taken;
+        codes[x] = has_digit ? digits.text[next_digit] : '0';
         taken++;
         if (has_digit || place == '0' || (place == '9' && digits.count))
             used = i + 1;
@@ -191,7 +202,8 @@ static bool put_exponent(const Engine *engine, uint32_t *codes, const Field *fie
 static bool put_number(const Engine *engine, uint32_t *codes, const Field *field, Number number,
                        char *text)
 {
-    bool scaled = field->symbol.length, negative = number.real < 0;
+    bool scaled = field->symbol.length > 0;
+    bool negative = number.real < 0;
     int places = (int)field->fraction.digits;
 
     if (number.is_integer && !scaled)
@@ -246,7 +258,9 @@ Cell format_by_example(Engine *engine, const View *a, const View *b)
     SCRATCH uint32_t *codes = memory_new(engine, a->count + 1, sizeof *codes);
     SCRATCH char *text = memory_new(engine, a->count + DBL_MAX_10_EXP + NUMERAL_BYTES, 1);
     SCRATCH Field *fields = NULL;
-    size_t count = 0, columns = view_columns(b), width = a->count;
+    size_t count = 0;
+    size_t columns = view_columns(b);
+    size_t width = a->count;
 
     if (!codes || !text || a->count > INT32_MAX)
         return out_of_memory(engine);

@@ -44,10 +44,10 @@ static Cell picture(Layout *layout, const View *b, const Shape *shape)
 }
 
 /* A numeric scalar or vector has no columns to line up, so it needs no layout. */
-static Cell format_numbers(Engine *engine, const View *b)
+static Cell format_numbers(Engine *engine, const Style *style, const View *b)
 {
     uint8_t text[NUMERALS_IN_BLOCK * NUMERAL_BYTES];
-    Notation notation = {.precision = engine->pp};
+    Notation notation = {.precision = engine->pp, .as_dyalog = style->as_dyalog};
     size_t room = sizeof text;
     View block = {RPT_UNICODE8, 1, room, &room, text};
 
@@ -64,23 +64,25 @@ static Cell format_numbers(Engine *engine, const View *b)
     return builder_finish(&z, NULL);
 }
 
-/* A simple array keeps its leading axes. A nested one gives a matrix, or one line as a vector. */
-static NOINLINE Cell format_laid_out(Engine *engine, const View *b)
+/* A simple array keeps its leading axes. A nested one gives a vector or a matrix: in APL2 a vector
+ * if it takes one line, and in Dyalog APL if it holds no matrix. */
+static NOINLINE Cell format_laid_out(Engine *engine, const Style *style, const View *b)
 {
     Shape shape = shape_of(b);
     if (b->count == 0)
         return array_new(engine, RPT_UNICODE8, &shape);
 
     bool is_simple = view_is_simple(b);
-    LAYOUT layout = {engine, &plain_style, .joins_planes = is_simple};
+    LAYOUT layout = {engine, style, .joins_planes = is_simple};
     TRY(layout_measure(&layout, b));
+    bool is_one_line = style->as_dyalog ? !layout.has_matrix : layout_height(&layout) == 1;
     if (!is_simple || b->rank == 0)
-        shape = (Shape){layout_height(&layout) == 1 ? 1 : 2, {layout_height(&layout)}};
+        shape = (Shape){is_one_line ? 1 : 2, {layout_height(&layout)}};
     shape.axis[shape.rank - 1] = layout_width(&layout);
     return picture(&layout, b, &shape);
 }
 
-Cell format(Engine *engine, Cell right)
+static Cell format_in(Engine *engine, const Style *style, Cell right)
 {
     OWNED Cell b = without_namespaces(engine, right);
     TRY(b);
@@ -89,8 +91,18 @@ Cell format(Engine *engine, Cell right)
     if (type_is_character(view.type))
         return cell_move(&b);
     if (type_is_numeric(view.type) && view.rank <= 1 && view.count && has_usual_signs(engine))
-        return format_numbers(engine, &view);
-    return format_laid_out(engine, &view);
+        return format_numbers(engine, style, &view);
+    return format_laid_out(engine, style, &view);
+}
+
+Cell format(Engine *engine, Cell b)
+{
+    return format_in(engine, &plain_style, b);
+}
+
+Cell dyalog_format(Engine *engine, Cell b)
+{
+    return format_in(engine, &dyalog_style, b);
 }
 
 Cell format_by(Engine *engine, Cell left, Cell right)
@@ -98,7 +110,8 @@ Cell format_by(Engine *engine, Cell left, Cell right)
     OWNED Cell a = left;
     OWNED Cell b = without_namespaces(engine, right);
     TRY(b);
-    View control = cell_view(&a), items = cell_view(&b);
+    View control = cell_view(&a);
+    View items = cell_view(&b);
 
     if (control.rank > 1)
         return fail(engine, RANK_ERROR, "the format must be a vector, not shape %s",
@@ -107,7 +120,9 @@ Cell format_by(Engine *engine, Cell left, Cell right)
     a = by_example ? as_characters(engine, a) : as_integers(engine, a);
     TRY(a);
     control = cell_view(&a);
-    return (by_example ? format_by_example : format_by_specification)(engine, &control, &items);
+    if (by_example)
+        return format_by_example(engine, &control, &items);
+    return format_by_specification(engine, &control, &items);
 }
 
 bool is_drawing_style(int style)
@@ -115,19 +130,29 @@ bool is_drawing_style(int style)
     return style_numbered(style);
 }
 
-Cell format_drawing(Engine *engine, int style, Cell right)
-{
-    Cell b = without_namespaces(engine, right);
-    TRY(b);
-    return format_plain_drawing(engine, style, b);
-}
-
-Cell format_plain_drawing(Engine *engine, int style, Cell right)
+/* The whole picture as a matrix. */
+static Cell draw_in(Engine *engine, const Style *style, Cell right)
 {
     OWNED Cell b = right;
+    TRY(b);
     View view = cell_view(&b);
-    LAYOUT layout = {engine, .style = style_numbered(style)};
+    LAYOUT layout = {engine, .style = style};
 
     TRY(layout_measure(&layout, &view));
     return picture(&layout, &view, &(Shape){2, {layout_height(&layout), layout_width(&layout)}});
+}
+
+Cell format_drawing(Engine *engine, int style, Cell b)
+{
+    return draw_in(engine, style_numbered(style), without_namespaces(engine, b));
+}
+
+Cell format_plain_drawing(Engine *engine, int style, Cell b)
+{
+    return draw_in(engine, style_numbered(style), b);
+}
+
+Cell dyalog_picture(Engine *engine, Cell b)
+{
+    return draw_in(engine, &dyalog_style, without_namespaces(engine, b));
 }

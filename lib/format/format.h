@@ -18,6 +18,16 @@ Cell display(Engine *engine, const Cell *b, const Writer *writer);
 /* Writes b as ⍞← does, leaving the last line open. */
 Cell display_bare(Engine *engine, const Cell *b, const Writer *writer);
 
+/* The same four with Dyalog's spacing, numerals and folding. */
+Cell dyalog_format(Engine *engine, Cell b);
+Cell dyalog_format_by(Engine *engine, Cell a, Cell b);
+Cell dyalog_display(Engine *engine, const Cell *b, const Writer *writer);
+Cell dyalog_display_bare(Engine *engine, const Cell *b, const Writer *writer);
+
+/* What Dyalog's display shows, as a matrix; and the same with lines ruled between nested items. */
+Cell dyalog_picture(Engine *engine, Cell b);
+Cell format_grid(Engine *engine, Cell b);
+
 /* style ⎕CR b, for the styles that draw an array, with frames or without. */
 bool is_drawing_style(int style);
 Cell format_drawing(Engine *engine, int style, Cell b);

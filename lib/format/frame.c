@@ -12,6 +12,7 @@ static const uint32_t thick[] = U"┏┓┗┛━┃";
 static const uint32_t doubled[] = U"╔╗╚╝═║";
 
 const Style plain_style = {0};
+const Style dyalog_style = {.as_dyalog = true};
 
 static const Style styles[] = {
     {.number = 0},
@@ -77,8 +78,10 @@ static void mark_axes(uint32_t *side, size_t step, size_t room, AxisMarks marks,
     for (size_t i = 0; marks == MARKS_LENGTHS && length <= room && i < length; i++)
         if (text[i] != ' ')
             side[i * step] = text[i];
-    if (is_empty || (marks == MARKS_ARROWS && n > 0))
-        *side = signs[!is_empty];
+    if (is_empty)
+        *side = signs[0];
+    else if (marks == MARKS_ARROWS && n > 0)
+        *side = signs[1];
 }
 
 static size_t count_numbers(const View *b)

@@ -12,17 +12,20 @@ typedef struct {
     bool frames_outermost;
     bool has_border; /* A double line around everything. */
     bool quotes_text;
+    bool as_dyalog; /* Its spacing and numerals, in place of those of APL2. */
 } Style;
 
 typedef enum { FRAME_NONE, FRAME_QUOTES, FRAME_DOUBLE, FRAME_MARKED } Frame;
 
-/* A rectangle within a larger one. */
+/* A rectangle of characters within a larger one, whose lines start `stride` apart. */
 typedef struct {
     uint32_t *codes;
     size_t stride;
 } Canvas;
 
+/* The styles of ordinary display, which have no frames. */
 extern const Style plain_style;
+extern const Style dyalog_style;
 
 /* NULL if no style has this number. */
 const Style *style_numbered(int number);
@@ -40,7 +43,7 @@ static inline size_t frame_sides(Frame frame)
 
 static inline size_t frame_lids(Frame frame)
 {
-    return frame >= FRAME_DOUBLE;
+    return frame == FRAME_DOUBLE || frame == FRAME_MARKED;
 }
 
 /* Draws around an inside of this size, which starts just within the canvas's corner. */

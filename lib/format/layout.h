@@ -17,11 +17,14 @@ static inline bool is_spacing(uint32_t code)
     return code >= SEPARATOR;
 }
 
-/* What the items of one column need. An item that is not a number counts as a whole part. */
+/* What the items of one column need: the widest of each part of a numeral. In APL2 an item that is
+ * not a number counts as a whole part, and so ends before the point. In Dyalog APL it counts apart,
+ * and ends where the column does. */
 typedef struct {
-    size_t whole;
+    size_t whole, apart;
     uint8_t fraction, exponent, imaginary;
-    uint8_t spacing; /* The blanks it wants on either side. */
+    uint8_t spacing; /* The blanks it wants on either side, which a neighbour shares. */
+    uint8_t padding; /* The blanks that are its own on either side. */
     bool has_number, is_scaled;
 } Column;
 
@@ -42,6 +45,7 @@ typedef struct {
     const Style *style;
     bool joins_planes; /* No blank lines between the planes of the outermost array. */
     bool omits_e0;
+    bool has_matrix; /* Some array in it has rank 2 or more. */
     Box *first, *current;
     RavelType type; /* Holds every character. */
 } Layout;
@@ -81,26 +85,41 @@ static inline size_t layout_height(const Layout *layout)
     return outer_height(layout->first) + 2 * layout->style->has_border;
 }
 
-static inline size_t column_width(const Column *column)
+static inline size_t numeral_width(const Column *column)
 {
     return column->whole + column->fraction + column->exponent + column->imaginary;
 }
 
-static inline size_t gap_before(const Column *column)
+static inline size_t column_width(const Column *column)
 {
-    return max_size(column[-1].spacing, column->spacing);
+    return max_size(numeral_width(column), column->apart);
 }
 
-/* A nested array with no frames in it has a blank on each side. */
-static inline size_t margin_of(const Layout *layout, const Box *box)
+/* The blanks between a column and the one before it. Two that are padded need no more. */
+static inline size_t gap_before(const Column *column)
 {
+    const Column *previous = column - 1;
+    size_t padding = previous->padding + column->padding;
+
+    if (previous->padding && column->padding)
+        return padding;
+    return padding + max_size(previous->spacing, column->spacing);
+}
+
+/* The blanks outside the first or the last column. In APL2 a nested array with no frames in it has
+ * one on each side. */
+static inline size_t margin_beside(const Layout *layout, const Box *box, const Column *column)
+{
+    if (layout->style->as_dyalog)
+        return column->padding;
     return box->depth > 1 && !layout->style->lines;
 }
 
 static inline Notation notation_in(const Layout *layout, const Column *column)
 {
-    return (Notation){layout->engine->pp, column->is_scaled, layout->omits_e0};
+    return (Notation){layout->engine->pp, column->is_scaled, layout->omits_e0,
+                      layout->style->as_dyalog};
 }
 
-/* The blank lines before a row: between planes, and around items of rank 2 or more. */
+/* The blank lines before a row: between planes, and in APL2 around items of rank 2 or more. */
 size_t gap_above(const Layout *layout, const Box *box, const View *b, size_t row);

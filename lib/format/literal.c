@@ -124,14 +124,19 @@ static Cell read_real(Engine *engine, Reader *reader)
     return cell_float(negative ? 0 - real : real);
 }
 
+static bool is_hexadecimal(uint32_t code)
+{
+    return is_digit(code) || (lower_case(code) >= 'a' && lower_case(code) <= 'f');
+}
+
 /* The bits of a 64-bit integer. */
 static Cell read_hexadecimal(Engine *engine, Reader *reader)
 {
     const uint32_t *start = reader->next;
     uint64_t bits = 0;
 
-    for (uint32_t code; code = peek(reader, 0), is_digit(code) || lower_case(code) - 'a' < 6;
-         reader->next++) {
+    for (; is_hexadecimal(peek(reader, 0)); reader->next++) {
+        uint32_t code = *reader->next;
         if (bits >> 60)
             return fail(engine, BAD_NUMBER, "a hexadecimal number has over 64 bits");
         bits = bits << 4 | (is_digit(code) ? code - '0' : lower_case(code) - 'a' + 10);
@@ -152,6 +157,8 @@ static Complex direction_in_degrees(double angle)
     return direction;
 }
 
+/* A real number, or two joined by J for a complex one, or by D or R for a magnitude and an angle.
+ */
 static Cell read_number(Engine *engine, Reader *reader)
 {
     if (accept(reader, '$'))
@@ -164,7 +171,8 @@ static Cell read_number(Engine *engine, Reader *reader)
     reader->next++;
     Cell second = read_real(engine, reader);
     TRY(second);
-    double x = cell_real_of(&first), y = cell_real_of(&second);
+    double x = cell_real_of(&first);
+    double y = cell_real_of(&second);
     if (y == 0)
         return first;
     if (form == 'j')

@@ -9,8 +9,9 @@ static Cell measure(Layout *layout, const View *b, bool is_scaled);
 
 void layout_release(Layout *layout)
 {
-    for (Box *box = layout->first, *next; box; box = next) {
-        next = box->next;
+    while (layout->first) {
+        Box *box = layout->first;
+        layout->first = box->next;
         cell_release(&box->stand_in);
         memory_free(box);
     }
@@ -19,29 +20,39 @@ void layout_release(Layout *layout)
 static Box *add_box(Layout *layout, size_t columns)
 {
     Box *box = memory_zeroed(layout->engine, 1, sizeof(Box) + columns * sizeof(Column));
-    if (box) {
-        *(layout->first ? &layout->current->next : &layout->first) = box;
-        layout->current = box;
-    }
+
+    if (!box)
+        return NULL;
+    if (layout->first)
+        layout->current->next = box;
+    else
+        layout->first = box;
+    layout->current = box;
     return box;
 }
 
+/* One blank line for each axis above the last two on which this row starts afresh. */
 static size_t plane_gap(const View *b, size_t row)
 {
     size_t gap = 0;
-    for (int axis = b->rank - 2; axis > 0 && row % b->shape[axis] == 0; axis--, gap++)
+
+    for (int axis = b->rank - 2; axis > 0 && row % b->shape[axis] == 0; axis--) {
         row /= b->shape[axis];
+        gap++;
+    }
     return gap;
 }
 
 size_t gap_above(const Layout *layout, const Box *box, const View *b, size_t row)
 {
-    size_t columns = view_columns(b), rank = 1;
+    size_t columns = view_columns(b);
+    size_t rank = 1; /* The greatest among the items of this row and the one above. */
 
     if (row == 0 || (layout->joins_planes && box == layout->first))
         return 0;
-    for (size_t i = (row - 1) * columns; box->depth > 1 && i < (row + 1) * columns; i++)
-        rank = max_size(rank, (size_t)cell_view(&view_cells(b)[i]).rank);
+    if (box->depth > 1 && !layout->style->as_dyalog)
+        for (size_t i = (row - 1) * columns; i < (row + 1) * columns; i++)
+            rank = max_size(rank, (size_t)cell_view(&view_cells(b)[i]).rank);
     return plane_gap(b, row) + rank - 1;
 }
 
@@ -56,6 +67,7 @@ static size_t plain_height(const Layout *layout, const Box *box, const View *b, 
     return height;
 }
 
+/* An empty array is only blank lines. GNU APL's number of them follows no simple rule. */
 static void measure_empty(Layout *layout, Box *box, const View *b)
 {
     Shape leading = shape_of(b);
@@ -63,6 +75,11 @@ static void measure_empty(Layout *layout, Box *box, const View *b)
     size_t rows = min_size(shape_count(&leading), LARGEST_EXTENT);
 
     box->tallest_row = 1;
+    if (layout->style->as_dyalog) {
+        box->width = is_text(b) ? view_columns(b) : 0;
+        box->height = rows && rows < LARGEST_EXTENT ? plain_height(layout, box, b, rows) : rows;
+        return;
+    }
     box->height = rows > 1 ? rows : 0;
     if (b->rank == 1)
         box->height = view_is_simple(b) || layout->style != &plain_style;
@@ -79,12 +96,13 @@ static void widen(uint8_t *part, int length)
 static void measure_number(const Layout *layout, Column *column, Number number)
 {
     uint8_t text[NUMERAL_BYTES];
+    Notation notation = notation_in(layout, column);
     Parts parts = {0};
 
-    if (number.is_integer && !column->is_scaled)
+    if (is_shown_in_full(&number, notation))
         parts.whole = count_digits(magnitude_of(number.integer)) + (number.integer < 0);
     else
-        parts = write_numeral(text, &number, notation_in(layout, column));
+        parts = write_numeral(text, &number, notation);
     column->whole = max_size(column->whole, (size_t)parts.whole);
     widen(&column->fraction, parts.fraction);
     widen(&column->exponent, parts.exponent);
@@ -93,11 +111,18 @@ static void measure_number(const Layout *layout, Column *column, Number number)
     column->has_number = true;
 }
 
+/* Makes room for an item that is not a number. */
+static void fit_item(const Layout *layout, Column *column, size_t width)
+{
+    size_t *room = layout->style->as_dyalog ? &column->apart : &column->whole;
+    *room = max_size(*room, width);
+}
+
 static void measure_character(Layout *layout, Column *column, uint32_t code)
 {
     bool quoted = layout->style->quotes_text;
     layout->type = type_wider(layout->type, type_of_character(code));
-    column->whole = max_size(column->whole, quoted ? 3 : 1);
+    fit_item(layout, column, quoted ? 3 : 1);
 }
 
 /* Raises *height to that of the item. */
@@ -107,38 +132,49 @@ static Cell measure_nested(Layout *layout, Box *box, Column *column, const Cell 
     View view = cell_view(item);
     const Box *before = layout->current;
 
-    TRY(measure(layout, &view, column->is_scaled));
+    TRY(measure(layout, &view, column->is_scaled && !layout->style->as_dyalog));
     const Box *inner = before->next;
-    column->whole = max_size(column->whole, outer_width(inner));
-    widen(&column->spacing, layout->style->lines ? 1 : view.rank + !is_text(&view));
+    fit_item(layout, column, outer_width(inner));
+    if (layout->style->as_dyalog)
+        column->padding = 1;
+    else
+        widen(&column->spacing, layout->style->lines ? 1 : view.rank + !is_text(&view));
     box->depth = max_size(box->depth, inner->depth + 1);
     *height = max_size(*height, outer_height(inner));
     return cell_none();
 }
 
 /* One number that needs an exponent gives one to its whole column. */
-static void choose_scaling(const Engine *engine, Box *box, const View *b, bool is_scaled)
+static void choose_scaling(const Layout *layout, Box *box, const View *b, bool is_scaled)
 {
+    const Engine *engine = layout->engine;
+    Notation notation = {engine->pp, .as_dyalog = layout->style->as_dyalog};
+    bool all_in_full = notation.as_dyalog ? b->type <= RPT_INT32 : type_is_integer(b->type);
     size_t columns = view_columns(b);
 
     for (size_t x = 0; x < columns; x++)
         box->columns[x].is_scaled = is_scaled;
-    if (type_is_integer(b->type) || b->rank < 2)
+    if (all_in_full || b->rank < 2)
         return;
-    for (size_t i = 0, x = 0; i < b->count && !engine->interrupted;
-         i++, x = x + 1 < columns ? x + 1 : 0) {
-        Number number = is_number_at(b, i) ? number_at(b, i) : number_of_integer(0);
-        box->columns[x].is_scaled |= needs_scaling(&number, engine->pp);
-    }
+    for (size_t start = 0; start < b->count && !engine->interrupted; start += columns)
+        for (size_t x = 0; x < columns; x++) {
+            if (!is_number_at(b, start + x))
+                continue;
+            Number number = number_at(b, start + x);
+            box->columns[x].is_scaled |= needs_scaling(&number, notation);
+        }
 }
 
 static Cell measure_items(Layout *layout, Box *box, const View *b)
 {
-    size_t columns = view_columns(b), rows = b->count / columns;
+    size_t columns = view_columns(b);
+    size_t rows = b->count / columns;
 
-    for (size_t row = 0, i = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows; row++) {
         size_t height = 1;
-        for (Column *column = box->columns; column < box->columns + columns; column++, i++) {
+        for (size_t x = 0; x < columns; x++) {
+            Column *column = &box->columns[x];
+            size_t i = row * columns + x;
             TRY(check_interrupt(layout->engine));
             if (is_number_at(b, i))
                 measure_number(layout, column, number_at(b, i));
@@ -152,7 +188,8 @@ static Cell measure_items(Layout *layout, Box *box, const View *b)
     }
     for (size_t row = 1; row < rows; row++)
         box->height += gap_above(layout, box, b, row);
-    box->width = 2 * margin_of(layout, box);
+    box->width = margin_beside(layout, box, &box->columns[0]) +
+                 margin_beside(layout, box, &box->columns[columns - 1]);
     for (size_t x = 0; x < columns; x++)
         box->width += column_width(&box->columns[x]) + (x ? gap_before(&box->columns[x]) : 0);
     return cell_none();
@@ -167,8 +204,9 @@ static Cell measure_inside(Layout *layout, const View *b, bool is_scaled)
     if (!box)
         return out_of_memory(layout->engine);
     box->depth = 1;
+    layout->has_matrix |= b->rank > 1;
     if (has_columns) {
-        choose_scaling(layout->engine, box, b, is_scaled);
+        choose_scaling(layout, box, b, is_scaled);
         return measure_items(layout, box, b);
     }
     if (b->count == 0) {

@@ -6,6 +6,9 @@
 
 #include "format/number.h"
 
+/* The quick way to a float's digits can be wrong in the last of more than this many. */
+enum { SURE_DIGITS = 12 };
+
 static bool float_needs_scaling(double real, int precision)
 {
     double limit = (double)powers_of_ten[precision + (precision == EXACT_DIGITS)];
@@ -18,11 +21,14 @@ static bool is_nearly_real(const Number *number)
     return fabs(number->imaginary) < 1e-10 * fmax(1, fabs(number->real));
 }
 
-bool needs_scaling(const Number *number, int precision)
+bool needs_scaling(const Number *number, Notation notation)
 {
-    return !number->is_integer &&
-           (float_needs_scaling(number->real, precision) ||
-            (!is_nearly_real(number) && float_needs_scaling(number->imaginary, precision)));
+    if (number->is_integer)
+        return !is_shown_in_full(number, notation);
+    if (float_needs_scaling(number->real, notation.precision))
+        return true;
+    return !notation.as_dyalog && !is_nearly_real(number) &&
+           float_needs_scaling(number->imaginary, notation.precision);
 }
 
 static Parts write_decimal(uint8_t *text, Decimal decimal, Notation notation)
@@ -32,14 +38,14 @@ static Parts write_decimal(uint8_t *text, Decimal decimal, Notation notation)
     uint8_t *digits = text + decimal.negative;
     Parts parts = {decimal.negative + (whole > 0 ? whole : 1), 0, 0, 0};
 
-    *text = HIGH_MINUS;
-    if (whole <= 0) {
+    *text = HIGH_MINUS; /* The digits overwrite it unless the number is negative. */
+    if (whole <= 0) {   /* 0.00ddd, which has at most five zeros after the point. */
         memset(digits, '0', 8);
         digits[1] = '.';
         write_digits(digits + 2 - whole, decimal.digits, decimal.count);
-    } else if (whole >= decimal.count) {
+    } else if (whole >= decimal.count) { /* ddd00 */
         write_digits(digits, decimal.digits * powers_of_ten[whole - decimal.count], whole);
-    } else {
+    } else { /* dd.ddd: the whole part moves left to make room for the point. */
         write_digits(digits + 1, decimal.digits, decimal.count);
         for (int i = 0; i < whole; i++)
             digits[i] = digits[i + 1];
@@ -58,6 +64,8 @@ static Parts write_decimal(uint8_t *text, Decimal decimal, Notation notation)
 static Parts write_float(uint8_t *text, double real, Notation notation)
 {
     notation.is_scaled |= float_needs_scaling(real, notation.precision);
+    if (notation.as_dyalog && notation.precision > SURE_DIGITS)
+        return write_decimal(text, decimal_correctly_rounded(real, notation.precision), notation);
     return write_decimal(text, decimal_of_float(real, notation.precision), notation);
 }
 
@@ -69,27 +77,33 @@ static Parts add_imaginary(uint8_t *text, Parts parts, double imaginary, Notatio
     return parts;
 }
 
+/* A part that is below the last digit of the other is shown as 0, or not at all. */
 static Parts write_complex(uint8_t *text, const Number *number, Notation notation)
 {
     double ratio = (double)powers_of_ten[notation.precision];
     bool shows_real =
         notation.precision == EXACT_DIGITS || fabs(number->real) * ratio >= fabs(number->imaginary);
+    bool hides_imaginary = fabs(number->imaginary) * ratio < fabs(number->real);
 
-    notation.is_scaled |= needs_scaling(number, notation.precision);
+    if (!notation.as_dyalog) {
+        notation.is_scaled = notation.is_scaled || needs_scaling(number, notation);
+        hides_imaginary |= is_nearly_real(number);
+    }
     Parts parts = write_float(text, shows_real ? number->real : 0, notation);
-    if (shows_real &&
-        (fabs(number->imaginary) * ratio < fabs(number->real) || is_nearly_real(number)))
+    if (shows_real && hides_imaginary)
         return parts;
     return add_imaginary(text, parts, number->imaginary, notation);
 }
 
 Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, Notation notation)
 {
-    if (number->is_integer && notation.is_scaled)
+    if (is_shown_in_full(number, notation))
+        return (Parts){.whole = write_integer(text, number->integer)};
+    if (number->is_integer) {
+        notation.is_scaled = true;
         return write_decimal(text, decimal_of_integer(number->integer, notation.precision),
                              notation);
-    if (number->is_integer)
-        return (Parts){.whole = write_integer(text, number->integer)};
+    }
     if (number->imaginary == 0)
         return write_float(text, number->real, notation);
     return write_complex(text, number, notation);
@@ -101,7 +115,7 @@ size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, Notatio
 
     for (size_t i = at; i < at + n; i++) {
         Number number = number_at(b, i);
-        if (number.is_integer)
+        if (is_shown_in_full(&number, notation))
             next += write_integer(next, number.integer);
         else
             next += parts_length(write_numeral(next, &number, notation));
@@ -113,7 +127,8 @@ size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, Notatio
 size_t number_to_text(char text[NUMBER_TEXT_BYTES], const Cell *number, int digits)
 {
     uint8_t numeral[NUMERAL_BYTES];
-    Number value = number_of_cell(number), real = value;
+    Number value = number_of_cell(number);
+    Number real = value;
     char *next = text;
 
     real.imaginary = 0;

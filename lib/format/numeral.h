@@ -29,7 +29,11 @@ typedef struct {
 typedef struct {
     int precision;
     bool is_scaled; /* Even a number that needs no exponent gets one. */
-    bool omits_e0;
+    bool omits_e0;  /* But not if that exponent is 0. */
+
+    /* Dyalog APL shows only integers of 32 bits in full whatever the precision, gives each part of
+     * a complex number its own form, and has no error in its last digit. */
+    bool as_dyalog;
 } Notation;
 
 static inline Number number_of_integer(int64_t integer)
@@ -78,13 +82,23 @@ static inline int parts_length(Parts parts)
 static inline int write_integer(uint8_t *text, int64_t integer)
 {
     int count = count_digits(magnitude_of(integer));
-    *text = HIGH_MINUS;
+    *text = HIGH_MINUS; /* The digits overwrite it unless the number is negative. */
     write_digits(text + (integer < 0), magnitude_of(integer), count);
     return count + (integer < 0);
 }
 
+/* Whether a number is an integer whose every digit is shown. */
+static inline bool is_shown_in_full(const Number *number, Notation notation)
+{
+    if (!number->is_integer || notation.is_scaled)
+        return false;
+    return !notation.as_dyalog || number->integer == (int32_t)number->integer ||
+           notation.precision == EXACT_DIGITS ||
+           magnitude_of(number->integer) < powers_of_ten[notation.precision];
+}
+
 /* Whether a part is too large or too small to show without an exponent. */
-bool needs_scaling(const Number *number, int precision);
+bool needs_scaling(const Number *number, Notation notation);
 
 /* Leaves out a part of a complex number that is lost beside the other. */
 Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, Notation notation);
@@ -99,10 +113,13 @@ static inline void fill_codes(uint32_t *codes, uint32_t code, size_t n)
 static inline void copy_numeral(const Engine *engine, uint32_t *codes, const uint8_t *text,
                                 size_t n)
 {
-    for (size_t i = 0; i < n; i++)
-        codes[i] = text[i] == '.'          ? engine->fc[FC_POINT]
-                   : text[i] == HIGH_MINUS ? engine->fc[FC_MINUS]
-                                           : text[i];
+    for (size_t i = 0; i < n; i++) {
+        codes[i] = text[i];
+        if (text[i] == '.')
+            codes[i] = engine->fc[FC_POINT];
+        if (text[i] == HIGH_MINUS)
+            codes[i] = engine->fc[FC_MINUS];
+    }
 }
 
 /* Writes items at..at+n-1 of a numeric view, each with a blank after it, and returns the length.

@@ -27,6 +27,7 @@ const Primitive dyalog_primitive_table[] = {
     {ROW("⍋", GRADE_UP, COLLATE_UP), .monadic = dictionary_grade_up, .dyadic = grade_up_collated},
     {ROW("⍒", GRADE_DOWN, COLLATE_DOWN), .monadic = dictionary_grade_down,
      .dyadic = grade_down_collated},
+    {ROW("⍕", FORMAT, FORMAT_BY), .monadic = dyalog_format, .dyadic = dyalog_format_by},
     {ROW("⊣", SAME, LEFT), MONAD_SELECTS, .monadic = same, .dyadic = left_tack},
     {NULL},
 };
