@@ -48,7 +48,7 @@ static Cell depth_of(Engine *engine, const Cell *b, bool *uniform)
     const Cell *cells = view_cells(&items);
     int64_t deepest = 0;
 
-    if (items.type != RPT_CELLS)
+    if (items.type != RPT_CELLS || cell_is_namespace(b))
         return cell_integer(items.rank > 0);
     TRY(check_stack(engine));
     TRY(check_interrupt(engine));

@@ -123,11 +123,11 @@ Cell array_settle(Engine *engine, Cell array)
 
     if (items.type != RPT_CELLS)
         return view_item(engine, &items, 0);
+    if (items.rank == 0 && cell_is_simple_scalar(view_cells(&items)))
+        return cell_share(view_cells(&items));
     RavelType type = packed_type(view_cells(&items), max_size(items.count, 1));
     if (type == RPT_CELLS)
         return cell_move(&b);
-    if (items.rank == 0)
-        return cell_share(view_cells(&items));
 
     Cell z = array_like(engine, type, &items);
     TRY(z);

@@ -1,6 +1,7 @@
 /* cell.c: counting references in bulk, and freeing values without recursion. */
 #include "value/cell.h"
 
+#include "value/namespace.h"
 #include "value/store.h"
 
 enum { BATCH = 256 };
@@ -85,6 +86,16 @@ static Value *drop_user_onto(Value *dead, Value *value)
     return dead;
 }
 
+static Value *drop_namespace_onto(Value *dead, Value *value)
+{
+    Namespace *fields = value_ravel(value);
+
+    dead = drop_onto(dead, fields->values, fields->keys->count);
+    namespace_finish(fields);
+    value_free(value);
+    return dead;
+}
+
 static NOINLINE void destroy_nested(Value *dead)
 {
     while (dead) {
@@ -92,6 +103,10 @@ static NOINLINE void destroy_nested(Value *dead)
         Value *rest = (Value *)value->references;
         if (UNLIKELY(value->has_store)) {
             dead = drop_user_onto(rest, value);
+            continue;
+        }
+        if (UNLIKELY(value_is_namespace(value))) {
+            dead = drop_namespace_onto(rest, value);
             continue;
         }
         dead = drop_onto(rest, value_ravel(value), value->count ? value->count : 1);
