@@ -9,32 +9,51 @@ typedef struct {
     int64_t skip;            /* Negative if not given. */
     char *types, *encoding;  /* NULL, or from memory_new. */
     Cell fill;               /* For an empty cell among numbers; or none. */
+    char **missing_words;    /* What else counts as empty there. Both are from memory_new. */
+    double *missing_numbers;
+    size_t missing_word_count, missing_number_count;
 } CsvOptions;
 
-/* The cells of a file as strings, row by row, without its empty rows. */
+/* csv_options.c: sets the options that an axis names. Returns none or an error. */
+Cell csv_read_options(Engine *engine, const Cell *axis, CsvOptions *options);
+void csv_options_release(CsvOptions *options);
+
+/* The cells of a file, without its empty rows. */
 typedef struct {
-    RavelBuilder text;
-    size_t *starts; /* Of each cell, in the text. */
-    size_t *lines;  /* Where each row begins, counted from 1. */
+    Engine *engine;
+    char *text;    /* Row by row, each cell ending in a null. It has room for the whole file. */
+    size_t *lines; /* Where each row begins, counted from 1. */
     size_t rows, width;
     size_t used_width; /* Without the columns at the right that hold nothing. */
+    size_t widest;     /* The most cells in any row, even one that was refused. */
     char separator;
 } CsvTable;
 
-static inline const char *csv_cell(const CsvTable *table, size_t row, size_t column)
+static inline const char *csv_next_cell(const char *cell)
 {
-    return (const char *)table->text.ravel + table->starts[row * table->width + column];
+    return cell + strlen(cell) + 1;
 }
 
+/* Lines of text, which may end in LF, CRLF or CR. */
+typedef struct {
+    const char *at, *end;
+    size_t number; /* Of the latest one taken. */
+} CsvLines;
+
+/* csv_split.c: moves past a line, and gives its length. */
+size_t csv_take_line(CsvLines *lines);
+
+/* Fills the table afresh with up to so many rows, which must be equally long. */
+Cell csv_split(CsvTable *table, char separator, CsvLines lines, size_t most_rows);
+
+/* csv_layout.c: finds the table in n bytes, and fills one that has only its engine set. */
+Cell csv_read_table(CsvTable *table, const CsvOptions *options, const char *bytes, size_t n);
 void csv_table_release(CsvTable *table);
 
-/* Fills a table that has only its empty `text` from n bytes of UTF-8. */
-Cell csv_split(CsvTable *table, const CsvOptions *options, const char *bytes, size_t n);
-
-/* The table's numbers and text, arranged as the options say. */
+/* csv_values.c: the table's numbers and text, arranged as the options say. */
 Cell csv_values(const CsvTable *table, const CsvOptions *options);
 
-/* Adds an array that is arranged as the options say. */
+/* csv_write.c: adds an array that is arranged as the options say. */
 Cell csv_join(RavelBuilder *z, const CsvOptions *options, const Cell *array);
 
 /* Whether a spreadsheet would run this text, once any apostrophes at its start were gone. Writing
