@@ -19,8 +19,9 @@ typedef struct PooledString {
 
 Cell number_from_ascii(Engine *engine, const char *text, size_t n)
 {
-    PlainNumber plain = scan_plain_number(text);
-    if (is_plain_number(&plain) && plain.end == text + n)
+    char copy[PLAIN_DIGITS + sizeof "-."] = ""; /* With a null, for the scan to stop at. */
+    PlainNumber plain = scan_plain_number(memcpy(copy, text, min_size(n, sizeof copy - 1)));
+    if (is_plain_number(&plain) && (size_t)(plain.end - copy) == n)
         return plain_number_value(&plain);
 
     SCRATCH uint32_t *codes = memory_new(engine, n + 1, sizeof *codes);

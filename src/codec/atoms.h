@@ -49,7 +49,7 @@ static inline Cell plain_number_value(const PlainNumber *number)
 }
 
 /* The real number that n bytes spell, whatever the locale; else BAD_NUMBER. An integer that needs
- * more than 64 bits becomes a float. The byte after them must be readable, and no digit. */
+ * more than 64 bits becomes a float.  */
 Cell number_from_ascii(Engine *engine, const char *text, size_t n);
 
 /* Writes a real number so that it reads back exactly, with a null, and gives its length. */
