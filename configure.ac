@@ -33,6 +33,21 @@ RAVEL_TRY_FLAG([CORE_TUNING], [-fno-tree-slp-vectorize])
 LIBS="-lm $LIBS"
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([iconv_open], [iconv])
+
+# What is not in POSIX. src/eval/stack.c and src/io/output.c have their own ways round the first two.
+AC_CHECK_FUNCS([makecontext __fpending])
+ravel_saved_cppflags=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS -D_GNU_SOURCE"
+AC_CHECK_DECLS([memrchr, strchrnul, fwrite_unlocked, mkostemp, getentropy, lgammal_r, SOCK_CLOEXEC], [],
+  [ravel_fallbacks="-include $srcdir/lib/portable/fallbacks.h"], [
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>])
+CPPFLAGS=$ravel_saved_cppflags
 
 # Only the program needs readline, and only the tests need Check.
 AC_CHECK_HEADER([readline/readline.h], [], [AC_MSG_ERROR([GNU readline is required])], [#include <stdio.h>])
@@ -43,7 +58,7 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 # The libraries that both the program and libapl use.
 PKG_CHECK_MODULES([FFI], [libffi])
-AC_SUBST([TOOL_CFLAGS], [$FFI_CFLAGS])
+AC_SUBST([TOOL_CFLAGS], ["$ravel_fallbacks $FFI_CFLAGS"])
 AC_SUBST([TOOL_LIBS], [$FFI_LIBS])
 
 # RAVEL_OPTIONAL(NAME, PURPOSE, MODULE, HEADER, FUNCTION, [PRELUDE]) adds a library if it is there, defines

@@ -115,8 +115,10 @@ static void *map_aligned(size_t bytes, size_t alignment)
     munmap(start, before);
     if (before < alignment)
         munmap(start + before + bytes, alignment - before);
+#ifdef MADV_HUGEPAGE
     if (alignment == HUGE_PAGE)
         madvise(start + before, bytes, MADV_HUGEPAGE);
+#endif
     return start + before;
 }
 
@@ -180,6 +182,17 @@ static Block split_spare(Heap *heap, size_t i, size_t bytes)
     return (Block){(char *)spare->start - bytes, bytes};
 }
 
+/* Only Linux can move a page. Otherwise it is given up, and `to` keeps its own fresh one. */
+static void move_page(void *to, void *from)
+{
+#ifdef MREMAP_FIXED
+    if (mremap(from, HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED, to) != MAP_FAILED)
+        return;
+#endif
+    (void)to;
+    munmap(from, HUGE_PAGE);
+}
+
 /* A fresh mapping, into which the pages of the spare ones move. */
 static Block gather_spares(Heap *heap, size_t bytes)
 {
@@ -187,12 +200,8 @@ static Block gather_spares(Heap *heap, size_t bytes)
 
     for (size_t at = 0; at < z.bytes && heap->spare_count;) {
         Block part = split_spare(heap, 0, z.bytes - at);
-        for (size_t page = 0; page < part.bytes; page += HUGE_PAGE, at += HUGE_PAGE) {
-            char *from = (char *)part.start + page;
-            if (mremap(from, HUGE_PAGE, HUGE_PAGE, MREMAP_MAYMOVE | MREMAP_FIXED,
-                       (char *)z.start + at) == MAP_FAILED)
-                munmap(from, HUGE_PAGE);
-        }
+        for (size_t page = 0; page < part.bytes; page += HUGE_PAGE, at += HUGE_PAGE)
+            move_page((char *)z.start + at, (char *)part.start + page);
         heap->held -= part.bytes;
     }
     return z;

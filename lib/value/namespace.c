@@ -286,10 +286,9 @@ Cell namespace_remove(Engine *engine, const Cell *space, size_t position)
     return cell_none();
 }
 
-static int compare_positions(const void *a, const void *b, void *keys)
+static int compare_by_address(const void *a, const void *b)
 {
-    const Cell *names = keys;
-    return compare_keys(&names[*(const size_t *)a], &names[*(const size_t *)b]);
+    return compare_keys((const Cell *)*(const size_t *)a, (const Cell *)*(const size_t *)b);
 }
 
 size_t *namespace_sorted(Engine *engine, const Cell *space)
@@ -299,9 +298,12 @@ size_t *namespace_sorted(Engine *engine, const Cell *space)
 
     if (!order)
         return NULL;
+    /* qsort passes no context, so it sorts the keys' addresses, which then become positions. */
     for (size_t i = 0; i < keys->count; i++)
-        order[i] = i;
-    qsort_r(order, keys->count, sizeof *order, compare_positions, keys->names);
+        order[i] = (size_t)&keys->names[i];
+    qsort(order, keys->count, sizeof *order, compare_by_address);
+    for (size_t i = 0; i < keys->count; i++)
+        order[i] = (size_t)((const Cell *)order[i] - keys->names);
     return order;
 }
 
