@@ -18,11 +18,22 @@ extern const SystemNames foreign_names;
 extern const SystemNames csv_names;
 extern const SystemNames regex_names;
 extern const SystemNames transfer_names;
+extern const SystemNames map_names;
+extern const SystemNames character_class_names;
+extern const SystemNames exact_cover_names;
+extern const SystemNames limit_names;
+extern const SystemNames left_out_names;
 
 static const SystemNames *const modules[] = {
-    &setting_names,   &status_names,     &definition_names, &trap_names,
-    &character_names, &conversion_names, &fio_names,        &io_names,
-    &foreign_names,   &csv_names,        &regex_names,      &transfer_names,
+    &setting_names,     &status_names,
+    &definition_names,  &trap_names,
+    &character_names,   &conversion_names,
+    &fio_names,         &io_names,
+    &foreign_names,     &csv_names,
+    &regex_names,       &transfer_names,
+    &map_names,         &character_class_names,
+    &exact_cover_names, &limit_names,
+    &left_out_names,
 };
 
 int64_t clock_microseconds(void)
@@ -75,6 +86,7 @@ void system_destroy(Interpreter *apl)
     memory_free(apl->system->workspace);
     reset_variables(apl->system);
     cell_release(&apl->system->arguments);
+    memory_free(apl->system->user_commands);
     memory_free(apl->system);
     apl->system = NULL;
 }

@@ -10,10 +10,12 @@ typedef struct System {
     Cell prompt_fill; /* ⎕PR */
     double time_zone; /* ⎕TZ, in hours, once time_zone_known. */
     bool time_zone_known;
-    int64_t started;             /* Microseconds since 1970. */
-    struct Input *input;         /* Where lines come from. */
-    struct Files *files;         /* ⎕FIO's handles; NULL until first used. */
-    struct Workspace *workspace; /* )WSID and the libraries; NULL until first used. */
+    int64_t started;                   /* Microseconds since 1970. */
+    struct Input *input;               /* Where lines come from. */
+    struct Files *files;               /* ⎕FIO's handles; NULL until first used. */
+    struct Workspace *workspace;       /* )WSID and the libraries; NULL until first used. */
+    struct UserCommand *user_commands; /* Those of ]USERCMD. */
+    size_t user_command_count;
 } System;
 
 /* A table of ⎕ names. */
@@ -39,6 +41,9 @@ void time_stamp(Interpreter *apl, int64_t microseconds, int64_t stamp[7]);
 /* Monadic ⎕CR and ⎕FX. */
 Cell canonical_representation(Interpreter *apl, const Cell *axis, Cell b);
 Cell fix_function(Interpreter *apl, const Cell *axis, Cell b);
+
+/* The first line of a function whose brackets or parentheses do not pair up, or 0. */
+size_t first_unbalanced_line(const Definition *definition);
 
 /* ⎕AV[position], counted from 0, and the other way round; 256 for a character that it lacks. */
 uint32_t atomic_character(size_t position);

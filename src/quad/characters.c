@@ -87,7 +87,12 @@ static Cell unicode_item(Engine *engine, const Cell *item)
     return cell_character((uint32_t)code);
 }
 
-/* Between types of one width, a code is the same bits as a character or as an integer. */
+/* Between types of one width, a code is the same bits as a character or as an integer. So a copy
+ * into the counterpart of the result's type does the conversion. */
+static const RavelType counterparts[RPT_COUNT] = {
+    [RPT_INT8] = RPT_UNICODE8, [RPT_INT16] = RPT_UNICODE16, [RPT_INT32] = RPT_UNICODE32,
+    [RPT_UNICODE8] = RPT_INT8, [RPT_UNICODE16] = RPT_INT16, [RPT_UNICODE32] = RPT_INT32};
+
 static Cell unicode(Interpreter *apl, const Cell *axis, Cell right)
 {
     OWNED Cell b = right;
@@ -106,7 +111,7 @@ static Cell unicode(Interpreter *apl, const Cell *axis, Cell right)
     RavelType to = is_text ? number_type : text_type;
     OWNED Cell z = array_like(&apl->engine, to, &items);
     TRY(z);
-    RavelType same_bits = is_text ? to - RPT_INT8 + RPT_UNICODE8 : to - RPT_UNICODE8 + RPT_INT8;
+    RavelType same_bits = counterparts[to];
     TRY(ravel_copy(&apl->engine, ravel_to_fill(&z), same_bits, 0, &items, 0, items.count));
     return array_done(&apl->engine, cell_move(&z));
 }
@@ -151,9 +156,10 @@ static Cell stored_as(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 
     (void)axis;
     TRY(read_string(engine, &a, &name));
-    while (strcmp(name, type_names[type]) != 0)
-        if (type++ == RPT_CELLS)
-            return fail(engine, DOMAIN_ERROR, "%s is not a ravel type", name);
+    while (type <= RPT_CELLS && strcmp(name, type_names[type]) != 0)
+        type++;
+    if (type > RPT_CELLS)
+        return fail(engine, DOMAIN_ERROR, "%s is not a ravel type", name);
     if (cell_is_simple_scalar(&b))
         return item_stored_as(engine, type, cell_move(&b));
     if (type == RPT_CELLS || type == items.type)

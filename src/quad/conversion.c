@@ -95,12 +95,14 @@ static int64_t bits_of(double real)
     return bits;
 }
 
+/* GNU APL's numbers for the kinds of scalar. */
 static int64_t cell_type(const Cell *scalar)
 {
-    return cell_is_character(scalar) ? 2
-           : cell_is_integer(scalar) ? 16
-           : cell_is_float(scalar)   ? 32
-                                     : 64;
+    if (cell_is_character(scalar))
+        return 2;
+    if (cell_is_integer(scalar))
+        return 16;
+    return cell_is_float(scalar) ? 32 : 64;
 }
 
 static int64_t primary_bits(const Cell *scalar)
@@ -223,6 +225,9 @@ static Cell choose_conversion(Engine *engine, const Cell *a, int64_t *number)
     }
     if (*number < 0 && *number > -CONVERSIONS && conversions[-*number].inverse)
         *number = conversions[-*number].inverse;
+    bool is_internal = *number == 31 || *number == 32 || (*number >= 42 && *number <= 45);
+    if (is_internal)
+        return fail(engine, DOMAIN_ERROR, "GNU APL's %d ⎕CR is left out", (int)*number);
     if ((uint64_t)*number >= CONVERSIONS || !conversions[*number].name)
         return fail(engine, DOMAIN_ERROR, "⎕CR has no such conversion");
     return cell_none();

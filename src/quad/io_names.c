@@ -1,5 +1,4 @@
-/* io_names.c: ⎕ and ⍞, and the ⎕ names that read the script, the command line and the environment.
- */
+/* io_names.c: ⎕, ⍞, and the ⎕ names that read the script, the command line and the environment. */
 #include <unistd.h>
 
 #include "io/command.h"
@@ -131,7 +130,8 @@ static Cell read_document(Interpreter *apl, const Cell *b, char *const marks[2])
         if (cell_is_none(&line))
             break;
         TRY(read_string(&apl->engine, &line, &text));
-        if ((end = strstr(text, ending)))
+        end = strstr(text, ending);
+        if (end)
             *end = '\0';
         if (end != text)
             TRY(add_expanded(apl, &z, text, marks));

@@ -228,7 +228,7 @@ static Cell set_ps(Interpreter *apl, Cell value)
     int count;
 
     TRY(read_integers(&apl->engine, &b, items, 2, &count));
-    int64_t style = items[count == 2];
+    int64_t style = count == 2 ? items[1] : items[0];
     if (style < -99 || style > 99 || (style && !is_drawing_style(abs((int)style))))
         return fail(&apl->engine, DOMAIN_ERROR, "the style must be 0, or one of ⎕CR that draws");
     input_of(apl)->boxing = abs((int)style);

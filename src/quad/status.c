@@ -3,14 +3,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "eval/code.h"
 #include "eval/definition.h"
-#include "io/system.h"
+#include "io/output.h"
 #include "value/argument.h"
 #include "value/builder.h"
 #include "value/text.h"
 
-/* The user, and the milliseconds of computing, of connection and of typing, which is not measured.
- */
+/* The user, then milliseconds of computing, of connection, and of typing, which is left at 0. */
 static Cell get_ai(Interpreter *apl)
 {
     int64_t account[] = {1001, clock() / (CLOCKS_PER_SEC / 1000),
@@ -60,6 +60,7 @@ static Cell delay(Interpreter *apl, const Cell *axis, Cell right)
     TRY(read_number(&apl->engine, &b, &seconds));
     if (seconds < 0)
         return fail(&apl->engine, DOMAIN_ERROR, "a delay cannot be negative");
+    output_flush(apl);
     for (;;) {
         double elapsed = (double)(clock_microseconds() - started) / 1e6;
         TRY(check_interrupt(&apl->engine));
@@ -81,6 +82,18 @@ static Cell get_lc(Interpreter *apl)
 
 enum { FRAME_NAME = 1, FRAME_LINE, FRAME_POSITION, FRAME_STATEMENT };
 
+static Cell statement_as_written(Interpreter *apl, const Frame *frame)
+{
+    const Statement *statement = frame->statement;
+
+    if (!statement || !statement->token_count)
+        return frame_statement(apl, frame);
+    View line = cell_view(statement->text);
+    size_t start = statement->tokens[0].start;
+    size_t end = statement->tokens[statement->token_count - 1].end;
+    return vector_slice(&apl->engine, &line, start, end - start);
+}
+
 static Cell describe_frame(Interpreter *apl, const Frame *frame, int64_t aspect)
 {
     bool is_function = frame->kind == FRAME_FUNCTION;
@@ -88,11 +101,12 @@ static Cell describe_frame(Interpreter *apl, const Frame *frame, int64_t aspect)
     if (aspect == FRAME_LINE)
         return cell_integer(is_function ? (int64_t)frame_line(frame) : 0);
     if (aspect == FRAME_STATEMENT)
-        return frame_statement(apl, frame);
+        return statement_as_written(apl, frame);
     if (!is_function) {
-        static const char *const marks[2][2] = {{"◊", "◊[0]"}, {"⍎", "⍎[0]"}};
-        return text_from_string(&apl->engine,
-                                marks[frame->kind == FRAME_EXECUTE][aspect == FRAME_POSITION]);
+        char mark[16];
+        snprintf(mark, sizeof mark, "%s%s", frame->kind == FRAME_EXECUTE ? "⍎" : "◊",
+                 aspect == FRAME_POSITION ? "[0]" : "");
+        return text_from_string(&apl->engine, mark);
     }
     return aspect == FRAME_NAME
                ? text_from_string(&apl->engine, frame->definition->header.name->name)

@@ -127,6 +127,25 @@ static Cell standard_message(Engine *engine, const int64_t type[2])
                                         : error_class(error_of_type(type))->text);
 }
 
+/* ⎕ES 0 0. ⎕EM and ⎕ET tell of the innermost frame that has a fault. A line of input or a ⍎ soon
+ * ends, which would bring an older one back into view, so those of the frames beneath are blanked
+ * too, as far as the running function's. */
+static Cell forget_error(Interpreter *apl)
+{
+    Frame *frame = apl->frame;
+
+    for (; frame && frame->kind != FRAME_FUNCTION; frame = frame->caller) {
+        if (frame->fault) {
+            frame->fault->error = NO_ERROR;
+            memset(frame->fault->type, 0, sizeof frame->fault->type);
+        }
+    }
+    if (!frame)
+        fault_clear(&apl->last_fault);
+    fault_clear(&apl->in_flight);
+    return keep_trapped_fault(apl);
+}
+
 /* ⎕ES message, ⎕ES type, and message ⎕ES type. An empty B signals nothing, and a type of 0 0
  * resets ⎕EM and ⎕ET. */
 static Cell simulate_with_message(Interpreter *apl, const Cell *axis, Cell left, Cell right)
@@ -149,10 +168,8 @@ static Cell simulate_with_message(Interpreter *apl, const Cell *axis, Cell left,
         TRY(read_integers(engine, &b, type, 2, &count));
     if (count != 2)
         return fail(engine, DOMAIN_ERROR, "an error type is two integers");
-    if (type[0] == 0 && type[1] == 0) {
-        fault_clear(&apl->in_flight);
-        return keep_trapped_fault(apl);
-    }
+    if (type[0] == 0 && type[1] == 0)
+        return forget_error(apl);
 
     a = cell_is_none(&a) ? standard_message(engine, type) : as_characters(engine, cell_move(&a));
     TRY(a);
