@@ -49,34 +49,66 @@ static void sync_directory(const char *path)
     }
 }
 
+/* A file that is being written, and that is not yet under its real name. */
+typedef struct {
+    int descriptor;
+    char name[PATH_MAX + 64]; /* Empty while it has none. */
+} Draft;
+
+/* A file with no name vanishes if the process is killed. Not every file system can make one, and
+ * naming it later takes /proc. */
+static bool open_draft(Draft *draft, const char *directory)
+{
+    draft->name[0] = '\0';
+    draft->descriptor = -1;
+    if (access("/proc/self/fd", X_OK) == 0)
+        draft->descriptor = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (draft->descriptor < 0) {
+        snprintf(draft->name, sizeof draft->name, "%s/.apl-XXXXXX", directory);
+        draft->descriptor = mkostemp(draft->name, O_CLOEXEC);
+    }
+    return draft->descriptor >= 0;
+}
+
+/* Only rename replaces a file in one step, and it needs a name to start from. */
+static bool name_draft(Draft *draft, const char *directory)
+{
+    char link[32];
+
+    if (draft->name[0])
+        return true;
+    snprintf(link, sizeof link, "/proc/self/fd/%d", draft->descriptor);
+    snprintf(draft->name, sizeof draft->name, "%s/.apl-%d-%lld", directory, (int)getpid(),
+             (long long)clock_microseconds());
+    return linkat(AT_FDCWD, link, AT_FDCWD, draft->name, AT_SYMLINK_FOLLOW) == 0;
+}
+
 Cell replace_file(Interpreter *apl, const char *path, FileWriter *writer, const Cell *contents)
 {
-    char target[PATH_MAX]; /* A symbolic link stays one. */
-    char temporary[PATH_MAX + sizeof "/.apl-XXXXXX"];
+    char target[PATH_MAX]; /* What the path leads to, so that a symbolic link stays one. */
+    char copy[PATH_MAX];
+    Draft draft;
     mode_t mode;
 
     TRY(choose_mode(apl, path, &mode));
     if (!realpath(path, target))
         snprintf(target, sizeof target, "%s", path);
-    char copy[PATH_MAX];
     const char *directory = dirname(memcpy(copy, target, PATH_MAX));
     mkdir(directory, ACCESSPERMS);
-    snprintf(temporary, sizeof temporary, "%s/.apl-XXXXXX", directory);
-    int descriptor = mkostemp(temporary, O_CLOEXEC);
-    if (descriptor < 0)
+    if (!open_draft(&draft, directory))
         return fail_system(apl, directory);
 
-    FILE *file = fdopen(descriptor, "w");
+    FILE *file = fdopen(draft.descriptor, "w");
     Cell outcome = file ? writer(apl, file, contents) : fail_system(apl, path);
-    fchmod(descriptor, mode);
-    if (!cell_failed(&outcome) && (fflush(file) || fsync(descriptor)))
+    fchmod(draft.descriptor, mode);
+    if (!cell_failed(&outcome) &&
+        (fflush(file) || fsync(draft.descriptor) || !name_draft(&draft, directory)))
         outcome = fail_system(apl, path);
-    if ((file ? fclose(file) : close(descriptor)) && !cell_failed(&outcome))
-        outcome = fail_system(apl, path);
-    if (!cell_failed(&outcome) && rename(temporary, target))
+    int closing = file ? fclose(file) : close(draft.descriptor);
+    if (!cell_failed(&outcome) && (closing || rename(draft.name, target)))
         outcome = fail_system(apl, path);
     if (cell_failed(&outcome))
-        unlink(temporary);
+        unlink(draft.name);
     else
         sync_directory(directory);
     return outcome;
