@@ -1,6 +1,6 @@
 /* regex.c: ⎕RE, on PCRE2's 32-bit library, so that positions count characters. */
 #include "config.h"
-#include "io/system.h"
+#include "io/input.h"
 #include "value/argument.h"
 #include "value/builder.h"
 
@@ -18,6 +18,7 @@ typedef struct {
     size_t searched;
     pcre2_general_context *allocator;
     pcre2_compile_context *compiler;
+    pcre2_match_context *matcher;
     pcre2_code *code;
     pcre2_match_data *match;
 } Regex;
@@ -25,6 +26,7 @@ typedef struct {
 static void regex_release(Regex *regex)
 {
     pcre2_match_data_free(regex->match);
+    pcre2_match_context_free(regex->matcher);
     pcre2_code_free(regex->code);
     pcre2_compile_context_free(regex->compiler);
     pcre2_general_context_free(regex->allocator);
@@ -81,11 +83,34 @@ static Cell library_error(Engine *engine, int code, const char *place, size_t at
     PCRE2_UCHAR wide[120];
     char message[COUNT_OF(wide)] = "";
 
+    if (code == PCRE2_ERROR_CALLOUT)
+        return check_interrupt(engine);
     if (code == PCRE2_ERROR_NOMEMORY || code == PCRE2_ERROR_HEAP_FAILED)
         return out_of_memory(engine);
     for (int i = pcre2_get_error_message(code, wide, COUNT_OF(wide)); i-- > 0;)
         message[i] = (char)wide[i];
     return fail(engine, DOMAIN_ERROR, "%s, after %zu characters of the %s", message, at, place);
+}
+
+static int stop_if_interrupted(pcre2_callout_block *block, void *engine)
+{
+    (void)block;
+    return ((Engine *)engine)->interrupted ? PCRE2_ERROR_CALLOUT : 0;
+}
+
+/* One match can take minutes, and PCRE2 can only be stopped from a callout. A callout before each
+ * item of the pattern slows matching down, so they are put in only where someone can type Ctrl-C.
+ */
+static Cell allow_interrupt(Regex *regex)
+{
+    if (!input_of(interpreter_of(regex->engine))->read_terminal)
+        return cell_none();
+    regex->matcher = pcre2_match_context_create(NULL);
+    if (!regex->matcher)
+        return out_of_memory(regex->engine);
+    pcre2_set_callout(regex->matcher, stop_if_interrupted, regex->engine);
+    regex->options |= PCRE2_AUTO_CALLOUT;
+    return cell_none();
 }
 
 static Cell compile(Regex *regex, const Cell *pattern)
@@ -96,8 +121,10 @@ static Cell compile(Regex *regex, const Cell *pattern)
     int error;
     size_t at;
 
-    if (!(regex->allocator = pcre2_general_context_create(allocate, deallocate, regex->engine)) ||
-        !(regex->compiler = pcre2_compile_context_create(regex->allocator)))
+    TRY(allow_interrupt(regex));
+    regex->allocator = pcre2_general_context_create(allocate, deallocate, regex->engine);
+    regex->compiler = regex->allocator ? pcre2_compile_context_create(regex->allocator) : NULL;
+    if (!regex->compiler)
         return out_of_memory(regex->engine);
     regex->code =
         pcre2_compile(text.ravel, text.count, regex->options | PCRE2_UCP | PCRE2_NEVER_UTF, &error,
@@ -112,7 +139,8 @@ static Cell compile(Regex *regex, const Cell *pattern)
 static Cell find(Regex *regex, const View *codes, size_t at, uint32_t options, int *groups)
 {
     TRY(check_interrupt(regex->engine));
-    *groups = pcre2_match(regex->code, codes->ravel, codes->count, at, options, regex->match, NULL);
+    *groups = pcre2_match(regex->code, codes->ravel, codes->count, at, options, regex->match,
+                          regex->matcher);
     if (*groups == PCRE2_ERROR_JIT_STACKLIMIT)
         return find(regex, codes, at, options | PCRE2_NO_JIT, groups);
     if (*groups == PCRE2_ERROR_NOMATCH)
