@@ -13,7 +13,9 @@ static bool read_whole_number(const char *word, int *number)
     char *end = NULL;
     long value = strtol(word + (negative ? strlen("¯") : 0), &end, 10);
 
-    *number = (int)(value % INT_MAX) * (negative ? -1 : 1);
+    *number = (int)(value % INT_MAX);
+    if (negative)
+        *number = -*number;
     return *word && !*end;
 }
 
@@ -61,7 +63,7 @@ static Cell more(Interpreter *apl, const Arguments *arguments)
         print(apl, "%s\n", *particulars ? particulars : "NO )MORE ERROR INFO");
         return cell_none();
     }
-    if (strcasecmp(arguments->word[0], "AUTO"))
+    if (strcasecmp(arguments->word[0], "AUTO") != 0)
         return refuse(apl, "BAD COMMAND");
     input->always_more =
         arguments->count > 1 ? !strcasecmp(arguments->word[1], "ON") : !input->always_more;
@@ -78,8 +80,12 @@ static Cell host(Interpreter *apl, const Arguments *arguments)
     FILE *pipe = popen(arguments->rest, "re"); /* NOLINT(cert-env33-c): that is the command. */
     if (!pipe)
         return fail(&apl->engine, SYSTEM_ERROR, "cannot start a shell: %s", strerror(errno));
-    for (ssize_t n; !input_of(apl)->ended && (n = read(fileno(pipe), bytes, sizeof bytes)) > 0;)
+    while (!input_of(apl)->ended) {
+        ssize_t n = read(fileno(pipe), bytes, sizeof bytes);
+        if (n <= 0)
+            break;
         apl->hooks.output.write(apl->hooks.output.context, bytes, n);
+    }
     print(apl, "\n%d \n", pclose(pipe));
     return cell_none();
 }
@@ -104,11 +110,45 @@ static Cell boxing(Interpreter *apl, const Arguments *arguments)
     return cell_none();
 }
 
+/* A terminal's reports follow this. A script's output is never coloured. */
+static Cell colour(Interpreter *apl, const Arguments *arguments)
+{
+    Input *input = input_of(apl);
+    const char *word = arguments->word[0];
+
+    if (!word) {
+        print_aside(apl, "]COLOR/XTERM %s\n", input->colour_on ? "ON" : "OFF");
+    } else if (strcasecmp(word, "ON") == 0 || strcasecmp(word, "OFF") == 0) {
+        input->colour_on = strcasecmp(word, "ON") == 0;
+    } else {
+        record_particulars(&apl->engine, "give ON or OFF");
+        return refuse(apl, "BAD COMMAND+");
+    }
+    return cell_none();
+}
+
 static Cell next_file(Interpreter *apl, const Arguments *arguments)
 {
+    const Source *source = input_of(apl)->source;
+
     (void)arguments;
-    if (input_of(apl)->source && input_of(apl)->source->file)
+    if (source && (source->file || source->below))
         input_drop(input_of(apl));
+    return cell_none();
+}
+
+/* Reads from the keyboard until ]NEXTFILE, and then goes on with the script. */
+static Cell push_file(Interpreter *apl, const Arguments *arguments)
+{
+    (void)arguments;
+    return input_add(apl, NULL, "", false) ? cell_none() : out_of_memory(&apl->engine);
+}
+
+/* ]EXPECT tells GNU APL's test runner how many errors are due, and otherwise does nothing. */
+static Cell expect(Interpreter *apl, const Arguments *arguments)
+{
+    (void)apl;
+    (void)arguments;
     return cell_none();
 }
 
@@ -119,6 +159,10 @@ const Command basic_commands[] = {
     {")MORE", more, 0, 2, "[AUTO [ON|OFF]]", true},
     {")OFF", off, 0, 1, "[status]", true},
     {"]BOXING", boxing, 0, 1, "[ON|OFF|style]", true},
+    {"]COLOR", colour, 0, 1, "[ON|OFF]", true},
+    {"]EXPECT", expect, 1, 1, "count", true},
     {"]NEXTFILE", next_file, 0, 0, "", true},
+    {"]PUSHFILE", push_file, 0, 0, "", true},
+    {"]XTERM", colour, 0, 1, "[ON|OFF]", true},
     {NULL},
 };

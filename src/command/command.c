@@ -4,14 +4,15 @@
 #include <stdarg.h>
 #include <strings.h>
 
-#include "value/builder.h"
+#include "io/bytes.h"
 #include "value/text.h"
 
 const Command *command_at(const Interpreter *apl, size_t i)
 {
     const Command *const tables[] = {
-        basic_commands,   name_commands,     state_commands, workspace_commands,
-        library_commands, exchange_commands, help_commands,  input_of(apl)->session_commands};
+        basic_commands,     name_commands,    state_commands,
+        workspace_commands, library_commands, exchange_commands,
+        help_commands,      user_commands,    input_of(apl)->session_commands};
 
     for (size_t k = 0; k < COUNT_OF(tables); k++)
         for (const Command *command = tables[k]; command && command->name; command++)
@@ -30,6 +31,14 @@ Cell refuse(Interpreter *apl, const char *format, ...)
     return cell_error(USER_ERROR);
 }
 
+Cell refusal_aside(Interpreter *apl, Cell outcome)
+{
+    if (!input_of(apl)->asides || !failed_with(&outcome, USER_ERROR))
+        return outcome;
+    print_aside(apl, "%s\n", input_of(apl)->refusal);
+    return cell_none();
+}
+
 Cell after_unwinding(Interpreter *apl, Sequel *sequel, Cell argument)
 {
     TRY(argument);
@@ -41,7 +50,11 @@ Cell after_unwinding(Interpreter *apl, Sequel *sequel, Cell argument)
 /* The bytes of the blank that starts the text; 0 if none does. */
 static size_t blank_bytes(const char *text)
 {
-    return *text == ' ' || *text == '\t' ? 1 : strncmp(text, "\u00A0", 2) ? 0 : 2;
+    static const char no_break_space[] = "\u00A0";
+
+    if (*text == ' ' || *text == '\t')
+        return 1;
+    return strncmp(text, no_break_space, strlen(no_break_space)) == 0 ? strlen(no_break_space) : 0;
 }
 
 static char *after_blanks(char *text)
@@ -72,23 +85,60 @@ static bool ends_words(const char *text)
     return !*text || *text == '#' || !strncmp(text, "⍝", strlen("⍝"));
 }
 
-static Cell dispatch(Interpreter *apl, const char *name, const Arguments *arguments)
+static const Command *find_command(const Interpreter *apl, const char *name)
+{
+    for (size_t i = 0;; i++) {
+        const Command *command = command_at(apl, i);
+        if (!command || strcasecmp(command->name, name) == 0)
+            return command;
+    }
+}
+
+static Cell refuse_unknown(Interpreter *apl, const char *name)
+{
+    if (is_left_out_command(name)) {
+        apl->engine.particulars[0] = '\0';
+        return refusal_aside(apl, refuse(apl, "BAD COMMAND: GNU APL's %s is left out", name));
+    }
+    record_particulars(&apl->engine, "there is no %s; )HELP lists the commands", name);
+    Cell refusal = refuse(apl, "BAD COMMAND");
+    return *name == ']' ? refusal_aside(apl, refusal) : refusal;
+}
+
+/* The particulars of the latest error outlast a command, for )MORE. But they must not be shown
+ * beneath the command's own refusal, as if they explained it. */
+static Cell run_found(Interpreter *apl, const Command *command, const Arguments *arguments)
+{
+    char earlier[PARTICULARS_BYTES];
+
+    memcpy(earlier, apl->engine.particulars, sizeof earlier);
+    Cell outcome = command->run(apl, arguments);
+    if (!failed_with(&outcome, USER_ERROR))
+        return outcome;
+    bool has_own = strcmp(earlier, apl->engine.particulars) != 0 ||
+                   strncmp(input_of(apl)->refusal, "BAD ", strlen("BAD ")) == 0;
+    if (!has_own)
+        apl->engine.particulars[0] = '\0';
+    return outcome;
+}
+
+static Cell dispatch(Interpreter *apl, const char *name, const Arguments *arguments,
+                     const Cell *line)
 {
     Engine *engine = &apl->engine;
-    const Command *command = NULL;
+    const Command *command = find_command(apl, name);
 
-    for (size_t i = 0; (command = command_at(apl, i)) && strcasecmp(command->name, name);)
-        i++;
     if (!command) {
-        record_particulars(engine, "there is no %s; )HELP lists the commands", name);
-        return refuse(apl, "BAD COMMAND");
+        bool found;
+        TRY(run_user_command(apl, name, arguments, line, &found));
+        return found ? cell_none() : refuse_unknown(apl, name);
     }
     if (apl->safe && !command->safe)
         record_particulars(engine, "%s is not allowed under --safe", command->name);
     else if (arguments->count < (size_t)command->least || arguments->count > (size_t)command->most)
         record_particulars(engine, "usage: %s %s", command->name, command->usage);
     else
-        return command->run(apl, arguments);
+        return run_found(apl, command, arguments);
     return refuse(apl, "BAD COMMAND+");
 }
 
@@ -112,13 +162,13 @@ Cell run_command(Interpreter *apl, const Cell *line)
     }
     words[arguments.count] = NULL;
     arguments.word = words;
-    TRY(dispatch(apl, name, &arguments));
+    TRY(dispatch(apl, name, &arguments, line));
     return output_status(apl);
 }
 
 static void add_bytes(void *builder, const char *bytes, size_t n)
 {
-    builder_add_range(builder, &(View){RPT_UNICODE8, 1, n, &n, bytes}, 0, n);
+    bytes_add(builder, bytes, n);
 }
 
 static Cell split_lines(Engine *engine, const Cell *bytes)
@@ -142,13 +192,16 @@ Cell capture_command(Interpreter *apl, const Cell *line)
 {
     BUILDER captured = builder_growing(&apl->engine, RPT_UNICODE8);
     Writer screen = apl->hooks.output;
+    const Writer *outer = input_of(apl)->uncaptured;
 
+    input_of(apl)->uncaptured = &screen;
     apl->hooks.output = (Writer){add_bytes, &captured};
     Cell outcome = run_command(apl, line);
     bool refused = failed_with(&outcome, USER_ERROR);
     if (refused)
         print(apl, "%s\n", input_of(apl)->refusal);
     apl->hooks.output = screen;
+    input_of(apl)->uncaptured = outer;
     if (!refused)
         TRY(outcome);
 

@@ -6,6 +6,7 @@
 
 enum { TAB = 4 };
 
+/* A column ends at a multiple of TAB, and has at least two blanks after the word. */
 static size_t column_width(const char *word)
 {
     return (utf8_width(word) + 1) / TAB * TAB + TAB;
@@ -16,10 +17,11 @@ static size_t measure_columns(const char *const *words, size_t n, size_t *widths
 {
     size_t total = 0;
 
-    for (size_t k = 0; k < columns; total += widths[k++]) {
+    for (size_t k = 0; k < columns; k++) {
         widths[k] = 0;
         for (size_t i = k; i < n; i += columns)
             widths[k] = max_size(widths[k], column_width(words[i]));
+        total += widths[k];
     }
     return total;
 }
@@ -56,6 +58,11 @@ static bool is_in_range(const char *name, const char *range)
     return strncmp(name, range, dash) >= 0 && strncmp(name, last, strlen(last)) <= 0;
 }
 
+static bool is_object(NameClass class)
+{
+    return class == NAME_VARIABLE || class == NAME_FUNCTION || class == NAME_OPERATOR;
+}
+
 /* Lists one class of names, or with NAME_UNUSED all three, each with its class. */
 static Cell list_names(Interpreter *apl, const Arguments *arguments, NameClass wanted)
 {
@@ -73,7 +80,7 @@ static Cell list_names(Interpreter *apl, const Arguments *arguments, NameClass w
     for (size_t i = 0, used = 0; i < symbols->count; i++) {
         const char *name = symbols->all[i]->name;
         NameClass found = symbol_class(symbols->all[i]);
-        bool listed = wanted ? found == wanted : found >= NAME_VARIABLE && found <= NAME_OPERATOR;
+        bool listed = wanted == NAME_UNUSED ? is_object(found) : found == wanted;
         if (!listed || symbols->all[i]->system ||
             (arguments->count && !is_in_range(name, arguments->word[0])))
             continue;
@@ -110,9 +117,8 @@ static Cell erase(Interpreter *apl, const Arguments *arguments)
         Symbol *symbol = symbol_intern(apl, *word, strlen(*word));
         if (!symbol)
             return out_of_memory(&apl->engine);
-        NameClass found = symbol_class(symbol);
         const Definition *definition = binding_definition(&symbol->binding);
-        if (symbol->system || found < NAME_VARIABLE || found > NAME_OPERATOR ||
+        if (!is_object(symbol_class(symbol)) ||
             (definition && definition_is_active(apl, definition)))
             print(apl, "NOT ERASED: %s\n", *word);
         else

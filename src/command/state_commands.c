@@ -66,5 +66,6 @@ static Cell reset(Interpreter *apl, const Arguments *arguments)
 const Command state_commands[] = {
     {")RESET", reset, 0, 0, "", true},    {")SI", positions, 0, 0, "", true},
     {")SIC", reset, 0, 0, "", true},      {")SINL", locals, 0, 0, "", true},
-    {")SIS", statements, 0, 0, "", true}, {NULL},
+    {")SIS", statements, 0, 0, "", true}, {"]SI", positions, 0, 0, "", true},
+    {"]SIS", statements, 0, 0, "", true}, {NULL},
 };

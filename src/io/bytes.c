@@ -21,6 +21,7 @@ void bytes_repeat(RavelBuilder *z, char byte, size_t n)
         memset(room, byte, n);
 }
 
+/* A first try suits a number. If the text is longer, that tells its length for the second. */
 void bytes_print(RavelBuilder *z, const char *format, ...)
 {
     for (size_t size = 32;;) {

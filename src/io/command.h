@@ -23,7 +23,14 @@ typedef struct Command {
 
 extern const Command basic_commands[], name_commands[], state_commands[];
 extern const Command workspace_commands[], library_commands[], exchange_commands[];
-extern const Command help_commands[];
+extern const Command help_commands[], user_commands[];
+
+/* Runs a line that starts with `name`, and sets *found, if ]USERCMD has made such a command. */
+Cell run_user_command(Interpreter *apl, const char *name, const Arguments *arguments,
+                      const Cell *line, bool *found);
+
+/* Whether GNU APL has a command of this name that is not provided. */
+bool is_left_out_command(const char *name);
 
 /* The i-th of all commands, or NULL past the last. */
 const Command *command_at(const Interpreter *apl, size_t i);
@@ -36,6 +43,10 @@ Cell capture_command(Interpreter *apl, const Cell *line);
 /* The error for a command to return when it fails with a message of its own, such as NOT SAVED.
  * It is shown as one line, and stops a script as any error does. The particulars stay for )MORE. */
 __attribute__((format(printf, 2, 3))) Cell refuse(Interpreter *apl, const char *format, ...);
+
+/* Passes on what a command gave. But under --script a refusal is printed to standard error, as GNU
+ * APL does for some commands, and becomes none. */
+Cell refusal_aside(Interpreter *apl, Cell outcome);
 
 /* For a command to return if it needs every function gone, as )CLEAR and )LOAD do: unwinds them,
  * then calls the sequel. */

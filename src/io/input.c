@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "io/bytes.h"
 #include "io/output.h"
 #include "syntax/glyph.h"
 #include "value/text.h"
@@ -23,7 +24,8 @@ Source *input_add(Interpreter *apl, FILE *file, const char *name, bool last)
     source->below = *place;
     source->file = file;
     memcpy(source->name, name, size);
-    return *place = source;
+    *place = source;
+    return source;
 }
 
 void input_drop(Input *input)
@@ -48,26 +50,35 @@ Cell input_end(Interpreter *apl, int status)
     return unwind(apl, UNWIND_ALL);
 }
 
-/* A line ends with LF, CR LF or CR, and a byte order mark is no part of it. One that does not fit
- * in memory is passed over. */
+/* The next byte or EOF, with each of the line endings LF, CR LF and CR as one LF. */
+static int read_byte(FILE *file)
+{
+    int byte = getc_unlocked(file);
+
+    if (byte != '\r')
+        return byte;
+    byte = getc_unlocked(file);
+    if (byte != '\n')
+        ungetc(byte, file);
+    return '\n';
+}
+
+/* A byte order mark is no part of a line. A line that does not fit in memory is passed over. */
 static Cell read_line(Engine *engine, FILE *file)
 {
     SCRATCH char *bytes = NULL;
     size_t n = 0;
     size_t room = 0;
-    int byte;
 
     if (feof(file) || ferror(file))
         return cell_none();
-    for (; (byte = getc_unlocked(file)) != EOF && byte != '\n' && byte != '\r'; n++) {
+    int byte = read_byte(file);
+    for (; byte != EOF && byte != '\n'; byte = read_byte(file)) {
         if (n == room && memory_reserve(engine, &bytes, 2 * n + 200, 1))
             room = 2 * n + 200;
         if (n < room)
             bytes[n] = (char)byte;
-    }
-    if (byte == '\r' && (byte = getc_unlocked(file)) != '\n') {
-        ungetc(byte, file);
-        byte = '\n';
+        n++;
     }
     if (ferror(file))
         return fail(engine, SYSTEM_ERROR, "cannot read the input: %s", strerror(errno));
@@ -75,7 +86,7 @@ static Cell read_line(Engine *engine, FILE *file)
         return out_of_memory(engine);
     if (n == 0)
         return byte == EOF ? cell_none() : text_from_string(engine, "");
-    size_t mark = n >= 3 && !memcmp(bytes, "\uFEFF", 3) ? 3 : 0;
+    size_t mark = byte_order_mark(bytes, n);
     return text_from_utf8(engine, bytes + mark, n - mark);
 }
 

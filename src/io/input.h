@@ -37,11 +37,16 @@ typedef struct Input {
     char refusal[REFUSAL_BYTES];
 
     FILE *screen;
-    int write_error;                 /* The errno that ended output, or 0. */
+    /* Under --script, where the messages go that GNU APL keeps off standard output; else NULL. */
+    FILE *asides;
+    const Writer *uncaptured; /* While ⍎ takes a command's output: where output was going. */
+    int (*after_write)(void); /* If set, told of each write to the screen. Gives an errno or 0. */
+    int write_error;          /* The errno that ended output, or 0. */
     char open_line[OPEN_LINE_BYTES]; /* What has been written since the last newline. */
     size_t open_length;
-    int boxing; /* The ⎕CR style of ]BOXING, or 0. */
-    bool always_more;
+    int boxing;       /* The ⎕CR style of ]BOXING, or 0. */
+    bool always_more; /* )MORE AUTO */
+    bool colour_on;   /* ]COLOR */
     bool terse;       /* A workspace that is read or written gets no line with its time. */
     int window_width; /* What ⎕PW was last made to follow; 0 in a new workspace. */
 } Input;

@@ -35,11 +35,25 @@ static bool is_triple(const View *line, size_t at, uint32_t code)
            glyph_at(line, at + 2) == code;
 }
 
+static uint32_t literal_closer(uint32_t opener)
+{
+    switch (opener) {
+    case '"':
+        return '"';
+    case U'«':
+        return U'»';
+    case '<':
+        return '>';
+    default:
+        return 0;
+    }
+}
+
 /* The character that will close, three times over, a literal that opens here; else 0. */
 static uint32_t opens_literal(const View *line, size_t at)
 {
     uint32_t code = view_character(line, at);
-    uint32_t closer = code == '"' ? code : code == U'«' ? U'»' : code == '<' ? '>' : 0;
+    uint32_t closer = literal_closer(code);
 
     if (!closer || !is_triple(line, at, code))
         return 0;
@@ -70,7 +84,8 @@ static void add_string(RavelBuilder *z, const View *text)
     add_source(z, U"')");
 }
 
-/* Adds the shape of the rows. groups[k] counts the runs that k blank lines or more set apart. */
+/* Adds the shape of the rows. One blank line parts planes, two part groups of planes, and so on.
+ * groups[k] counts the runs that k or more set apart: two planes of three rows give 6 2 1 1…. */
 static Cell add_frame(RavelBuilder *z, const size_t groups[MAX_RANK])
 {
     for (int k = MAX_RANK - 2; k >= 0; k--) {
@@ -78,8 +93,9 @@ static Cell add_frame(RavelBuilder *z, const size_t groups[MAX_RANK])
         size_t outer = max_size(groups[k + 1], 1);
         if (groups[k] % outer)
             return fail(z->engine, LENGTH_ERROR, "the planes of the literal differ in size");
-        size_t n =
-            k && groups[k] < 2 ? 0 : snprintf(digits, sizeof digits, "%zu ", groups[k] / outer);
+        if (k > 0 && groups[k] < 2) /* Nothing is set apart so widely: there is no such axis. */
+            continue;
+        size_t n = snprintf(digits, sizeof digits, "%zu ", groups[k] / outer);
         builder_add_range(z, &(View){RPT_UNICODE8, 1, n, &n, digits}, 0, n);
     }
     return cell_none();

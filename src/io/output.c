@@ -6,14 +6,14 @@
 #include <stdarg.h>
 #include <stdio_ext.h>
 
-static void note_write_error(Interpreter *apl)
-{
-    Input *input = input_of(apl);
+#include "io/bytes.h"
 
-    if (errno == EINTR) /* Ctrl-C, which may cut the output short. */
+static void note_write_error(Input *input, int error)
+{
+    if (error == EINTR) /* Ctrl-C, which may cut the output short. */
         return;
     if (!input->write_error)
-        input->write_error = errno ? errno : EIO;
+        input->write_error = error ? error : EIO;
     input->ended = true;
 }
 
@@ -27,8 +27,11 @@ void write_screen(void *context, const char *bytes, size_t n)
 
     memcpy(input->open_line + kept, tail, added);
     input->open_length = kept + added;
-    if (fwrite_unlocked(bytes, 1, n, input->screen) < n)
-        note_write_error(context);
+    if (fwrite(bytes, 1, n, input->screen) < n)
+        note_write_error(input, errno);
+    int earlier_error = input->after_write ? input->after_write() : 0;
+    if (earlier_error)
+        note_write_error(input, earlier_error);
 }
 
 void write_stream(void *stream, const char *bytes, size_t n)
@@ -39,7 +42,7 @@ void write_stream(void *stream, const char *bytes, size_t n)
 void output_flush(Interpreter *apl)
 {
     if (fflush(input_of(apl)->screen))
-        note_write_error(apl);
+        note_write_error(input_of(apl), errno);
 }
 
 void output_flush_for_reader(Interpreter *apl)
@@ -55,23 +58,43 @@ Cell output_status(Interpreter *apl)
     return input_of(apl)->write_error ? unwind(apl, UNWIND_ALL) : cell_none();
 }
 
-void print(Interpreter *apl, const char *format, ...)
+static void print_to(Interpreter *apl, Writer writer, const char *format, va_list arguments)
 {
     char brief[512];
+    va_list again;
+
+    va_copy(again, arguments);
+    int length = vsnprintf(brief, sizeof brief, format, arguments);
+    size_t n = length < 0 ? 0 : (size_t)length;
+    SCRATCH char *whole = n < sizeof brief ? NULL : memory_new(&apl->engine, n + 1, 1);
+    if (whole) {
+        vsnprintf(whole, n + 1, format, again);
+        writer.write(writer.context, whole, n);
+    } else {
+        writer.write(writer.context, brief, min_size(n, sizeof brief - 1));
+    }
+    va_end(again);
+}
+
+void print(Interpreter *apl, const char *format, ...)
+{
     va_list arguments;
 
     va_start(arguments, format);
-    size_t n = max_size(vsnprintf(brief, sizeof brief, format, arguments) + 1, 1) - 1;
+    print_to(apl, apl->hooks.output, format, arguments);
     va_end(arguments);
+}
 
-    SCRATCH char *whole = n < sizeof brief ? NULL : memory_new(&apl->engine, n + 1, 1);
-    if (whole) {
-        va_start(arguments, format);
-        vsnprintf(whole, n + 1, format, arguments);
-        va_end(arguments);
-    }
-    apl->hooks.output.write(apl->hooks.output.context, whole ? whole : brief,
-                            whole ? n : min_size(n, sizeof brief - 1));
+void print_aside(Interpreter *apl, const char *format, ...)
+{
+    FILE *asides = input_of(apl)->asides;
+    va_list arguments;
+
+    if (asides)
+        output_flush(apl);
+    va_start(arguments, format);
+    print_to(apl, asides ? (Writer){write_stream, asides} : apl->hooks.output, format, arguments);
+    va_end(arguments);
 }
 
 Cell boxed(Interpreter *apl, Cell value)
@@ -99,9 +122,5 @@ Cell show_value(Interpreter *apl, const Cell *value)
 
 size_t utf8_width(const char *text)
 {
-    size_t width = 0;
-
-    for (; *text; text++)
-        width += (*text & 0xC0) != 0x80;
-    return width;
+    return count_characters(text, strlen(text));
 }

@@ -17,6 +17,9 @@ void output_flush_for_reader(Interpreter *apl);
 
 __attribute__((format(printf, 2, 3))) void print(Interpreter *apl, const char *format, ...);
 
+/* The same, for a message that under --script goes to standard error. */
+__attribute__((format(printf, 2, 3))) void print_aside(Interpreter *apl, const char *format, ...);
+
 /* The value as ]BOXING draws it. Errors pass through. */
 Cell boxed(Interpreter *apl, Cell value);
 

@@ -251,7 +251,7 @@ static Cell read_transfer_file(Interpreter *apl, char *const *words, bool protec
     TRY(read_title(apl, &words, &title));
     FILE *file = library_open(apl, &title, (const char *[]){".atf", "", NULL}, &path);
     if (!file)
-        return refuse(apl, ")IN %s failed: %s", title.name, strerror(errno));
+        return refusal_aside(apl, refuse(apl, ")IN %s failed: %s", title.name, strerror(errno)));
     Cell outcome = read_objects(apl, file, (Choice){words, .protects = protects});
     fclose(file);
     return refuse_because(apl, "NOT COPIED", outcome);

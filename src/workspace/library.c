@@ -322,5 +322,6 @@ const Command library_commands[] = {
     {")LIB", list_library, 0, 1, "[library|directory]", true},
     {")LIBS", libraries, 0, 2, "[[library] directory]", true},
     {")WSID", identify, 0, 2, "[[library] name]", true},
+    {"]LIB", list_library, 0, 1, "[library|directory]", true},
     {NULL},
 };

@@ -221,7 +221,7 @@ static void report_read(Interpreter *apl, Form form, int64_t seconds)
 /* The sequel of )LOAD. Its argument has the records, or the path of the source. */
 static Cell finish_load(Interpreter *apl, const Cell *argument)
 {
-    enum { CONTENTS, NAME, LIBRARY, SECONDS };
+    enum { CONTENTS, NAME, LIBRARY, SECONDS, QUIET };
     View all = cell_view(argument);
     const Cell *parts = view_cells(&all);
     Form form = cell_view(&parts[CONTENTS]).type == RPT_CELLS ? FORM_IMAGE : FORM_SOURCE;
@@ -240,14 +240,15 @@ static Cell finish_load(Interpreter *apl, const Cell *argument)
     title->library = (int)cell_integer_of(&parts[LIBRARY]);
     snprintf(title->name, PATH_MAX, "%s", name);
     drop_workspace_suffix(title->name);
-    report_read(apl, form, cell_integer_of(&parts[SECONDS]));
+    if (form == FORM_SOURCE || !cell_integer_of(&parts[QUIET]))
+        report_read(apl, form, cell_integer_of(&parts[SECONDS]));
     TRY(file ? run_file(apl, file, path)
              : objects_install(apl, &parts[CONTENTS], (Choice){&(char *){NULL}, .settings = true}));
     OWNED Cell latent = cell_share(&apl->system->latent);
     return cell_is_none(&latent) ? latent : run_line(apl, &latent);
 }
 
-static Cell load(Interpreter *apl, const Arguments *arguments)
+static Cell load_named(Interpreter *apl, const Arguments *arguments, bool quiet)
 {
     Engine *engine = &apl->engine;
     OPENED opened = {.file = NULL};
@@ -259,7 +260,17 @@ static Cell load(Interpreter *apl, const Arguments *arguments)
     return after_unwinding(apl, finish_load,
                            VECTOR_OF(engine, contents, text_from_string(engine, opened.title.name),
                                      cell_integer(opened.title.library),
-                                     cell_integer(opened.status.st_mtime)));
+                                     cell_integer(opened.status.st_mtime), cell_integer(quiet)));
+}
+
+static Cell load(Interpreter *apl, const Arguments *arguments)
+{
+    return load_named(apl, arguments, false);
+}
+
+static Cell load_quietly(Interpreter *apl, const Arguments *arguments)
+{
+    return load_named(apl, arguments, true);
 }
 
 static Cell copy_from(Interpreter *apl, Opened *opened, bool protects)
@@ -278,27 +289,41 @@ static Cell copy_from(Interpreter *apl, Opened *opened, bool protects)
     return objects_install(apl, &records, (Choice){opened->names, .protects = protects});
 }
 
-static Cell copy(Interpreter *apl, const Arguments *arguments)
+static Cell copy_named(Interpreter *apl, const char *command, char *const *words, bool protects)
 {
     OPENED opened = {.file = NULL};
+    Cell outcome = open_workspace(apl, command, words, &opened);
 
-    TRY(open_workspace(apl, ")COPY", arguments->word, &opened));
-    return copy_from(apl, &opened, false);
+    return cell_failed(&outcome) ? refusal_aside(apl, outcome) : copy_from(apl, &opened, protects);
+}
+
+static Cell copy(Interpreter *apl, const Arguments *arguments)
+{
+    return copy_named(apl, ")COPY", arguments->word, false);
 }
 
 static Cell copy_protected(Interpreter *apl, const Arguments *arguments)
 {
-    OPENED opened = {.file = NULL};
+    return copy_named(apl, ")PCOPY", arguments->word, true);
+}
 
-    TRY(open_workspace(apl, ")PCOPY", arguments->word, &opened));
-    return copy_from(apl, &opened, true);
+static void announce_first_copy(Interpreter *apl, const Title *title)
+{
+    if (input_of(apl)->terse)
+        return;
+    print(apl, "NEW )COPY_ONCE workspace: ");
+    if (title->library != 0)
+        print(apl, "%d ", title->library);
+    print(apl, "%s\n", title->name);
 }
 
 static Cell copy_once(Interpreter *apl, const Arguments *arguments)
 {
     OPENED opened = {.file = NULL};
+    Cell outcome = open_workspace(apl, ")COPY_ONCE", arguments->word, &opened);
 
-    TRY(open_workspace(apl, ")COPY_ONCE", arguments->word, &opened));
+    if (cell_failed(&outcome))
+        return refusal_aside(apl, outcome);
     Workspace *workspace = apl->system->workspace;
     FileIdentity identity = {opened.status.st_dev, opened.status.st_ino};
     for (size_t i = 0; i < workspace->copied_count; i++)
@@ -308,15 +333,32 @@ static Cell copy_once(Interpreter *apl, const Arguments *arguments)
                         sizeof identity))
         return out_of_memory(&apl->engine);
     workspace->copied[workspace->copied_count++] = identity;
+    announce_first_copy(apl, &opened.title);
     return copy_from(apl, &opened, false);
 }
 
+/* Saves the workspace as CONTINUE, and leaves. */
+static Cell save_and_leave(Interpreter *apl, const Arguments *arguments)
+{
+    TRY(workspace_prepare(apl));
+    Title *title = &apl->system->workspace->title;
+    Title own = *title;
+
+    *title = (Title){-1, "CONTINUE"};
+    Cell outcome = save(apl, arguments);
+    *title = own;
+    return cell_failed(&outcome) ? outcome : input_end(apl, 0);
+}
+
 const Command workspace_commands[] = {
+    {")CONTINUE", save_and_leave, 0, 0, "", false},
     {")COPY", copy, 1, ANY_NUMBER, "[library] name [object…]", true},
     {")COPY_ONCE", copy_once, 1, ANY_NUMBER, "[library] name [object…]", true},
     {")DUMP", dump, 0, 2, "[[library] name]", false},
+    {")DUMPV", dump, 0, 2, "[[library] name]", false},
     {")LOAD", load, 1, 2, "[library] name", true},
     {")PCOPY", copy_protected, 1, ANY_NUMBER, "[library] name [object…]", true},
+    {")QLOAD", load_quietly, 1, 2, "[library] name", true},
     {")SAVE", save, 0, 2, "[[library] name]", false},
     {NULL},
 };
