@@ -4,6 +4,7 @@
  * that it is about in backticks, and then words for them. */
 #include <ctype.h>
 
+#include "command/markdown.h"
 #include "io/command.h"
 #include "syntax/glyph.h"
 #include "value/text.h"
@@ -24,91 +25,63 @@ __asm__(".pushsection .rodata\n"
 // clang-format on
 extern const char language_reference[] __attribute__((visibility("hidden")));
 
-typedef enum { SHOW_NOTHING, SHOW_SECTION, SHOW_HEADINGS, SHOW_ENTRY } Showing;
-
-static bool starts_with(const char *line, const char *prefix)
-{
-    return strncmp(line, prefix, strlen(prefix)) == 0;
-}
-
 /* Whether the topic stands between backticks in the heading, or is whole words of it. */
-static bool is_about(const char *heading, const char *end, const char *topic)
+static bool is_about(const char *heading, const char *topic)
 {
     size_t n = strlen(topic);
     bool is_quoted = false;
 
-    for (const char *at = heading + 1; at + n <= end; is_quoted ^= *at++ == '`') {
-        if (strncasecmp(at, topic, n) != 0)
-            continue;
+    for (const char *at = heading + 1; at + n < next_line(heading); at++) {
         bool is_word =
             isalpha((uint8_t)*at) && !isalpha((uint8_t)at[-1]) && !isalpha((uint8_t)at[n]);
-        if (is_word || (is_quoted && at[-1] == '`' && at[n] == '`'))
+        bool is_glyph = is_quoted && at[-1] == '`' && at[n] == '`';
+        if ((is_word || is_glyph) && strncasecmp(at, topic, n) == 0)
             return true;
+        if (*at == '`')
+            is_quoted = !is_quoted;
     }
     return false;
 }
 
-/* Prose is filled to ⎕PW, without its backticks. *column is where the open line has got to. */
-static void fill_words(Interpreter *apl, const char *line, const char *end, size_t *column)
+/* The next heading after a line, or the end of the text. A # in an example is no heading. */
+static const char *next_heading(const char *line)
 {
-    for (const char *stop; line < end; line = stop + 1) {
-        size_t width = 0;
-        for (stop = line; stop < end && *stop != ' '; stop++)
-            width += *stop != '`' && (*stop & 0xC0) != 0x80;
-        bool fits = *column + 1 + width < (size_t)apl->engine.pw;
-        print(apl, "%s", *column == 0 ? "" : fits ? " " : "\n");
-        *column = (*column && fits ? *column + 1 : 0) + width;
-        for (; line < stop; line++)
-            print(apl, "%.*s", *line != '`', line);
-    }
+    bool in_example = false;
+
+    for (line = next_line(line); *line && (in_example || *line != '#'); line = next_line(line))
+        if (starts_with(line, "```"))
+            in_example = !in_example;
+    return line;
 }
 
-static void print_line(Interpreter *apl, const char *line, const char *end, bool is_example,
-                       size_t *column)
+/* A section's own text, and then only the headings of its entries. */
+static Cell show_section(Interpreter *apl, const char *heading)
 {
-    if (is_example)
-        print(apl, "%.*s", (int)(end - line), line);
-    else
-        fill_words(apl, line + strspn(line, "# "), end, column);
-    if (is_example || *line == '#' || !end[1] || strchr("\n|", end[1])) {
+    const char *entry = next_heading(heading);
+
+    TRY(print_markdown(apl, heading, entry));
+    if (starts_with(entry, "### "))
         print(apl, "\n");
-        *column = 0;
-    }
+    for (; starts_with(entry, "### "); entry = next_heading(entry))
+        TRY(print_markdown(apl, entry, next_line(entry)));
+    return cell_none();
 }
 
-/* Shows every entry on the topic, and of a section on it the headings. False if there is none. */
-static bool show_topic(Interpreter *apl, const char *topic)
+/* Shows every section and entry on the topic. */
+static Cell show_topic(Interpreter *apl, const char *topic)
 {
-    Showing showing = SHOW_NOTHING;
-    bool is_example = false, found = false, owes_blank = false;
-    size_t column = 0;
+    bool found = false;
 
-    for (const char *line = language_reference, *end; (end = strchr(line, '\n')); line = end + 1) {
-        bool is_entry = starts_with(line, "### ");
-        if (!is_example && starts_with(line, "# "))
-            showing = SHOW_NOTHING;
-        else if (starts_with(line, "## "))
-            showing = is_about(line, end, topic) ? SHOW_SECTION : SHOW_NOTHING;
-        else if (is_entry && (showing == SHOW_SECTION || showing == SHOW_HEADINGS))
-            showing = SHOW_HEADINGS;
-        else if (is_entry)
-            showing = is_about(line, end, topic) ? SHOW_ENTRY : SHOW_NOTHING;
-
-        if (starts_with(line, "```")) {
-            is_example = !is_example;
-        } else if (showing == SHOW_NOTHING || (showing == SHOW_HEADINGS && !is_entry)) {
+    for (const char *heading = language_reference; *heading; heading = next_heading(heading)) {
+        if (starts_with(heading, "# ") || !is_about(heading, topic))
             continue;
-        } else if (line == end) {
-            owes_blank = true;
-        } else {
-            print(apl, "%s", owes_blank ? "\n" : "");
-            print_line(apl, is_example && starts_with(line, "¦") ? line + strlen("¦") : line, end,
-                       is_example, &column);
-            found = true;
-            owes_blank = false;
-        }
+        if (found)
+            print(apl, "\n");
+        found = true;
+        TRY(starts_with(heading, "## ") ? show_section(apl, heading)
+                                        : print_markdown(apl, heading, next_heading(heading)));
     }
-    return found;
+    return found ? cell_none() : refuse(apl, "No help on %s. )HELP lists the topics.", topic);
 }
 
 /* The topic without blanks around it, and a look-alike as the reference spells it: ρ as ⍴. */
@@ -131,9 +104,7 @@ static Cell help(Interpreter *apl, const Arguments *arguments)
     SCRATCH char *topic = NULL;
 
     TRY(spell_topic(&apl->engine, arguments->rest, &topic));
-    if (show_topic(apl, *topic ? topic : "overview"))
-        return cell_none();
-    return refuse(apl, "No help on %s. )HELP lists the topics.", topic);
+    return show_topic(apl, *topic ? topic : "overview");
 }
 
 const Command help_commands[] = {
