@@ -26,7 +26,7 @@ static const struct {
     {"C4", C_CHARACTER, &ffi_type_uint32}, {"UTF8", C_CHARACTER, &ffi_type_uint8},
     {"I", C_SIGNED, &ffi_type_sint32},     {"U", C_UNSIGNED, &ffi_type_uint32},
     {"F", C_FLOAT, &ffi_type_double},      {"C", C_CHARACTER, &ffi_type_uint8},
-    {"T", C_CHARACTER, &ffi_type_uint32},  {"P", C_UNSIGNED, &ffi_type_pointer},
+    {"T", C_CHARACTER, &ffi_type_uint32},  {"P", C_SIGNED, &ffi_type_pointer},
 };
 
 typedef struct {
@@ -44,7 +44,10 @@ static Cell refuse(const Parser *parser, const char *at, const char *reason)
 
 static bool accept(Parser *parser, char wanted)
 {
-    return *parser->at == wanted && parser->at++;
+    if (*parser->at != wanted)
+        return false;
+    parser->at++;
+    return true;
 }
 
 /* Passes over blanks, and says whether anything is left. */
@@ -106,8 +109,9 @@ static Cell parse_name(Parser *parser, CType *type)
 static Cell parse_type(Parser *parser, CType **parsed)
 {
     const char *start = parser->at;
-    CType *type = *parsed = &parser->declaration->types[parser->declaration->type_count++];
+    CType *type = &parser->declaration->types[parser->declaration->type_count++];
 
+    *parsed = type;
     TRY(check_stack(parser->engine));
     if (accept(parser, '<') || accept(parser, '>') || accept(parser, '='))
         type->direction = *start;
@@ -183,7 +187,9 @@ Cell declaration_parse(Engine *engine, const Cell *text, Declaration *declaratio
     char *bar = strchr(parser.at, '|');
     if (!bar || !bar[1] || strchr(BLANKS, bar[1]))
         return refuse(&parser, parser.at, "there is no library|function");
-    if (!(declaration->types = memory_zeroed(engine, strlen(parser.at), sizeof(CType))))
+    /* Each type takes at least a character, so this is room enough. */
+    declaration->types = memory_zeroed(engine, strlen(parser.at), sizeof(CType));
+    if (!declaration->types)
         return out_of_memory(engine);
 
     /* The first word is the result's type, unless it reaches the bar or starts a path. */

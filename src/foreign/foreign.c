@@ -42,9 +42,9 @@ static void foreign_destroy(void *context)
 
 static ffi_type *passed_as(const CType *type)
 {
-    return !type                               ? &ffi_type_void
-           : type->direction || type->is_array ? &ffi_type_pointer
-                                               : type->ffi;
+    if (!type)
+        return &ffi_type_void;
+    return type->direction || type->is_array ? &ffi_type_pointer : type->ffi;
 }
 
 static Cell prepare(Engine *engine, Foreign *foreign, const Cell *text)
@@ -122,7 +122,9 @@ static Cell fill_slot(Engine *engine, const CType *type, Slot *slot)
     }
 
     /* A spare item ends any string that fills its buffer. */
-    if (!(slot->pointer = slot->memory = memory_zeroed(engine, slot->length + 1, type->size)))
+    slot->memory = memory_zeroed(engine, slot->length + 1, type->size);
+    slot->pointer = slot->memory;
+    if (!slot->memory)
         return out_of_memory(engine);
     if (type->direction == '>')
         return cell_none();
@@ -196,7 +198,9 @@ static Cell collect_results(Engine *engine, const Foreign *foreign, const char *
                                            : load_item(engine, type, slot->memory));
     if (cell_failed(&z.array))
         return blame(engine, foreign, 0, z.array);
-    return z.count > 1 ? builder_finish(&z, NULL) : z.count ? cell_share(z.ravel) : cell_none();
+    if (z.count == 0)
+        return cell_none();
+    return z.count == 1 ? cell_share(z.ravel) : builder_finish(&z, NULL);
 }
 
 static Cell call_through(Engine *engine, Foreign *foreign, const Cell *b)

@@ -1,6 +1,7 @@
 /* marshal.c: arrays to and from C's memory. Nothing is truncated: what does not fit is an
  * error. */
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 
 #include "foreign/declaration.h"
@@ -8,13 +9,23 @@
 #include "value/argument.h"
 #include "value/text.h"
 
+static RavelType integers_of_size(size_t bytes)
+{
+    static const RavelType types[] = {
+        [1] = RPT_INT8, [2] = RPT_INT16, [4] = RPT_INT32, [8] = RPT_INT64};
+    return types[bytes];
+}
+
 RavelType ravel_type_of(const CType *type)
 {
+    static const RavelType characters[] = {
+        [1] = RPT_UNICODE8, [2] = RPT_UNICODE16, [4] = RPT_UNICODE32};
+
     if (type->kind == C_STRUCTURE || type->utf8)
         return RPT_CELLS;
     if (type->kind == C_FLOAT)
         return type->size == sizeof(double) ? RPT_FLOAT64 : RPT_CELLS;
-    return (type->kind == C_CHARACTER ? RPT_UNICODE8 : RPT_INT8) + __builtin_ctzll(type->size);
+    return type->kind == C_CHARACTER ? characters[type->size] : integers_of_size(type->size);
 }
 
 bool fits_ravel_of(const CType *type, const View *b)
@@ -38,7 +49,7 @@ static bool to_bits(const CType *type, const Cell *item, uint64_t *bits)
     }
     if (cell_is_float(item) && cell_float_of(item) >= 0x1p63 && cell_float_of(item) < 0x1p64) {
         *bits = (uint64_t)cell_float_of(item);
-        return *bits <= largest;
+        return *bits <= largest || type->ffi == &ffi_type_pointer;
     }
     if (!cell_to_integer(item, &integer))
         return false;
@@ -65,6 +76,14 @@ static Cell store_structure(Engine *engine, const CType *type, char *memory, con
     return cell_none();
 }
 
+/* For a message about an item that is no real number. */
+static const char *kind_of(const Cell *item)
+{
+    if (cell_is_character(item))
+        return "the character";
+    return cell_is_complex(item) ? "a complex number" : "a nested item";
+}
+
 Cell store_item(Engine *engine, const CType *type, char *memory, const Cell *item)
 {
     if (type->kind == C_STRUCTURE)
@@ -87,11 +106,7 @@ Cell store_item(Engine *engine, const CType *type, char *memory, const Cell *ite
         return fail(engine, DOMAIN_ERROR, "%.17g does not fit %s", cell_real_of(&scalar),
                     type->name);
     else
-        return fail(engine, DOMAIN_ERROR, "%s does not fit %s",
-                    cell_is_character(&scalar) ? "the character"
-                    : cell_is_complex(&scalar) ? "a complex number"
-                                               : "a nested item",
-                    type->name);
+        return fail(engine, DOMAIN_ERROR, "%s does not fit %s", kind_of(&scalar), type->name);
     return cell_none();
 }
 
@@ -149,7 +164,7 @@ Cell load_item(Engine *engine, const CType *type, const char *memory)
         return isfinite(real) ? cell_float(real)
                               : fail(engine, DOMAIN_ERROR, "APL has no infinity or NaN");
     }
-    View item = {RPT_INT8 + __builtin_ctzll(type->size), .ravel = memory};
+    View item = {integers_of_size(type->size), .ravel = memory};
     int64_t integer = view_integer(&item, 0);
     uint64_t bits = (uint64_t)integer & low_bits(8 * type->size);
 
@@ -157,7 +172,13 @@ Cell load_item(Engine *engine, const CType *type, const char *memory)
         return cell_character((uint32_t)bits);
     if (type->kind == C_SIGNED)
         return cell_integer(integer);
-    return bits > INT64_MAX ? cell_float((double)bits) : cell_integer((int64_t)bits);
+    if (bits <= INT64_MAX)
+        return cell_integer((int64_t)bits);
+    double real = (double)bits;
+    if (real < 0x1p64 && (uint64_t)real == bits)
+        return cell_float(real);
+    return fail(engine, DOMAIN_ERROR,
+                "no APL number is exactly %" PRIu64 "; declare I8 for its bits", bits);
 }
 
 static size_t terminated_length(const CType *type, const char *memory, size_t most)
