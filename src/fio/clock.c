@@ -86,12 +86,14 @@ static Cell make_time(FioCall *call)
 
 static Cell seconds_since_epoch(FioCall *call)
 {
-    static const int largest[] = {[MONTH] = 12, 31, 23, 59, 60};
+    static const int least[] = {[MONTH] = 1, [DAY] = 1, [HOUR] = 0, [MINUTE] = 0, [SECOND] = 0};
+    static const int largest[] = {
+        [MONTH] = 12, [DAY] = 31, [HOUR] = 23, [MINUTE] = 59, [SECOND] = 60};
     int64_t date[DATE_FIELDS] = {[MONTH] = 1, [DAY] = 1};
 
     TRY(read_date(call, date, 1, SUMMER));
     for (int i = MONTH; i <= SECOND; i++)
-        if (date[i] < (i <= DAY) || date[i] > largest[i])
+        if (date[i] < least[i] || date[i] > largest[i])
             return fail(call->engine, DOMAIN_ERROR, "item %d of the date is out of range", i + 1);
     if (date[YEAR] >= 0 && date[YEAR] < 100)
         date[YEAR] += 2000;
@@ -105,7 +107,9 @@ static Cell split_time(FioCall *call)
     struct tm time;
 
     TRY(read_integer(call->engine, call->b, &seconds));
-    if (!(call->variant ? gmtime_r : localtime_r)(&(time_t){seconds}, &time))
+    bool is_universal = call->variant;
+    time_t moment = seconds;
+    if (!(is_universal ? gmtime_r(&moment, &time) : localtime_r(&moment, &time)))
         return fail(call->engine, DOMAIN_ERROR, "the time is beyond the calendar");
     int64_t fields[] = {time.tm_year + INT64_C(1900),
                         time.tm_mon + 1,

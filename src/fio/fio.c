@@ -135,7 +135,8 @@ static Cell choose_function(FioCall *call, const Cell *axis, const FioFunction *
 
     TRY(type_is_character(cell_view(axis).type) ? read_string(call->engine, axis, &name)
                                                 : read_integer(call->engine, axis, &number));
-    const FioFunction *function = *chosen = find_function(number, name);
+    const FioFunction *function = find_function(number, name);
+    *chosen = function;
     if (!function)
         return fail(call->engine, DOMAIN_ERROR, "⎕FIO has no such function; ⎕FIO '' lists them");
     if (!(function->traits & (call->a ? DYADIC : MONADIC)))

@@ -95,17 +95,19 @@ static Cell adopt(FioCall *call, Handle handle)
 
 enum { MODE_BYTES = 8 };
 
-/* A, by default 'r', with the flag that keeps the descriptor from commands. */
-static Cell read_mode(FioCall *call, const char *first, const char *others, char mode[MODE_BYTES])
+/* A, by default 'r'. As in C, its first letter must be one of `kinds`, and later ones mean nothing
+ * but for + and x. The e that is added keeps the descriptor from commands. */
+static Cell read_mode(FioCall *call, const char *kinds, char mode[MODE_BYTES])
 {
     SCRATCH char *given = NULL;
 
     if (call->a)
         TRY(read_string(call->engine, call->a, &given));
     const char *text = given ? given : "r";
-    if (!*text || !strchr(first, *text) || text[1 + strspn(text + 1, others)] ||
-        snprintf(mode, MODE_BYTES, "%se", text) >= MODE_BYTES)
+    if (!*text || !strchr(kinds, *text))
         return fail(call->engine, DOMAIN_ERROR, "'%s' is not a mode to open in", text);
+    snprintf(mode, MODE_BYTES, "%c%s%se", *text, strchr(text, '+') ? "+" : "",
+             strchr(text, 'x') ? "x" : "");
     return cell_none();
 }
 
@@ -113,7 +115,7 @@ static Cell open_file(FioCall *call)
 {
     char mode[MODE_BYTES];
 
-    TRY(read_mode(call, "rwa", "+btxe", mode));
+    TRY(read_mode(call, "rwa", mode));
     if (call->apl->safe && strpbrk(mode, "wa+"))
         return fail_unsafe(call->apl, "opening a file for writing");
     return adopt(call, (Handle){fopen(call->path, mode), HANDLE_FILE});
@@ -123,7 +125,7 @@ static Cell open_pipe(FioCall *call)
 {
     char mode[MODE_BYTES];
 
-    TRY(read_mode(call, "rw", "", mode));
+    TRY(read_mode(call, "rw", mode));
     fflush(NULL); /* The child sees what has been written so far. */
     return adopt(call, (Handle){popen(call->path, mode), HANDLE_PIPE});
 }
@@ -155,15 +157,18 @@ static Cell open_child(FioCall *call)
     SCRATCH char **words = memory_new(call->engine, strlen(command) + 1, sizeof *words);
     if (!words)
         return out_of_memory(call->engine);
-    for (size_t n = 0; (words[n] = strtok_r(n ? NULL : command, " ", &rest));)
-        n++;
+    words[0] = strtok_r(command, " ", &rest);
+    for (size_t n = 0; words[n]; n++)
+        words[n + 1] = strtok_r(NULL, " ", &rest);
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return fio_refused_as(call, -1);
     fflush(NULL); /* The child sees what has been written so far. */
     int error = spawn(&handle.child, words, ends[1]);
     close(ends[1]);
-    if (!error && (handle.stream = fdopen(ends[0], "r+"))) {
+    if (!error)
+        handle.stream = fdopen(ends[0], "r+");
+    if (handle.stream) {
         /* A buffered stream must seek between reading and writing, which this one cannot. */
         setvbuf(handle.stream, NULL, _IONBF, 0);
     } else {

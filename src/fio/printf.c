@@ -51,15 +51,28 @@ static Cell parse_size(Printer *printer, int *size)
     return cell_none();
 }
 
+/* The bits of the C type that n letters such as hh or l name. */
+static int modifier_bits(const char *letters, size_t n)
+{
+    if (n == 0)
+        return 32;
+    if (*letters != 'h')
+        return 64;
+    return n == 1 ? 16 : 8;
+}
+
 static Cell parse_conversion(Printer *printer, Conversion *conversion)
 {
     const char *flags = printer->format;
     size_t n = strspn(flags, "-+ #0'");
 
-    *conversion =
-        (Conversion){memchr(flags, '-', n),    memchr(flags, '+', n), memchr(flags, ' ', n),
-                     memchr(flags, '#', n),    memchr(flags, '0', n), memchr(flags, '\'', n),
-                     .precision = NO_PRECISION};
+    *conversion = (Conversion){.left = memchr(flags, '-', n),
+                               .plus = memchr(flags, '+', n),
+                               .space = memchr(flags, ' ', n),
+                               .alternate = memchr(flags, '#', n),
+                               .zeros = memchr(flags, '0', n),
+                               .grouped = memchr(flags, '\'', n),
+                               .precision = NO_PRECISION};
     printer->format += n;
     TRY(parse_size(printer, &conversion->width));
     conversion->left |= conversion->width < 0;
@@ -69,7 +82,7 @@ static Cell parse_conversion(Printer *printer, Conversion *conversion)
         TRY(parse_size(printer, &conversion->precision));
     }
     n = strspn(printer->format, "hlLqjzt");
-    conversion->bits = n == 0 ? 32 : *printer->format != 'h' ? 64 : n == 1 ? 16 : 8;
+    conversion->bits = modifier_bits(printer->format, n);
     conversion->letter = printer->format[n];
     if (!conversion->letter || !strchr("diuoxXpeEfFgGaAcs", conversion->letter))
         return fail(printer->engine, DOMAIN_ERROR, "the format has no conversion at '%%%.20s'",
@@ -135,7 +148,7 @@ static void pad_number(RavelBuilder *z, size_t start, const Conversion *conversi
         insert(z, conversion->left ? z->count : start, ' ', padding);
         return;
     }
-    size_t prefix = strchr("+- ", *number) != NULL;
+    size_t prefix = strchr("+- ", *number) ? 1 : 0; /* Zeros go after a sign and a 0x. */
     if (z->count - start > prefix + 1 && (number[prefix + 1] | 0x20) == 'x')
         prefix += 2;
     insert(z, start + prefix, '0', padding);
@@ -154,6 +167,7 @@ static Cell integer_bits(Printer *printer, const Conversion *conversion, const C
         return wrong_argument(printer, conversion, "an integer of 64 bits");
     else if (!real_to_integer(real, bits))
         *bits = real < 0 ? (int64_t)real : (int64_t)(uint64_t)real;
+    /* As in C, %x of ¯1 is ffffffff. A number too negative for the type keeps all 64 bits. */
     if (!is_signed && real < 0 && *bits >= -(int64_t)low_bits(conversion->bits - 1) - 1)
         *bits &= (int64_t)low_bits(conversion->bits);
     return cell_none();
@@ -164,14 +178,16 @@ static Cell print_number(Printer *printer, Conversion conversion, const Cell *nu
     bool is_real = strchr("eEfFgGaA", conversion.letter);
     bool is_address = conversion.letter == 'p';
     size_t start = printer->z->count;
-    char format[16] = "%";
+    char format[16];
     int64_t bits = 0;
 
     if (!cell_is_real(number))
         return wrong_argument(printer, &conversion, "a real number");
-    char *end = stpcpy(format + 1, conversion.plus ? "+" : conversion.space ? " " : "");
-    end = stpcpy(end, conversion.alternate || is_address ? "#.*" : ".*");
-    *stpcpy(end, is_real ? "" : "j") = is_address ? 'x' : conversion.letter;
+    /* The width is applied afterwards, as the commas count towards it. In C a + overrides a blank.
+     */
+    snprintf(format, sizeof format, "%%%s%s%s.*%s%c", conversion.plus ? "+" : "",
+             conversion.space ? " " : "", conversion.alternate || is_address ? "#" : "",
+             is_real ? "" : "j", is_address ? 'x' : conversion.letter);
     if (is_real) {
         bytes_print(printer->z, format, conversion.precision, cell_real_of(number));
     } else {
@@ -212,7 +228,7 @@ static Cell print(RavelBuilder *z, const Cell *format, View arguments, size_t fi
             printer.format += strcspn(at, "%");
             bytes_add(z, at, printer.format - at);
         } else if (at[1] == '%' || !at[1]) {
-            printer.format += 1 + (at[1] == '%');
+            printer.format += at[1] ? 2 : 1;
             bytes_add(z, "%", 1);
         } else {
             printer.format++;

@@ -1,5 +1,6 @@
 /* scanf.c: the scanf family, on characters rather than bytes, with ¯ as a minus sign. The
  * result holds the values that were read before the input ended or stopped matching. */
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -43,8 +44,8 @@ static void give_back(Scanner *scanner, int byte)
 {
     if (scanner->stream)
         ungetc(byte, scanner->stream);
-    else
-        scanner->at -= byte != EOF;
+    else if (byte != EOF)
+        scanner->at--;
 }
 
 static int64_t peek(Scanner *scanner)
@@ -53,7 +54,8 @@ static int64_t peek(Scanner *scanner)
         return scanner->ahead;
     int first = next_byte(scanner);
     scanner->ahead = first == EOF ? END : first;
-    for (int more = (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0); more; more--) {
+    int continuations = (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0);
+    for (int i = 0; i < continuations; i++) {
         int byte = next_byte(scanner);
         if ((byte & 0xC0) != 0x80) {
             give_back(scanner, byte);
@@ -187,15 +189,19 @@ static Cell scan_real(Field *field)
 
 static Cell scan_integer(Field *field, int letter)
 {
-    int base = letter == 'x' ? 16 : letter == 'o' ? 8 : 10;
-
     keep_one(field, "+-");
     bool zero = keep_one(field, "0");
-    if (zero && (letter == 'x' || letter == 'i') && keep_one(field, "xX"))
+    bool has_prefix = zero && (letter == 'x' || letter == 'i') && keep_one(field, "xX");
+    const char *digits = "0123456789";
+    int base = 10;
+
+    if (has_prefix || letter == 'x') {
+        digits = "0123456789abcdefABCDEF";
         base = 16;
-    const char *digits = base == 16   ? "0123456789abcdefABCDEF"
-                         : base == 10 ? "0123456789"
-                                      : "01234567";
+    } else if (letter == 'o') {
+        digits = "01234567";
+        base = 8;
+    }
     const char *text = keep_run(field, digits) || zero ? terminated(field) : NULL;
     if (!text)
         return cell_none();
@@ -206,14 +212,22 @@ static Cell scan_integer(Field *field, int letter)
     return errno ? to_float(field, text) : cell_integer(integer);
 }
 
+/* Whether a character belongs to the field of a %s, a %[ or a %c. */
+static bool admits(const Directive *directive, int64_t character)
+{
+    Scanner set = directive->set;
+
+    if (character == END)
+        return false;
+    if (directive->letter == 's')
+        return !is_among(character, " \t\n\v\f\r");
+    return directive->letter != '[' || read_set(&set, character);
+}
+
 static Cell scan_text(Field *field, const Directive *directive)
 {
-    for (int64_t next; field->room && (next = peek(field->input)) != END; keep(field, next)) {
-        Scanner set = directive->set;
-        if (directive->letter == 's' ? is_among(next, " \t\n\v\f\r")
-                                     : directive->letter == '[' && !read_set(&set, next))
-            break;
-    }
+    while (field->room && admits(directive, peek(field->input)))
+        keep(field, peek(field->input));
     if (field->bytes->count == 0)
         return cell_none();
     OWNED Cell text = bytes_to_text(field->bytes);
@@ -236,10 +250,13 @@ static Cell scan_value(Engine *engine, Scanner *input, const Directive *directiv
         skip_blanks(input);
     if (directive->letter == '%')
         return skip(input, "%") ? cell_character('%') : cell_none();
-    Cell z = is_among(directive->letter, "cs[") ? scan_text(&field, directive)
-             : is_among(directive->letter, "eEfFgG")
-                 ? scan_real(&field)
-                 : scan_integer(&field, directive->letter | 0x20);
+    Cell z;
+    if (is_among(directive->letter, "cs["))
+        z = scan_text(&field, directive);
+    else if (is_among(directive->letter, "eEfFgG"))
+        z = scan_real(&field);
+    else
+        z = scan_integer(&field, tolower((int)directive->letter));
     return cell_is_none(&z) ? builder_status(&bytes) : z;
 }
 
@@ -248,7 +265,7 @@ static Cell check_format(Engine *engine, Scanner format)
 {
     Directive directive;
 
-    for (int64_t next; (next = take(&format)) != END;) {
+    for (int64_t next = take(&format); next != END; next = take(&format)) {
         size_t position = format.taken;
         if (next == '%' && !parse_directive(&format, &directive))
             return fail(engine, DOMAIN_ERROR, "the format has no conversion at character %zu",

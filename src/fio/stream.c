@@ -10,7 +10,7 @@
 #include "value/argument.h"
 
 enum { DEFAULT_LIMIT = 5000, BLOCK_BYTES = 1 << 20 };
-enum { AS_UTF8 = 1, AT_ONCE = 2 };
+enum { AS_UTF8 = 1, AT_ONCE = 2 }; /* The variants of put. */
 
 /* How many bytes can be had without waiting. */
 static size_t buffered_input(FILE *stream)
@@ -27,6 +27,8 @@ FILE *stream_to_read(FioCall *call)
 {
     if (!call->handle->regular && buffered_input(call->handle->stream) == 0)
         output_flush(call->apl);
+    if (call->handle->regular && feof(call->handle->stream)) /* The file may have grown since. */
+        clearerr(call->handle->stream);
     return call->handle->stream;
 }
 
@@ -138,7 +140,8 @@ static Cell read_line(FioCall *call)
 
     TRY(read_limit(call, &limit));
     for (int byte = 0; z.count + 1 < limit && byte != '\n';) {
-        if ((byte = getc_unlocked(stream)) == EOF) {
+        byte = getc_unlocked(stream);
+        if (byte == EOF) {
             call->error = feof(stream) ? 0 : errno;
             break;
         }

@@ -23,11 +23,14 @@ static Cell open_whole(FioCall *call, bool writing, FILE **stream)
         if (strcmp(path, writing ? "/dev/stdout" : "/dev/stdin") == 0)
             TRY(find_handle(call->apl, &standard, &call->handle));
     }
-    if (call->handle)
+    if (call->handle) {
         *stream = writing ? NULL : stream_to_read(call);
-    else if (writing && call->apl->safe)
+        return cell_none();
+    }
+    if (writing && call->apl->safe)
         return fail_unsafe(call->apl, "writing a file");
-    else if (!(*stream = fopen(path, writing ? "we" : "re")))
+    *stream = fopen(path, writing ? "we" : "re");
+    if (!*stream)
         call->error = errno;
     return cell_none();
 }
@@ -80,10 +83,13 @@ static void add_line(RavelBuilder *z, const char *line, const char *end)
 {
     if (z->count == 0)
         line += byte_order_mark(line, end - line);
-    end -= end > line && end[-1] == '\r';
+    if (end > line && end[-1] == '\r')
+        end--;
     builder_add(z, text_from_utf8(z->engine, line, end - line));
 }
 
+/* `block` holds the unfinished line from earlier reads, which is not searched again, then the new
+ * bytes. */
 static Cell read_lines(Engine *engine, FILE *stream, size_t size __attribute__((unused)))
 {
     BUILDER z = builder_growing(engine, RPT_CELLS);
@@ -94,8 +100,12 @@ static Cell read_lines(Engine *engine, FILE *stream, size_t size __attribute__((
         TRY(read_more(&block, stream, LINE_BLOCK, &more));
         char *line = block.ravel;
         char *end = line + block.count;
-        for (char *at = line + searched; (at = memchr(at, '\n', end - at)); line = ++at)
-            add_line(&z, line, at);
+        char *newline = memchr(line + searched, '\n', block.count - searched);
+        while (newline) {
+            add_line(&z, line, newline);
+            line = newline + 1;
+            newline = memchr(line, '\n', end - line);
+        }
         if (!more && line < end)
             add_line(&z, line, end);
         TRY(builder_status(&z));
