@@ -6,8 +6,8 @@
 bool is_left_out_command(const char *name)
 {
     static const char *const names[] = {
-        ")DUMP-HTML", ")SYMBOLS", ")VALUES", "]DOXY",  "]LOG",
-        "]OPTIM",     "]OWNERS",  "]PSTAT",  "]SVARS", "]SYMBOL",
+        ")DUMP-HTML", ")HISTORY", ")SYMBOLS", ")VALUES", "]DOXY",   "]LOG",
+        "]OPTIM",     "]OWNERS",  "]PSTAT",   "]SVARS",  "]SYMBOL",
     };
 
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -98,6 +98,8 @@ Cell run_file(Interpreter *apl, FILE *file, const char *name)
     const Source *outer = input->source;
     bool suspends = apl->suspends;
     bool keeps_mistakes = apl->keeps_mistakes;
+    Writer output = apl->hooks.output;
+    const Writer *uncaptured = input->uncaptured;
 
     if (!input_add(apl, file, name, false))
         return out_of_memory(&apl->engine);
@@ -105,8 +107,13 @@ Cell run_file(Interpreter *apl, FILE *file, const char *name)
     if (cell_failed(&outcome))
         input_drop(input);
     apl->suspends = apl->keeps_mistakes = false;
+    if (uncaptured) /* What the file prints is no part of the result of ⍎')COPY file'. */
+        apl->hooks.output = *uncaptured;
+    input->uncaptured = NULL;
     while (input->source && input->source != outer && !cell_failed(&outcome))
         outcome = input->ended ? unwind(apl, UNWIND_ALL) : step(apl);
+    input->uncaptured = uncaptured;
+    apl->hooks.output = output;
     apl->suspends = suspends;
     apl->keeps_mistakes = keeps_mistakes;
     return outcome;

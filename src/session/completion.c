@@ -32,22 +32,34 @@ static void add_match(Matches *matches, const char *format, ...)
         return;
     matches->items = items;
     va_start(arguments, format);
-    matches->count += vasprintf(&items[matches->count + 1], format, arguments) >= 0;
+    if (vasprintf(&items[matches->count + 1], format, arguments) >= 0)
+        matches->count++;
     va_end(arguments);
     items[matches->count + 1] = NULL;
+}
+
+/* How many bytes all the matches start with, not counting part of a character. */
+static size_t common_length(const Matches *matches)
+{
+    const char *first = matches->items[1];
+    size_t common = strlen(first);
+
+    for (size_t i = 2; i <= matches->count; i++)
+        while (strncmp(first, matches->items[i], common) != 0 || (first[common] & 0xC0) == 0x80)
+            common--;
+    return common;
 }
 
 /* The typed word becomes `only` if that is given, else what all the matches start with. */
 static char **finish(Matches *matches, const char *only)
 {
     char **items = matches->items;
-    size_t common = matches->count ? strlen(items[1]) : 0;
+    char *replacement = NULL;
 
-    for (size_t i = 2; i <= matches->count; i++)
-        while (strncmp(items[1], items[i], common) || (items[1][common] & 0xC0) == 0x80)
-            common--;
-    char *replacement = !matches->count ? NULL : only ? strdup(only) : strndup(items[1], common);
-    for (size_t i = matches->count; i && (only || matches->count == 1 || !replacement); i--) {
+    if (matches->count)
+        replacement = only ? strdup(only) : strndup(items[1], common_length(matches));
+    bool offers_choice = replacement && !only && matches->count > 1;
+    for (size_t i = 1; i <= matches->count && !offers_choice; i++) {
         free(items[i]);
         items[i] = NULL;
     }
@@ -60,10 +72,11 @@ static char **finish(Matches *matches, const char *only)
 }
 
 /* The word starts with two backticks. It becomes the glyph once only one is meant. */
-static char **complete_glyph(const char *word)
+static char **complete_glyph(const char *marked)
 {
     Matches matches = {NULL, 0};
-    size_t typed = strlen(word += 2);
+    const char *word = marked + strlen("``");
+    size_t typed = strlen(word);
     const char *latest = NULL;
     const char *exact = NULL;
     size_t meant = 0;
@@ -85,11 +98,12 @@ static char **complete_glyph(const char *word)
 static char **complete_command(const char *word)
 {
     Matches matches = {NULL, 0};
-    const Command *command = NULL;
 
-    for (size_t i = 0; (command = command_at(interpreter, i)); i++)
-        if (!strncasecmp(command->name, word, strlen(word)))
-            add_match(&matches, "%s", command->name);
+    for (size_t i = 0; command_at(interpreter, i); i++) {
+        const char *name = command_at(interpreter, i)->name;
+        if (strncasecmp(name, word, strlen(word)) == 0)
+            add_match(&matches, "%s", name);
+    }
     rl_completion_append_character = ' ';
     return finish(&matches, NULL);
 }
@@ -100,8 +114,9 @@ static char **complete_name(const char *word)
 
     for (size_t i = 0; i < interpreter->symbols.count; i++) {
         const Symbol *symbol = interpreter->symbols.all[i];
-        if (symbol->system ? *word && !strncasecmp(symbol->name, word, strlen(word))
-                           : symbol_class(symbol) && !strncmp(symbol->name, word, strlen(word)))
+        if (symbol->system
+                ? *word && !strncasecmp(symbol->name, word, strlen(word))
+                : symbol_class(symbol) != NAME_UNUSED && !strncmp(symbol->name, word, strlen(word)))
             add_match(&matches, "%s", symbol->name);
     }
     return finish(&matches, NULL);
@@ -131,22 +146,27 @@ static const Command *current_command(void)
 {
     const char *line = rl_line_buffer + strspn(rl_line_buffer, " ");
     size_t n = strcspn(line, " ");
-    const Command *command = NULL;
 
-    for (size_t i = 0;
-         line + n < rl_line_buffer + rl_point && (command = command_at(interpreter, i)); i++)
-        if (strlen(command->name) == n && !strncasecmp(command->name, line, n))
-            break;
-    return command;
+    if (line + n >= rl_line_buffer + rl_point)
+        return NULL;
+    for (size_t i = 0;; i++) {
+        const Command *command = command_at(interpreter, i);
+        if (!command || (strlen(command->name) == n && strncasecmp(command->name, line, n) == 0))
+            return command;
+    }
 }
 
 static bool is_in_quotes(int start)
 {
     char quote = 0;
 
-    for (int i = 0; i < start; i++)
-        if (quote ? rl_line_buffer[i] == quote : strchr("'\"", rl_line_buffer[i]) != NULL)
-            quote = quote ? 0 : rl_line_buffer[i];
+    for (int i = 0; i < start; i++) {
+        char byte = rl_line_buffer[i];
+        if (byte == quote)
+            quote = 0;
+        else if (!quote && (byte == '\'' || byte == '"'))
+            quote = byte;
+    }
     return quote;
 }
 
@@ -159,11 +179,12 @@ static char **complete_workspace(const char *word)
                        ? NULL
                        : opendir(library_path(interpreter, &(Title){0}, "", "").text);
 
-    for (struct dirent *entry; library && (entry = readdir(library));)
+    if (!library)
+        return NULL;
+    for (struct dirent *entry = readdir(library); entry; entry = readdir(library))
         if (entry->d_name[0] != '.' && !strncmp(entry->d_name, word, strlen(word)))
             add_match(&matches, "%.*s", (int)strcspn(entry->d_name, "."), entry->d_name);
-    if (library)
-        closedir(library);
+    closedir(library);
     return finish(&matches, NULL);
 }
 

@@ -1,6 +1,7 @@
 /* program.c: the program's session, from the command line to the exit status. */
 #include <errno.h>
 
+#include "session/flusher.h"
 #include "session/options.h"
 #include "session/terminal.h"
 
@@ -8,6 +9,8 @@
 static int status_after_output(Session *session, int status)
 {
     output_flush(&session->apl);
+    if (!session->input.write_error)
+        session->input.write_error = flusher_error();
     if (session->input.write_error == EPIPE)
         return 128 + SIGPIPE;
     if (!session->input.write_error)
@@ -22,6 +25,8 @@ int session_main(int argc, char **argv, FILE *keyboard, FILE *screen, FILE *erro
     int status = STATUS_ERROR;
 
     if (session_open(&session, keyboard, screen, errors)) {
+        if (screen == stdout)
+            session.input.after_write = flusher_note_write;
         apply_command_line(&session, argc, argv);
         status = session.input.ended ? session.input.status : session_run(&session);
         status = status_after_output(&session, status);

@@ -90,9 +90,9 @@ static Cell show_corner(Interpreter *apl, const Cell *value, Window window)
 {
     View view = cell_view(value);
     bool folds = view.rank == 1 && view.type != RPT_CELLS && !input_of(apl)->boxing;
-    size_t rows = max_size(window.rows, 4) - 3;
+    size_t rows = max_size(window.rows, 4) - 3; /* The input, the note and the prompt take three. */
     Budget budget = {&apl->engine, {rows, window.columns * (folds ? rows : 1)}, MOST_ITEMS};
-    Clipper clipper = {apl, {rows, window.columns + folds}};
+    Clipper clipper = {apl, {rows, folds ? window.columns + 1 : window.columns}};
     int width = apl->engine.pw;
     OWNED Cell drawn = boxed(apl, corner_of(&budget, value));
 

@@ -26,6 +26,9 @@ typedef struct Terminal {
     char history[PATH_MAX]; /* Empty if none is kept. */
     char *pasted;           /* What of it is still to be entered runs from `next` to `length`. */
     size_t next, length;
+    volatile sig_atomic_t
+        stopped;      /* Ctrl-C since the last prompt, even if APL has dealt with it. */
+    bool forces_utf8; /* The user's locale has another encoding. */
 } Terminal;
 
 /* Readline's callbacks and signal handlers take no context. */
@@ -35,6 +38,7 @@ static void interrupt(int signal_number)
 {
     (void)signal_number;
     typist->apl.engine.interrupted = 1;
+    typist->terminal->stopped = 1;
 }
 
 /* Ctrl-C makes readline return. The timeout catches a signal that comes just before the wait. */
@@ -91,7 +95,8 @@ static int type_pasted_line(void)
     char *line = terminal->pasted + terminal->next;
     size_t n = strcspn(line, "\r\n");
     bool finished = line[n];
-    terminal->next += n + (strncmp(line + n, "\r\n", 2) ? 1 : 2);
+    size_t ending = strncmp(line + n, "\r\n", 2) == 0 ? 2 : 1;
+    terminal->next += n + ending;
     line[n] = '\0';
     rl_insert_text(line);
     return finished ? rl_execute_next('\n') : 0;
@@ -128,9 +133,10 @@ static void open_history(Terminal *terminal)
         *path = '\0';
         return;
     }
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, S_IRWXU);
+        *slash = '/';
     }
     int file = open(path, O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
     if (file >= 0)
@@ -157,7 +163,27 @@ static void follow_window(Session *session)
     int width = (int)min_size(max_size(window_of(session).columns, MIN_WIDTH), MAX_WIDTH);
 
     if (width != session->input.window_width)
-        session->apl.engine.pw = session->input.window_width = width;
+        session->apl.engine.pw = width;
+    session->input.window_width = width;
+}
+
+/* APL is UTF-8 whatever the locale, but readline takes its encoding from the environment at each
+ * call. So the environment is changed for that long only, and child processes get the user's. */
+static char *readline_in_utf8(const Terminal *terminal, const char *prompt)
+{
+    if (!terminal->forces_utf8)
+        return readline(prompt);
+
+    const char *chosen = getenv("LC_ALL");
+    char *saved = chosen ? strdup(chosen) : NULL;
+    setenv("LC_ALL", "C.UTF-8", 1);
+    char *line = readline(prompt);
+    if (saved)
+        setenv("LC_ALL", saved, 1);
+    else
+        unsetenv("LC_ALL");
+    free(saved);
+    return line;
 }
 
 /* With no prompt of its own, the line goes on from what ⍞← wrote, which readline must redraw. */
@@ -165,8 +191,10 @@ static Cell read_typed_line(Interpreter *apl, const char *prompt)
 {
     Session *session = session_of(apl);
     Input *input = &session->input;
+    Terminal *terminal = session->terminal;
     char shown[2 * OPEN_LINE_BYTES];
 
+    session->colour = input->colour_on;
     if (input->open_length && *prompt)
         print(apl, "\n");
     snprintf(shown, sizeof shown, "%.*s%s%s", (int)input->open_length, input->open_line,
@@ -175,7 +203,11 @@ static Cell read_typed_line(Interpreter *apl, const char *prompt)
         print(apl, "\r");
     output_flush(apl);
     apl->engine.interrupted = 0;
-    char *line = readline(shown);
+    if (terminal->stopped) /* Ctrl-C stops the rest of a pasted block too. */
+        terminal->length = 0;
+    terminal->stopped = 0;
+    rl_reset_screen_size(); /* Readline hears of a new size only while it is reading. */
+    char *line = readline_in_utf8(terminal, shown);
     bool dropped = apl->engine.interrupted;
     apl->engine.interrupted = 0;
     print(apl, "%s", session->colour ? PLAIN_COLOUR : "");
@@ -183,13 +215,12 @@ static Cell read_typed_line(Interpreter *apl, const char *prompt)
     input->open_length = 0;
     follow_window(session);
 
-    if (line && !dropped)
-        remember(line);
-    if (dropped)
-        session->terminal->length = 0;
-    Cell z = dropped ? fail(&apl->engine, INTERRUPT, "stopped by the user")
-             : line  ? text_from_string(&apl->engine, line)
-                     : cell_none();
+    Cell z = dropped ? fail(&apl->engine, INTERRUPT, "stopped by the user") : cell_none();
+    if (line && !dropped) {
+        if (*prompt) /* A reply to ⍞ is data, and may be private. */
+            remember(line);
+        z = text_from_string(&apl->engine, line);
+    }
     free(line);
     return z;
 }
@@ -204,15 +235,6 @@ static Cell suspend(Interpreter *apl)
     return run_input(apl);
 }
 
-/* APL is UTF-8 whatever the locale, and readline takes its encoding from the environment. */
-static void choose_utf8(void)
-{
-    const char *all = getenv("LC_ALL");
-
-    if (!setlocale(LC_CTYPE, "") || strcmp(nl_langinfo(CODESET), "UTF-8"))
-        setenv(all && *all ? "LC_ALL" : "LC_CTYPE", "C.UTF-8", 1);
-}
-
 static void bind_keys(Keymap keymap)
 {
     rl_bind_key_in_map('`', type_glyph, keymap);
@@ -221,7 +243,8 @@ static void bind_keys(Keymap keymap)
 
 static void start_readline(Session *session)
 {
-    choose_utf8();
+    session->terminal->forces_utf8 =
+        !setlocale(LC_CTYPE, "") || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
     rl_readline_name = "apl";
     rl_instream = session->input.keyboard;
     rl_outstream = session->input.screen;
@@ -248,9 +271,11 @@ Cell terminal_open(Session *session)
 {
     Interpreter *apl = &session->apl;
 
-    if (!(session->terminal = memory_zeroed(&apl->engine, 1, sizeof(Terminal))))
+    session->terminal = memory_zeroed(&apl->engine, 1, sizeof(Terminal));
+    if (!session->terminal)
         return out_of_memory(&apl->engine);
     typist = session;
+    session->input.colour_on = session->colour;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
     start_readline(session);
     session->input.read_terminal = read_typed_line;
