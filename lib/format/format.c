@@ -127,7 +127,7 @@ Cell format_by(Engine *engine, Cell left, Cell right)
 
 bool is_drawing_style(int style)
 {
-    return style_numbered(style);
+    return style == GRID_STYLE || style_numbered(style);
 }
 
 /* The whole picture as a matrix. */
@@ -144,6 +144,8 @@ static Cell draw_in(Engine *engine, const Style *style, Cell right)
 
 Cell format_drawing(Engine *engine, int style, Cell b)
 {
+    if (style == GRID_STYLE)
+        return format_grid(engine, b);
     return draw_in(engine, style_numbered(style), without_namespaces(engine, b));
 }
 

@@ -29,6 +29,7 @@ Cell dyalog_picture(Engine *engine, Cell b);
 Cell format_grid(Engine *engine, Cell b);
 
 /* style ⎕CR b, for the styles that draw an array, with frames or without. */
+enum { GRID_STYLE = 90 }; /* That of format_grid. GNU APL has no such style. */
 bool is_drawing_style(int style);
 Cell format_drawing(Engine *engine, int style, Cell b);
 Cell format_plain_drawing(Engine *engine, int style, Cell b); /* Of one that holds no namespace. */

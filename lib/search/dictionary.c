@@ -1,6 +1,8 @@
 /* dictionary.c: comparing two values in the order of a dictionary. */
 #include "search/dictionary.h"
 
+#include "value/namespace.h"
+
 /* Item i of b as an array. A bit is seen in `room`. */
 static View item_view(const View *b, size_t i, uint64_t *room)
 {
@@ -62,14 +64,28 @@ static bool is_namespace_at(const View *b, size_t i)
     return b->type == RPT_CELLS && cell_is_namespace(&view_cells(b)[i]);
 }
 
-/* Namespaces come before everything else, and have no order among themselves. */
+/* ⎕NULL, the namespace with this title, comes before everything. No other has a place. */
+static bool is_null_at(Comparison *comparison, const View *b, size_t i)
+{
+    static const char null_title[] = "[Null]";
+
+    if (!is_namespace_at(b, i))
+        return false;
+    const Cell *title = namespace_title(&view_cells(b)[i]);
+    Cell expected =
+        short_text_slice((const uint8_t *)null_title, strlen(null_title), 0, strlen(null_title));
+    if (!cell_identical(title, &expected))
+        comparison->status = fail(comparison->engine, DOMAIN_ERROR, "namespaces have no order");
+    return true;
+}
+
 static int compare_items_at(Comparison *comparison, const View *a, size_t i, const View *b,
                             size_t j)
 {
     uint64_t a_room, b_room;
 
     if (is_namespace_at(a, i) || is_namespace_at(b, j))
-        return is_namespace_at(b, j) - is_namespace_at(a, i);
+        return is_null_at(comparison, b, j) - is_null_at(comparison, a, i);
     View left = item_view(a, i, &a_room);
     View right = item_view(b, j, &b_room);
     return compare_arrays(comparison, &left, &right);

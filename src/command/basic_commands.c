@@ -100,7 +100,7 @@ static Cell boxing(Interpreter *apl, const Arguments *arguments)
         return cell_none();
     }
     if (!strcasecmp(word, "ON")) {
-        style = 8;
+        style = apl->dialect == DIALECT_DYALOG ? GRID_STYLE : 8;
     } else if (strcasecmp(word, "OFF") &&
                (!read_whole_number(word, &style) || (style && !is_drawing_style(abs(style))))) {
         record_particulars(&apl->engine, "give ON, OFF, or a style of ⎕CR that draws, such as 4");

@@ -23,17 +23,31 @@ extern const SystemNames character_class_names;
 extern const SystemNames exact_cover_names;
 extern const SystemNames limit_names;
 extern const SystemNames left_out_names;
+extern const SystemNames text_names;
+extern const SystemNames representation_names;
+extern const SystemNames dyalog_setting_names;
 
 static const SystemNames *const modules[] = {
-    &setting_names,     &status_names,
-    &definition_names,  &trap_names,
-    &character_names,   &conversion_names,
-    &fio_names,         &io_names,
-    &foreign_names,     &csv_names,
-    &regex_names,       &transfer_names,
-    &map_names,         &character_class_names,
-    &exact_cover_names, &limit_names,
+    &setting_names,
+    &status_names,
+    &definition_names,
+    &trap_names,
+    &character_names,
+    &conversion_names,
+    &fio_names,
+    &io_names,
+    &foreign_names,
+    &csv_names,
+    &regex_names,
+    &transfer_names,
+    &map_names,
+    &character_class_names,
+    &exact_cover_names,
+    &limit_names,
     &left_out_names,
+    &text_names,
+    &representation_names,
+    &dyalog_setting_names,
 };
 
 int64_t clock_microseconds(void)
@@ -47,6 +61,7 @@ static void reset_variables(System *system)
 {
     cell_replace(&system->latent, cell_none());
     cell_replace(&system->prompt_fill, cell_character(' '));
+    cell_replace(&system->null, cell_none());
     system->time_zone_known = false;
 }
 
@@ -87,6 +102,8 @@ void system_destroy(Interpreter *apl)
     reset_variables(apl->system);
     cell_release(&apl->system->arguments);
     memory_free(apl->system->user_commands);
+    if (apl->system->letters)
+        freelocale(apl->system->letters);
     memory_free(apl->system);
     apl->system = NULL;
 }

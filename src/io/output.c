@@ -102,8 +102,16 @@ Cell boxed(Interpreter *apl, Cell value)
     int style = input_of(apl)->boxing;
 
     TRY(value);
-    return style && !cell_is_simple_scalar(&value) ? format_drawing(&apl->engine, style, value)
-                                                   : value;
+    View items = cell_view(&value);
+    bool needs_none = style == GRID_STYLE ? view_is_simple(&items) : cell_is_simple_scalar(&value);
+    return style && !needs_none ? format_drawing(&apl->engine, style, value) : value;
+}
+
+Cell display_value(Interpreter *apl, const Cell *value, const Writer *writer)
+{
+    if (running_dialect(apl) == DIALECT_DYALOG)
+        return dyalog_display(&apl->engine, value, writer);
+    return display(&apl->engine, value, writer);
 }
 
 Cell print_value(Interpreter *apl, Cell value)
@@ -111,7 +119,7 @@ Cell print_value(Interpreter *apl, Cell value)
     OWNED Cell b = value;
 
     TRY(b);
-    TRY(display(&apl->engine, &b, &apl->hooks.output));
+    TRY(display_value(apl, &b, &apl->hooks.output));
     return output_status(apl);
 }
 

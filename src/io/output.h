@@ -20,6 +20,9 @@ __attribute__((format(printf, 2, 3))) void print(Interpreter *apl, const char *f
 /* The same, for a message that under --script goes to standard error. */
 __attribute__((format(printf, 2, 3))) void print_aside(Interpreter *apl, const char *format, ...);
 
+/* Writes a value as the dialect of the running code displays it. Returns none or an error. */
+Cell display_value(Interpreter *apl, const Cell *value, const Writer *writer);
+
 /* The value as ]BOXING draws it. Errors pass through. */
 Cell boxed(Interpreter *apl, Cell value);
 

@@ -1,6 +1,8 @@
 /* system.h: the ⎕ names and commands, and the state that they keep. */
 #pragma once
 
+#include <locale.h>
+
 #include "eval/interpreter.h"
 
 /* Each module keeps its own state behind one member. */
@@ -8,6 +10,8 @@ typedef struct System {
     Cell arguments;   /* ⎕ARG */
     Cell latent;      /* ⎕LX */
     Cell prompt_fill; /* ⎕PR */
+    Cell null;        /* ⎕NULL, once it has been used. */
+    locale_t letters; /* For ⎕C; 0 until first used. */
     double time_zone; /* ⎕TZ, in hours, once time_zone_known. */
     bool time_zone_known;
     int64_t started;                   /* Microseconds since 1970. */
@@ -44,6 +48,9 @@ Cell fix_function(Interpreter *apl, const Cell *axis, Cell b);
 
 /* The first line of a function whose brackets or parentheses do not pair up, or 0. */
 size_t first_unbalanced_line(const Definition *definition);
+
+/* Dyadic ⎕UCS. */
+Cell unicode_encoded(Interpreter *apl, const Cell *axis, Cell a, Cell b);
 
 /* ⎕AV[position], counted from 0, and the other way round; 256 for a character that it lacks. */
 uint32_t atomic_character(size_t position);

@@ -9,7 +9,10 @@
 static Cell set_quote_quad(Interpreter *apl, Cell value)
 {
     OWNED Cell b = value;
-    TRY(display_bare(&apl->engine, &b, &apl->hooks.output));
+    if (running_dialect(apl) == DIALECT_DYALOG)
+        TRY(dyalog_display_bare(&apl->engine, &b, &apl->hooks.output));
+    else
+        TRY(display_bare(&apl->engine, &b, &apl->hooks.output));
     return output_status(apl);
 }
 

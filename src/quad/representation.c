@@ -18,9 +18,27 @@ static size_t type_bits(RavelType type)
     return max_size(8 * type_bytes(type), 1);
 }
 
+static bool has_only_whole_floats(const View *b)
+{
+    for (size_t i = 0; b->type == RPT_FLOAT64 && i < b->count; i++)
+        if (view_real(b, i) != trunc(view_real(b, i)) || fabs(view_real(b, i)) > INT32_MAX)
+            return false;
+    return b->type == RPT_FLOAT64;
+}
+
+/* The array in the narrowest type for its values, so that the way it is stored does not show. */
+static Cell squeezed(Engine *engine, Cell array)
+{
+    Cell b = array_done(engine, array);
+    TRY(b);
+    View items = cell_view(&b);
+
+    return array_narrowed(engine, has_only_whole_floats(&items) ? as_integers(engine, b) : b);
+}
+
 static Cell representation(Interpreter *apl, const Cell *axis, Cell right)
 {
-    OWNED Cell b = array_narrowed(&apl->engine, array_done(&apl->engine, right));
+    OWNED Cell b = squeezed(&apl->engine, right);
 
     (void)axis;
     TRY(b);
@@ -72,7 +90,7 @@ static Cell reinterpret(Interpreter *apl, const Cell *axis, Cell left, Cell righ
 {
     Engine *engine = &apl->engine;
     OWNED Cell a = left;
-    OWNED Cell b = array_narrowed(engine, array_done(engine, right));
+    OWNED Cell b = squeezed(engine, right);
     RavelType type;
 
     (void)axis;

@@ -85,12 +85,15 @@ static Cell get_pw(Interpreter *apl)
     return cell_integer(apl->engine.pw);
 }
 
-/* As in GNU APL, a width out of range is ignored. */
+/* As in GNU APL, a width out of range is ignored. Dyalog code asks for more than the most so that
+ * nothing is folded, and gets the most. */
 static Cell set_pw(Interpreter *apl, Cell value)
 {
     int64_t width;
 
     TRY(read_within(apl, value, INT64_MIN, INT64_MAX, &width));
+    if (width > MAX_WIDTH && running_dialect(apl) == DIALECT_DYALOG)
+        width = MAX_WIDTH;
     if (width >= MIN_WIDTH && width <= MAX_WIDTH)
         apl->engine.pw = (int)width;
     return cell_none();
@@ -101,17 +104,30 @@ static void localise_pw(Interpreter *apl)
     apl->engine.pw = clear_settings.pw;
 }
 
+/* Dyalog APL pairs the seed with the number of a generator. There is only one here. */
 static Cell get_rl(Interpreter *apl)
 {
-    return cell_integer((int64_t)apl->engine.rl);
+    Cell seed = cell_integer((int64_t)apl->engine.rl);
+
+    if (running_dialect(apl) == DIALECT_DYALOG)
+        return VECTOR_OF(&apl->engine, seed, cell_integer(1));
+    return seed;
 }
 
+/* In Dyalog code a seed of ⍬ or 0 asks for one that is not known beforehand. */
 static Cell set_rl(Interpreter *apl, Cell value)
 {
-    int64_t seed;
+    OWNED Cell b = value;
+    bool is_dyalog = running_dialect(apl) == DIALECT_DYALOG;
+    View pair = cell_view(&b);
+    int64_t seed = 0;
 
-    TRY(read_within(apl, value, INT64_MIN, INT64_MAX, &seed));
-    apl->engine.rl = (uint64_t)seed;
+    if (pair.rank == 1 && pair.count == 2)
+        cell_replace(&b, view_item(&apl->engine, &pair, 0));
+    TRY(b);
+    if (!is_dyalog || cell_view(&b).count)
+        TRY(read_within(apl, cell_move(&b), INT64_MIN, INT64_MAX, &seed));
+    apl->engine.rl = (uint64_t)(is_dyalog && seed == 0 ? clock_microseconds() : seed);
     return cell_none();
 }
 

@@ -98,7 +98,7 @@ static Cell show_corner(Interpreter *apl, const Cell *value, Window window)
 
     TRY(drawn);
     apl->engine.pw = folds ? width : INT32_MAX;
-    Cell outcome = display(&apl->engine, &drawn, &(Writer){clip, &clipper});
+    Cell outcome = display_value(apl, &drawn, &(Writer){clip, &clipper});
     apl->engine.pw = width;
     TRY(outcome);
     print(apl, "… the shape is %s; put ⎕← in front to see it all\n", describe_shape(&view).text);
@@ -120,7 +120,7 @@ Cell show_screenful(Interpreter *apl, const Cell *value)
         return show_corner(apl, value, window);
     drawn = boxed(apl, cell_move(&drawn));
     TRY(drawn);
-    TRY(display(&apl->engine, &drawn, &(Writer){clip, &counter}));
+    TRY(display_value(apl, &drawn, &(Writer){clip, &counter}));
     return counter.row > rows ? show_corner(apl, value, window)
                               : print_value(apl, cell_move(&drawn));
 }

@@ -107,10 +107,22 @@ static int compare_symbols(const void *a, const void *b)
     return strcmp((*(Symbol *const *)a)->name, (*(Symbol *const *)b)->name);
 }
 
+/* GNU APL could not load a dump that set ⎕DIV, ⎕FR or ⎕ML, so each is written only if it matters.
+ */
+static bool is_unchanged_addition(const Interpreter *apl, const Symbol *symbol)
+{
+    if (strcmp(symbol->name, "⎕DIV") == 0)
+        return apl->engine.div == clear_settings.div;
+    if (strcmp(symbol->name, "⎕ML") == 0)
+        return apl->engine.ml == clear_settings.ml;
+    return strcmp(symbol->name, "⎕FR") == 0;
+}
+
 static Cell dump_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol, bool settings)
 {
     const Binding *binding = symbol_global(apl, symbol);
-    OWNED Cell value = object_value(apl, symbol, binding);
+    OWNED Cell value =
+        is_unchanged_addition(apl, symbol) ? cell_none() : object_value(apl, symbol, binding);
 
     TRY(value);
     if (settings != (symbol->system != NULL))
