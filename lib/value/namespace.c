@@ -95,6 +95,24 @@ size_t namespace_find(const Cell *space, const Cell *key)
     return NO_MEMBER;
 }
 
+Cell fail_no_member(Engine *engine, Error error, const Cell *space, const Cell *key)
+{
+    enum { LISTED_KEYS = 8 };
+    size_t count = namespace_count(space);
+    View wanted = cell_view(key);
+    SCRATCH char *name = text_range_to_utf8(engine, &wanted, 0, wanted.count, NULL);
+
+    if (!name)
+        return out_of_memory(engine);
+    record_particulars(engine, "there is no member '%.60s'%s", name, count ? "; there are" : "");
+    for (size_t i = 0; i < min_size(count, LISTED_KEYS); i++) {
+        View text = cell_view(&namespace_keys(space)[i]);
+        SCRATCH char *other = text_range_to_utf8(engine, &text, 0, min_size(text.count, 30), NULL);
+        record_particulars(engine, "%s %s", engine->particulars, other ? other : "?");
+    }
+    return fail(engine, error, "%s%s", engine->particulars, count > LISTED_KEYS ? " and more" : "");
+}
+
 static void fill_slots(Keys *keys)
 {
     memset(keys->slots, 0, keys->slot_count * sizeof *keys->slots);

@@ -87,6 +87,9 @@ static inline Cell *namespace_member(const Cell *space, const Cell *key)
     return position == NO_MEMBER ? NULL : &namespace_values(space)[position];
 }
 
+/* The error for a key that a namespace lacks, which lists the keys that it has. */
+Cell fail_no_member(Engine *engine, Error error, const Cell *space, const Cell *key);
+
 /* Replaces a member, or adds it at the end. The value may be an error. Returns none or an error. */
 Cell namespace_set(Engine *engine, const Cell *space, const Cell *key, Cell value);
 

@@ -16,6 +16,7 @@ typedef struct {
     View text;
     uint32_t *codes; /* A copy of the text, which may be overwritten behind `at`. */
     size_t length, at;
+    bool has_met_dot;
 } Lexer;
 
 /* The character `ahead` places on, with look-alikes mapped; 0 past the end. */
@@ -203,8 +204,13 @@ static Cell lex_name(Lexer *lexer, size_t width)
     Symbol *symbol = name ? lexer->intern(lexer->engine, name, length) : NULL;
     if (!symbol)
         return out_of_memory(lexer->engine);
-    return emit_next(lexer, width,
-                     (Token){.kind = TOKEN_NAME, .symbol = symbol, .is_system = system});
+
+    Token token = {.kind = TOKEN_NAME, .symbol = symbol, .is_system = system};
+    if (codes[0] == '#')
+        token.value = cell_character('#');
+    else if (lexer->has_met_dot && is_name_start(codes[0]))
+        token.value = text_from_codes(lexer->engine, codes, width);
+    return emit_next(lexer, width, token);
 }
 
 static size_t name_width(const Lexer *lexer, size_t ahead)
@@ -246,6 +252,7 @@ static Cell lex_glyph(Lexer *lexer, uint32_t code)
     const Primitive *primitive = glyph_primitive(code, lexer->notation.dialect);
     OperatorId op = glyph_operator(code);
 
+    lexer->has_met_dot |= code == '.';
     if (bitwise)
         return emit_primitive(lexer, 2, bitwise);
     if (op != OPERATOR_DEFINED)
@@ -323,6 +330,7 @@ static Cell lex_symbol(Lexer *lexer, uint32_t code)
     case U'⍞':
     case U'⍎':
     case U'⍠':
+    case '#':
         return lex_name(lexer, 1);
     case U'←':
     case U'→':

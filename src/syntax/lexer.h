@@ -26,6 +26,8 @@ typedef enum {
 } TokenKind;
 
 typedef struct {
+    /* Of a constant. A name of letters after a line's first dot may be a member's, so it has its
+     * spelling here; and # has that character. */
     Cell value;
     union {
         Symbol *symbol;

@@ -44,6 +44,8 @@ Class class_of_token(const Parser *parser, const Token *token)
 
     if (token < parser->first)
         return EDGE;
+    if (mark_of(parser, token) == MARK_MEMBER || mark_of(parser, token) == MARK_INNER)
+        return VALUE;
     if (token->kind == TOKEN_NAME || token->kind == TOKEN_LAMBDA)
         return class_of_name(parser, token);
     if (token->kind == TOKEN_OPERATOR)
@@ -72,8 +74,7 @@ static const Token *before_brackets(const Parser *parser, const Token *last)
     return last;
 }
 
-/* Whether an item of a strand ends here: a literal, a variable or an array in parentheses. */
-static bool ends_item(const Parser *parser, const Token *last)
+bool ends_item(const Parser *parser, const Token *last)
 {
     last = before_brackets(parser, last);
     if (last < parser->first || last->kind == TOKEN_OPERATOR)
@@ -85,8 +86,12 @@ static bool ends_item(const Parser *parser, const Token *last)
 
 static const Token *before_item(const Parser *parser, const Token *last)
 {
-    last = before_brackets(parser, last);
-    return (last->kind == TOKEN_CLOSE_PAREN ? opening_token(last) : last) - 1;
+    for (;; last--) {
+        last = before_brackets(parser, last);
+        last = (last->kind == TOKEN_CLOSE_PAREN ? opening_token(last) : last) - 1;
+        if (mark_of(parser, last) != MARK_DOT)
+            return last;
+    }
 }
 
 /* The same as operator_before, for a `last` that is known to end an item. */
@@ -155,7 +160,8 @@ const Token *several_targets(const Parser *parser, const Token *last)
 {
     const Token *limit = names_before(parser->first, last + 1);
 
-    if (limit > last || !has_dfn_syntax(parser->grammar->notation))
+    if (limit > last || !has_dfn_syntax(parser->grammar->notation) ||
+        has_marks(parser, limit - 1, last))
         return NULL;
     const Token *start = before_item(parser, last) + 1;
     /* A dfn makes its targets local, so they may be the names of functions outside it. But in

@@ -80,7 +80,7 @@ static bool is_at_target(const Parser *parser)
 {
     size_t i = 0;
 
-    while (is(parser, i, INDICES | FUNCTION | MONADIC | SLASH))
+    while (is(parser, i, INDICES | MEMBER | FUNCTION | MONADIC | SLASH))
         i++;
     return parser->in_target || is(parser, i, ARROW);
 }
@@ -105,7 +105,10 @@ static Cell shift(Parser *parser, const Token *token)
             return out_of_memory(parser->engine);
     }
     parser->stack[parser->height++] = entry;
-    if (entry.class & (CLOSE_PAREN | OPEN_INDICES) && at_target)
+    /* What stands within A.( ) must wait for A, as a target waits for its assignment. */
+    bool ends_scope = parser->marks && entry.class == CLOSE_PAREN &&
+                      mark_of(parser, opening_token(token) - 1) == MARK_DOT;
+    if (entry.class & (CLOSE_PAREN | OPEN_INDICES) && (at_target || ends_scope))
         parser->in_target++;
     if (entry.node && entry.node->kind == NODE_VARIABLE && !at_target)
         TRY(step_entry(parser, top(parser, 0)));
@@ -180,6 +183,11 @@ static Cell finish_calls_before(Parser *parser, const Token *token)
 static Cell advance(Parser *parser, const Token **at)
 {
     const Token *last = *at;
+    Mark mark = mark_of(parser, last);
+
+    if (mark == MARK_DOT || mark == MARK_IGNORED)
+        return cell_none();
+
     bool follows_arrow = is(parser, 0, ARROW) || (is(parser, 0, FUNCTION) && is(parser, 1, ARROW));
     const Token *targets = follows_arrow ? several_targets(parser, last) : NULL;
 
@@ -189,6 +197,8 @@ static Cell advance(Parser *parser, const Token **at)
     parser->whole_height = *at == parser->first ? 1 : 0;
     if (targets)
         return shift_targets(parser, targets, last);
+    if (mark != MARK_NONE)
+        return shift_member(parser, last);
     if (last->kind == TOKEN_OPEN_PAREN || last->kind == TOKEN_OPEN_BRACKET)
         return shift_opening(parser, last);
     return shift(parser, last);

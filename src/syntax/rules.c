@@ -323,7 +323,10 @@ static Cell parentheses(Parser *parser, size_t i)
 {
     Entry inner = *top(parser, i + 1);
 
-    inner.node->parenthesised = true;
+    if (inner.class == VALUE && mark_of(parser, top(parser, i)->token - 1) == MARK_DOT)
+        TRY(enclose_in_scope(parser, i, &inner));
+    else
+        inner.node->parenthesised = true;
     inner.node->start = top(parser, i)->token;
     inner.last_item = NULL;
     replace(parser, i, 3, inner);
@@ -342,6 +345,9 @@ typedef struct {
 } Rule;
 
 static const Rule rules[] = {
+    {{VALUE, MEMBER}, 0, index_value},
+    {{VALUE, INDICES, MEMBER}, 0, index_value},
+    {{~NOTHING, VALUE, MEMBER}, 1, index_value},
     /* Brackets index the nearest item in GNU APL, and a whole strand in Dyalog APL. */
     {{VALUE, INDICES}, 0, index_value, IN_GNU},
     {{VALUE, INDICES, ARROW}, 0, index_value, IN_DYALOG},
@@ -350,6 +356,7 @@ static const Rule rules[] = {
     {{FUNCTION | MONADIC | TWO_OPERANDS | SLASH, INDICES}, 0, add_axis},
 
     {{VALUE, ARROW, VALUE, END}, 0, assignment},
+    {{BOUNDARY, VALUE, ARROW, VALUE, END}, 1, assignment},
     {{VALUE, ARROW, FUNCTION, END}, 0, naming},
     {{VALUE, ARROW, MONADIC | TWO_OPERANDS | OUTER | SLASH, NOTHING}, 0, naming},
     {{VALUE, FUNCTION, ARROW, VALUE, END}, 0, modified_assignment},
@@ -384,6 +391,8 @@ static bool fits(const Parser *parser, const Rule *rule)
     for (size_t i = 0; i < LONGEST_PATTERN && rule->pattern[i]; i++)
         if (!is(parser, i, rule->pattern[i]))
             return false;
+    if (rule->reduce == assignment && rule->position == 0 && awaits_more_targets(parser))
+        return false;
     return rule->validity != (is_dyalog(parser) ? IN_GNU : IN_DYALOG);
 }
 

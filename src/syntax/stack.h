@@ -23,6 +23,7 @@ typedef enum {
     OPEN_INDICES = 1 << 13, /* ] and the indices read so far. */
     INDICES = 1 << 14,
     NAMED_OPERATOR = 1 << 15, /* name←operator, which can only be a whole statement. */
+    MEMBER = 1 << 16,         /* .name or .(expression), which wants the namespace on its left. */
 
     /* Nothing further left can join a value that follows one of these. */
     BOUNDARY = EDGE | FUNCTION | MONADIC | SLASH | ARROW | OPEN_PAREN | SEPARATOR,
@@ -38,6 +39,15 @@ typedef struct {
     Node *last_item; /* Of a strand or indices that may still grow. */
 } Entry;
 
+/* What a token has to do with the members of a namespace. */
+typedef enum {
+    MARK_NONE,
+    MARK_DOT,     /* The dot of A.b or A.( ) */
+    MARK_MEMBER,  /* The b of A.b */
+    MARK_INNER,   /* The b of A.(b+1) */
+    MARK_IGNORED, /* The dot of A.⎕NL, or the #. of #.f */
+} Mark;
+
 typedef struct {
     Engine *engine;
     const Grammar *grammar;
@@ -47,7 +57,14 @@ typedef struct {
     size_t height;
     size_t in_target;    /* Open parentheses and brackets of an assignment's target. */
     size_t whole_height; /* The height when one entry is the whole statement; 0 till it can be. */
+    uint8_t *marks;      /* The Mark of each token; NULL if none has one. */
 } Parser;
+
+static inline Mark mark_of(const Parser *parser, const Token *token)
+{
+    return parser->marks && token >= parser->first ? parser->marks[token - parser->first]
+                                                   : MARK_NONE;
+}
 
 /* Entry i from the top. */
 static inline Entry *top(const Parser *parser, size_t i)
@@ -82,6 +99,22 @@ Cell take_entry(Parser *parser, size_t i, Node *parent, Node **slot);
 /* When stepping, runs a node that has just been recognised and leaves its value in its place. */
 Cell step_entry(Parser *parser, Entry *entry);
 
+/* members.c */
+
+/* Sets the marks of the statement's n tokens. */
+Cell mark_members(Parser *parser, size_t n);
+bool has_marks(const Parser *parser, const Token *start, const Token *last);
+
+/* Pushes a name that is marked as a member. */
+Cell shift_member(Parser *parser, const Token *name);
+
+/* Makes one entry of the three, from entry i, that are the parentheses of A.( ) and their contents.
+ */
+Cell enclose_in_scope(Parser *parser, size_t i, Entry *made);
+
+/* Whether the top entry is the last of several bare targets, as in A.x A.y←1 2. */
+bool awaits_more_targets(const Parser *parser);
+
 /* lookahead.c. `last` may be the token before the first, which ends nothing. */
 
 /* The class of a token by itself, with the roles that names have now. */
@@ -89,6 +122,9 @@ Class class_of_token(const Parser *parser, const Token *token);
 
 /* The ( or [ that a ) or ] closes. */
 const Token *opening_token(const Token *closing);
+
+/* Whether an item of a strand ends here: a literal, a variable or an array in parentheses. */
+bool ends_item(const Parser *parser, const Token *last);
 
 /* Whether the tokens up to `last` end in a function, such as f, f¨, (f g), f[1] or f⍣2. */
 bool ends_function(const Parser *parser, const Token *last);

@@ -16,6 +16,8 @@ typedef enum {
     NODE_ELIDED,   /* An index that is left out. */
     NODE_MONADIC,  /* function right */
     NODE_DYADIC,   /* left function right */
+    NODE_MEMBER,   /* left.name, with the key as its value. Within A.( ) there may be no `left`. */
+    NODE_WITHIN,   /* left.(right), with the namespace as its value while it runs. */
     NODE_ASSIGN,   /* left←right, or left function←right */
 
     NODE_PRIMITIVE, /* From here on they are functions. */
@@ -49,6 +51,7 @@ struct Node {
     size_t item_count;
     Cell value;
     Symbol *symbol;
+    Node *scope;        /* For a NODE_MEMBER with no `left`, the NODE_WITHIN that it stands in. */
     const Token *token; /* Where the right caret goes. */
     const Token *start; /* The leftmost under the node. */
     NodeKind kind;

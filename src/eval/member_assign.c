@@ -1,0 +1,297 @@
+/* member_assign.c: assignment to members. A.b←x, A.b[i]←x, (i⊃A.b)←x and appending change the
+ * member where it stands. Any other selective assignment is made to a variable that stands in for
+ * the member. */
+#include "eval/member.h"
+#include "structure/selection.h"
+#include "value/ends.h"
+#include "value/namespace.h"
+
+/* What a target such as (2↑X)[1] selects from: the X. */
+static const Node *source_of(const Node *target)
+{
+    while (target->kind == NODE_INDEX || target->kind == NODE_MONADIC ||
+           target->kind == NODE_DYADIC)
+        target = target->kind == NODE_INDEX ? target->left : target->right;
+    return target;
+}
+
+bool targets_member(const Node *target)
+{
+    if (target->kind != NODE_STRAND)
+        return source_of(target)->kind == NODE_MEMBER || target->kind == NODE_WITHIN;
+    for (const Node *item = target->items; item; item = item->next)
+        if (targets_member(item))
+            return true;
+    return false;
+}
+
+static bool is_gnu(const Node *node)
+{
+    return node->token->dialect == DIALECT_GNU;
+}
+
+/* The same as evaluate_holder, but in GNU APL's dialect A.b.c←1 first makes A and A.b. */
+static Cell make_holder(Interpreter *apl, const Node *member)
+{
+    const Node *left = member->left;
+
+    if (!left || !is_gnu(member))
+        return evaluate_holder(apl, member);
+    if (left->kind == NODE_VARIABLE && left->symbol && symbol_class(left->symbol) == NAME_UNUSED &&
+        !left->symbol->outer) {
+        Cell record = namespace_new(&apl->engine, cell_none());
+        TRY(record);
+        TRY(symbol_assign(apl, left->symbol, record));
+    }
+    if (left->kind != NODE_MEMBER || !left->left)
+        return evaluate(apl, left);
+
+    OWNED Cell outer = make_holder(apl, left);
+    TRY(outer);
+    if (!cell_is_namespace(&outer))
+        return evaluate(apl, left);
+    if (!member_place(apl, &outer, &left->value))
+        TRY(member_set(apl, &outer, &left->value, namespace_new(&apl->engine, cell_none())));
+    return member_get(apl, &outer, &left->value);
+}
+
+static Cell assign_to(Interpreter *apl, const Node *assignment, const Node *target, const Cell *b);
+
+static Cell assign_in_one(Interpreter *apl, const Node *assignment, const Node *target,
+                          const Cell *space, const Cell *b)
+{
+    if (target->kind == NODE_WITHIN) {
+        Cell outer = swap_scope(target, cell_share(space));
+        Cell outcome = assign_to(apl, assignment, target->right, b);
+        cell_drop(swap_scope(target, outer));
+        return outcome;
+    }
+    const Cell *old = namespace_member(space, &target->value);
+    if (old && cell_is_record(old) && is_gnu(target))
+        return fail(&apl->engine, DOMAIN_ERROR,
+                    "the member has members of its own; )ERASE or ⎕EX it first");
+    return member_set(apl, space, &target->value, cell_share(b));
+}
+
+/* Item i of an array, or its only one. */
+static Cell item_or_only(Engine *engine, const View *b, size_t i)
+{
+    return view_item(engine, b, b->count == 1 ? 0 : i);
+}
+
+/* An array of namespaces takes an item of b for each. */
+static Cell assign_in_each(Interpreter *apl, const Node *assignment, const Node *target,
+                           const Cell *spaces, const Cell *b)
+{
+    View holders = cell_view(spaces);
+    View items = cell_view(b);
+
+    if (cell_is_namespace(spaces))
+        return assign_in_one(apl, assignment, target, spaces, b);
+    if (holders.type != RPT_CELLS && holders.count)
+        return fail_no_namespace(&apl->engine, target);
+    if (items.count != 1 && !same_shape(&holders, &items))
+        return fail_shapes(&apl->engine, &holders, &items);
+    TRY(check_stack(&apl->engine));
+    for (size_t i = 0; i < holders.count; i++) {
+        OWNED Cell item = item_or_only(&apl->engine, &items, i);
+        TRY(item);
+        TRY(assign_in_each(apl, assignment, target, &view_cells(&holders)[i], &item));
+    }
+    return cell_none();
+}
+
+/* Assigns from the left, so that new members arrive in the order in which they were written. `item`
+ * is item i of the list, whose links lead leftwards. */
+static Cell assign_list_from(Interpreter *apl, const Node *assignment, const Node *item, size_t i,
+                             const View *items)
+{
+    TRY(check_stack(&apl->engine));
+    if (item->next)
+        TRY(assign_list_from(apl, assignment, item->next, i - 1, items));
+    OWNED Cell value = item_or_only(&apl->engine, items, i);
+    TRY(value);
+    return assign_to(apl, assignment, item, &value);
+}
+
+static Cell assign_list(Interpreter *apl, const Node *assignment, const Node *list, const Cell *b)
+{
+    View items = cell_view(b);
+
+    if (items.rank > 1)
+        return fail(&apl->engine, RANK_ERROR, "the value for a list of names has rank %d",
+                    items.rank);
+    if (items.count != 1 && items.count != list->item_count)
+        return fail(&apl->engine, LENGTH_ERROR, "there are %zu names and %zu items",
+                    list->item_count, items.count);
+    return assign_list_from(apl, assignment, list->items, list->item_count - 1, &items);
+}
+
+/* Runs the evaluator's own assignment to a target that has no member in it. */
+static Cell assign_plainly(Interpreter *apl, const Node *assignment, Node *target, const Cell *b)
+{
+    Node constant = {.run = run_constant, .leaf = b, .start = assignment->start, .pure = true};
+    Node plain = *assignment;
+
+    plain.function = NULL;
+    plain.primitive = NULL;
+    plain.left = target;
+    plain.left_leaf = target->leaf;
+    plain.right = &constant;
+    plain.right_leaf = b;
+    plain.discarded = true;
+    return choose_assignment(apl, &plain)(apl, &plain);
+}
+
+/* `step` is a copy of a node on the way from the target down to the member. The rest of the way is
+ * copied too, with the variable in the member's place. */
+static Cell assign_through(Interpreter *apl, const Node *assignment, Node *target, Node *step,
+                           Node *variable, const Cell *b)
+{
+    Node **link = step->kind == NODE_INDEX ? &step->left : &step->right;
+    Node next = **link;
+
+    if (next.kind != NODE_MEMBER) {
+        *link = &next;
+        return assign_through(apl, assignment, target, &next, variable, b);
+    }
+    *link = variable;
+    if (step->kind == NODE_INDEX)
+        step->left_leaf = variable->leaf;
+    else
+        step->right_leaf = variable->leaf;
+    return assign_plainly(apl, assignment, target, b);
+}
+
+static Cell assign_by_stand_in(Interpreter *apl, const Node *assignment, const Node *target,
+                               const Cell *space, const Cell *b)
+{
+    const Node *member = source_of(target);
+    OWNED Cell old = member_get(apl, space, &member->value);
+    TRY(old);
+    SCRATCH Symbol *stand_in = memory_zeroed(&apl->engine, 1, sizeof(Symbol) + 1);
+    if (!stand_in)
+        return out_of_memory(&apl->engine);
+    Node variable = {.run = run_variable,
+                     .leaf = &stand_in->binding.value,
+                     .pure = true,
+                     .symbol = stand_in,
+                     .token = member->token,
+                     .start = member->start,
+                     .kind = NODE_VARIABLE};
+    Node copy = *target;
+
+    stand_in->binding.value = cell_move(&old);
+    Cell outcome = assign_through(apl, assignment, &copy, &copy, &variable, b);
+    OWNED Cell changed = cell_move(&stand_in->binding.value);
+    TRY(outcome);
+    return member_set(apl, space, &member->value, cell_move(&changed));
+}
+
+/* A target that selects from a member. The indices or the path are evaluated before the member is
+ * found, since doing so may move it. */
+static Cell assign_part(Interpreter *apl, const Node *assignment, const Node *target, const Cell *b)
+{
+    const Node *member = source_of(target);
+    bool is_indexed = target->kind == NODE_INDEX && target->left == member;
+    bool is_picked = is_call_of(target, PRIMITIVE_PICK) && target->right == member;
+    BRACKETS indices = {.count = 0};
+
+    if (is_indexed)
+        TRY(evaluate_indices(apl, target, &indices));
+    OWNED Cell path = is_picked ? evaluate(apl, target->left) : cell_none();
+    TRY(path);
+    OWNED Cell space = evaluate_holder(apl, member);
+    TRY(space);
+    if (!cell_is_namespace(&space))
+        return fail_no_namespace(&apl->engine, member);
+
+    Cell *place = member_place(apl, &space, &member->value);
+    if (place && is_indexed)
+        return index_assign(&apl->engine, place, indices.items, indices.count, b);
+    if (place && is_picked)
+        return pick_assign(&apl->engine, place, &path, b);
+    return assign_by_stand_in(apl, assignment, target, &space, b);
+}
+
+/* Gives none, or an error that may not have been raised yet. */
+static Cell assign_to(Interpreter *apl, const Node *assignment, const Node *target, const Cell *b)
+{
+    if (target->kind == NODE_STRAND)
+        return assign_list(apl, assignment, target, b);
+    if (!targets_member(target))
+        return assign_plainly(apl, assignment, (Node *)target, b);
+    if (target->kind != NODE_MEMBER && target->kind != NODE_WITHIN)
+        return assign_part(apl, assignment, target, b);
+
+    OWNED Cell spaces = make_holder(apl, target);
+    TRY(spaces);
+    return assign_in_each(apl, assignment, target, &spaces, b);
+}
+
+/* Whether two nodes are the same path of names, such as A.b.c. */
+static bool is_same_path(const Node *a, const Node *b)
+{
+    if (a->kind != NODE_MEMBER || b->kind != NODE_MEMBER || !a->left || !b->left)
+        return is_same_variable(a, b);
+    return same_key(&a->value, &b->value) && is_same_path(a->left, b->left);
+}
+
+/* Adds to the end of a member in place, if `function` is a catenation that allows it. Gives 1 if it
+ * did, none if not, or an error. */
+static Cell try_appending(Interpreter *apl, const Node *member, const Node *function, const Cell *b)
+{
+    const Primitive *primitive = node_primitive(function);
+    PrimitiveId id = primitive ? primitive->dyad : PRIMITIVE_NONE;
+
+    if (apl->plain || member->kind != NODE_MEMBER || !member->pure ||
+        (id != PRIMITIVE_CATENATE && id != PRIMITIVE_CATENATE_FIRST))
+        return cell_none();
+    OWNED Cell space = member->left ? speculate(apl, member->left) : evaluate_holder(apl, member);
+    Cell *place = cell_is_namespace(&space) ? member_place(apl, &space, &member->value) : NULL;
+    if (!place)
+        return cell_none();
+
+    View array = cell_view(place);
+    View more = cell_view(b);
+    if (!array_can_extend(&array, &more, id == PRIMITIVE_CATENATE_FIRST))
+        return cell_none();
+    TRY(array_extend(&apl->engine, place, AT_BACK, b));
+    return cell_integer(1);
+}
+
+/* target←target function b */
+static Cell modify(Interpreter *apl, const Node *assignment, const Node *function, const Cell *b)
+{
+    CALLABLE *callable = NULL;
+    Cell appended = try_appending(apl, assignment->left, function, b);
+
+    if (!cell_is_none(&appended))
+        return appended;
+    TRY(evaluate_function(apl, function, &callable));
+    Cell a = evaluate(apl, assignment->left);
+    TRY(a);
+    OWNED Cell z = call_dyadic(&apl->engine, &callable->function, a, cell_share(b));
+    TRY(z);
+    if (cell_is_none(&z))
+        return fail(&apl->engine, VALUE_ERROR, "the function gave no result");
+    return assign_to(apl, assignment, assignment->left, &z);
+}
+
+Cell run_member_assignment(Interpreter *apl, const Node *node)
+{
+    const Node *function = node->function;
+    const Node *value = node->right;
+
+    /* A.b←A.b,x is done as A.b,←x, if nothing wants the result. */
+    if (!function && node->discarded && value->kind == NODE_DYADIC && value->primitive &&
+        is_same_path(node->left, value->left)) {
+        function = value->function;
+        value = value->right;
+    }
+    OWNED Cell b = evaluate(apl, value);
+    TRY(b);
+    Cell outcome =
+        function ? modify(apl, node, function, &b) : assign_to(apl, node, node->left, &b);
+    return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
+}
