@@ -119,8 +119,14 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
     cut_cells(&y, &b, given[dyadic || n < 3 ? n - 1 : 0]);
     if (dyadic)
         cut_cells(&x, &a, given[n == 3]);
-    if (dyadic && x.frame.rank && y.frame.rank && !same_shape(&x.frame, &y.frame))
+    if (dyadic && x.frame.rank && y.frame.rank && !same_shape(&x.frame, &y.frame)) {
+        /* In ISO APL the ranks and B may be written as one vector, A f⍤0,⊂B. That leaves ,⊂B. */
+        bool is_wrapped = y.items.rank == 1 && y.items.count == 1 && !view_is_simple(&y.items);
+        TRY(check_stack(engine));
+        if (is_wrapped)
+            return at_rank(engine, f, ranks, axis, cell_move(&a), view_item(engine, &y.items, 0));
         return fail_shapes(engine, &x.frame, &y.frame);
+    }
 
     const Cut *framed = dyadic && y.frame.rank == 0 ? &x : &y;
     Shape frame = shape_of(&framed->frame);

@@ -58,7 +58,9 @@ static Label label_of(int64_t number)
 
     while (digits[n - 1] == '0')
         n--;
-    snprintf(bracketed, sizeof bracketed, "[%.*s]", n - (digits[n - 1] == '.'), digits);
+    if (digits[n - 1] == '.')
+        n--;
+    snprintf(bracketed, sizeof bracketed, "[%.*s]", n, digits);
     snprintf(label.text, sizeof label.text, "%-4s ", bracketed);
     return label;
 }
@@ -74,10 +76,12 @@ static Cell set_line(Editor *editor, Cell line)
     while (at && editor->lines[at - 1].number >= editor->current)
         at--;
     Line *place = &editor->lines[at];
-    if (at < editor->count && place->number == editor->current)
+    if (at < editor->count && place->number == editor->current) {
         cell_release(&place->text);
-    else
-        memmove(place + 1, place, (editor->count++ - at) * sizeof *place);
+    } else {
+        memmove(place + 1, place, (editor->count - at) * sizeof *place);
+        editor->count++;
+    }
     *place = (Line){editor->current, cell_move(&text)};
     editor->current += editor->step;
     return cell_none();
@@ -130,17 +134,27 @@ static Cell delete_lines(Editor *editor, const Request *request)
     return cell_none();
 }
 
+static bool is_digit_at(const View *line, size_t at)
+{
+    return glyph_at(line, at) >= '0' && glyph_at(line, at) <= '9';
+}
+
 /* Reads a line number, if one is next. *step gets the value of its last digit. */
 static int64_t read_number(const View *line, size_t *at, int64_t *step)
 {
-    size_t start = *at = skip_blanks(line, *at);
+    enum { MOST_DIGITS = 9 };
+    size_t start = skip_blanks(line, *at);
     int64_t number = 0;
 
-    for (*step = WHOLE; glyph_at(line, *at) - '0' < 10 && *at < start + 9; ++*at)
+    *step = WHOLE;
+    for (*at = start; is_digit_at(line, *at) && *at < start + MOST_DIGITS; ++*at)
         number = number * 10 + (int64_t)(glyph_at(line, *at) - '0') * WHOLE;
-    if (glyph_at(line, *at) == '.')
-        for (++*at; glyph_at(line, *at) - '0' < 10 && *step > 1; ++*at)
-            number += (glyph_at(line, *at) - '0') * (*step /= 10);
+    if (glyph_at(line, *at) == '.') {
+        for (++*at; is_digit_at(line, *at) && *step > 1; ++*at) {
+            *step /= 10;
+            number += (glyph_at(line, *at) - '0') * *step;
+        }
+    }
     if (*at == start)
         return ABSENT;
     *at = skip_blanks(line, *at);
@@ -162,7 +176,8 @@ static bool read_request(const View *line, size_t at, Request *request)
         at++;
         int64_t first = read_number(line, &at, &unused);
         bool ranged = glyph_at(line, at) == '-';
-        at += ranged;
+        if (ranged)
+            at++;
         request->to = ranged ? read_number(line, &at, &unused) : first;
         if (request->from == ABSENT && (ranged || action == U'∆'))
             request->from = first;
@@ -175,7 +190,8 @@ static bool read_request(const View *line, size_t at, Request *request)
 
 static Cell obey(Editor *editor, const Request *request)
 {
-    editor->file_line = request->from == editor->current ? editor->file_line : 0;
+    if (request->from != editor->current) /* The lines no longer follow those of the file. */
+        editor->file_line = 0;
     switch (request->action) {
     case U'⎕':
         return list_lines(editor, request);
@@ -226,7 +242,10 @@ static Cell take_input(Editor *editor, const View *line, size_t at)
         at = skip_blanks(line, request.end);
     }
     editor->closer = glyph_at(line, end);
-    bool keeps_blank = bare && !editor->closer && !input_is_typed(input_of(editor->apl));
+    /* A file's blank lines are kept, so that a report can give the line in the file. But GNU APL
+     * drops them, and its programs may count on that in a branch such as →⎕LC+2. */
+    const Input *input = input_of(editor->apl);
+    bool keeps_blank = bare && !editor->closer && !input_is_typed(input) && !input->asides;
     while (end > at && glyph_at(line, end - 1) == ' ')
         end--;
     if (at < end || keeps_blank)
@@ -263,12 +282,21 @@ static Cell compile(Editor *editor, Definition **made)
 /* Under --script, as in GNU APL, each line that cannot be read is reported and left out. */
 static Cell compile_readable(Editor *editor, Definition **made)
 {
+    if (!input_of(editor->apl)->asides)
+        return compile(editor, made);
     for (;;) {
         editor->current = 0;
         Cell outcome = compile(editor, made);
-        if (!failed_with(&outcome, DEFN_ERROR) || !editor->current || !editor->apl->keeps_mistakes)
+        size_t unbalanced = cell_failed(&outcome) ? 0 : first_unbalanced_line(*made);
+        if (unbalanced) {
+            definition_release(*made);
+            editor->current = editor->lines[unbalanced].number;
+            record_particulars(&editor->apl->engine, "line %shas unbalanced brackets",
+                               label_of(editor->current).text);
+        } else if (!failed_with(&outcome, DEFN_ERROR) || !editor->current) {
             return outcome;
-        TRY(report_failure(editor->apl, cell_error(SYNTAX_ERROR), NULL));
+        }
+        print_aside(editor->apl, "SYNTAX ERROR+\n");
         TRY(delete_lines(editor, &(Request){.from = editor->current, .to = editor->current}));
     }
 }
@@ -343,8 +371,9 @@ static Cell take_opening(Editor *editor, const View *line)
     size_t end = start;
     Request request;
 
-    for (bool comment = false; end < closer && (comment || !read_request(line, end, &request));)
-        comment |= glyph_at(line, end++) == U'⍝';
+    /* The header ends at the first request. An axis, as in F[X], is not one. */
+    while (end < closer && !read_request(line, end, &request))
+        end = glyph_at(line, end) == U'⍝' ? closer : end + 1;
     TRY(open_function(editor, vector_slice(&editor->apl->engine, line, start, end - start),
                       end < closer));
     return take_input(editor, line, end);

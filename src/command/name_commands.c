@@ -120,7 +120,7 @@ static Cell erase(Interpreter *apl, const Arguments *arguments)
         const Definition *definition = binding_definition(&symbol->binding);
         if (!is_object(symbol_class(symbol)) ||
             (definition && definition_is_active(apl, definition)))
-            print(apl, "NOT ERASED: %s\n", *word);
+            print_aside(apl, "NOT ERASED: %s\n", *word);
         else
             binding_clear(apl, &symbol->binding);
     }

@@ -89,14 +89,16 @@ static Cell read_properties(Engine *engine, const Cell *a, unsigned *properties)
     TRY(flags);
     View bits = cell_view(&flags);
 
-    if (bits.rank > 1 || (bits.count != 1 && bits.count != 4))
-        return fail(engine, bits.rank > 1 ? RANK_ERROR : LENGTH_ERROR,
-                    "there are four execution properties");
+    if (bits.rank > 1)
+        return fail(engine, RANK_ERROR, "the execution properties are a vector");
+    if (bits.count != 1 && bits.count != 4)
+        return fail(engine, LENGTH_ERROR, "there are four execution properties");
     for (size_t i = 0; i < 4; i++)
         *properties |= (unsigned)bit_get(bits.ravel, i % bits.count) << i;
     return cell_none();
 }
 
+/* Gives the function's name, or else the index of the line at fault. */
 static Cell fix_with_properties(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 {
     Engine *engine = &apl->engine;
@@ -116,6 +118,11 @@ static Cell fix_with_properties(Interpreter *apl, const Cell *axis, Cell left, C
     if (cell_failed(&outcome))
         return cell_error_of(&outcome) == DEFN_ERROR ? cell_integer((int64_t)bad_line + engine->io)
                                                      : outcome;
+    bad_line = first_unbalanced_line(definition);
+    if (bad_line) {
+        definition_release(definition);
+        return cell_integer((int64_t)bad_line + engine->io);
+    }
 
     const Definition *old = binding_definition(&definition->header.name->binding);
     OWNED Cell name = text_from_string(engine, definition->header.name->name);
@@ -159,27 +166,32 @@ static Cell for_each_name(Interpreter *apl, Cell right, NameQuery *query, int64_
         TRY(builder_status(&z));
         TRY(check_interrupt(&apl->engine));
     }
-    Shape shape = {text.rank == 2 || width, {rows}};
-    shape_append(&shape, &width, width != 0);
+    Shape shape = {0};
+    if (text.rank == 2 || width)
+        shape_append(&shape, &rows, 1);
+    if (width)
+        shape_append(&shape, &width, 1);
     return builder_finish(&z, &shape);
 }
 
-/* Beyond the standard classes, 5 is a system variable and 6 is λ, ⍺ and the like or a system
- * function. */
+/* The class of a system function, and of λ, ⍺ and their like outside a lambda. */
+enum { NOT_A_NAME = -1, RESERVED = 6 };
+
 static int class_number(const Symbol *symbol)
 {
     if (!symbol)
-        return -1;
+        return NOT_A_NAME;
     if (symbol->system)
-        return symbol->system->get ? NAME_SYSTEM : NAME_SYSTEM + 1;
-    return strstr("λ⍺⍵⍶⍹χ", symbol->name) && symbol_class(symbol) == NAME_UNUSED
-               ? NAME_SYSTEM + 1
-               : (int)symbol_class(symbol);
+        return symbol->system->get ? NAME_SYSTEM : RESERVED;
+    if (symbol_class(symbol) == NAME_UNUSED && strstr("λ⍺⍵⍶⍹χ", symbol->name))
+        return RESERVED;
+    return (int)symbol_class(symbol);
 }
 
 static Cell query_class(Interpreter *apl, Symbol *symbol, int64_t kind, RavelBuilder *z)
 {
-    (void)apl, (void)kind;
+    (void)apl;
+    (void)kind;
     builder_add(z, cell_integer(class_number(symbol)));
     return cell_none();
 }
@@ -297,15 +309,15 @@ static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, C
     (void)axis;
     if (classes.rank > 1 || initials.rank > 1)
         return fail(engine, RANK_ERROR, "⎕NL takes vectors");
-    if (classes.count && (range.low < NAME_LABEL || range.high > NAME_SYSTEM + 1))
+    if (classes.count && (range.low < NAME_LABEL || range.high > RESERVED))
         return fail(engine, DOMAIN_ERROR, "name classes are from 1 to 6");
     if (!sorted)
         return out_of_memory(engine);
-    qsort(memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *)), count, sizeof(Symbol *),
-          compare_names);
+    memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *));
+    qsort(sorted, count, sizeof(Symbol *), compare_names);
     for (size_t i = 0; i < count; i++) {
         bool is_glyph = sorted[i]->system ? strlen(sorted[i]->name) == strlen("⎕")
-                                          : class_number(sorted[i]) > NAME_SYSTEM;
+                                          : class_number(sorted[i]) == RESERVED;
         if (is_glyph || !has_item(&classes, class_number(sorted[i])))
             continue;
         OWNED Cell name = text_from_string(engine, sorted[i]->name);

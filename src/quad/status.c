@@ -82,6 +82,7 @@ static Cell get_lc(Interpreter *apl)
 
 enum { FRAME_NAME = 1, FRAME_LINE, FRAME_POSITION, FRAME_STATEMENT };
 
+/* The text between the diamonds around the statement, with any label or comment. */
 static Cell statement_as_written(Interpreter *apl, const Frame *frame)
 {
     const Statement *statement = frame->statement;
@@ -91,6 +92,14 @@ static Cell statement_as_written(Interpreter *apl, const Frame *frame)
     View line = cell_view(statement->text);
     size_t start = statement->tokens[0].start;
     size_t end = statement->tokens[statement->token_count - 1].end;
+    size_t before = start;
+
+    while (before && glyph_at(&line, before - 1) != U'⋄')
+        before--;
+    if (before == 0)
+        start = skip_blanks(&line, 0);
+    if (glyph_at(&line, skip_blanks(&line, end)) == U'⍝')
+        end = line.count;
     return vector_slice(&apl->engine, &line, start, end - start);
 }
 

@@ -107,7 +107,8 @@ static Cell read_draft(Interpreter *apl, const char *path)
         if (cell_is_none(&line))
             break;
         if (!cell_failed(&line) && cell_view(&line).count == 0) {
-            blanks += lines.count > 0;
+            if (lines.count)
+                blanks++;
             continue;
         }
         builder_add_repeat(&lines, &blank, blanks);
@@ -141,9 +142,10 @@ static Cell define_from_draft(Interpreter *apl, Symbol *name, const char *path)
 
 static bool wants_another_try(Interpreter *apl)
 {
-    OWNED Cell reply =
-        input_of(apl)->read_terminal ? keyboard_line(apl, "Edit again? [Y/n] ") : cell_none();
-
+    if (!input_of(apl)->read_terminal)
+        return false;
+    print(apl, "Edit again? [Y/n] ");
+    OWNED Cell reply = keyboard_line(apl, "");
     if (cell_failed(&reply) || cell_is_none(&reply))
         return false;
     View text = cell_view(&reply);
@@ -152,7 +154,7 @@ static bool wants_another_try(Interpreter *apl)
 
 static Cell edit_draft(Interpreter *apl, Symbol *name, char *path)
 {
-    bool is_new = access(path, F_OK);
+    bool is_new = access(path, F_OK) != 0;
 
     TRY(write_draft(apl, name, path));
     for (;; is_new = false) {

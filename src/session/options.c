@@ -56,6 +56,7 @@ enum {
     DYALOG,
     NO_COLOUR,
     NO_ECHO,
+    TO_STDOUT,
     ECHO
 };
 
@@ -70,7 +71,7 @@ static const struct option long_options[] = {
     {"echoCIN", 0, NULL, ECHO},      {"Color", 0, NULL, IGNORED},
     {"noSV", 0, NULL, IGNORED},      {"SV", 0, NULL, IGNORED},
     {"noCONT", 0, NULL, IGNORED},    {"rawCIN", 0, NULL, IGNORED},
-    {"to_COUT", 0, NULL, IGNORED},   {"emacs", 0, NULL, IGNORED},
+    {"to_COUT", 0, NULL, TO_STDOUT}, {"emacs", 0, NULL, IGNORED},
     {"emacs_arg", 1, NULL, IGNORED}, {"id", 1, NULL, IGNORED},
     {"par", 1, NULL, IGNORED},       {NULL},
 };
@@ -81,7 +82,7 @@ typedef struct {
     int count;
     const char *workspace, *latent;
     size_t memory;
-    bool script, program, off, echo, no_echo, no_colour;
+    bool script, program, off, echo, no_echo, no_colour, to_stdout;
 } Options;
 
 static Cell stop(Options *options, int status)
@@ -166,6 +167,7 @@ static Cell apply_option(Options *options, int option)
     options->off |= option == OFF || option == EVAL;
     options->echo |= option == ECHO;
     options->no_echo |= option == NO_ECHO;
+    options->to_stdout |= option == TO_STDOUT;
     session->quiet |= option == 'q';
     session->strict |= option == STRICT;
     options->no_colour |= option == NO_COLOUR;
@@ -202,17 +204,51 @@ static Cell apply_option(Options *options, int option)
     }
 }
 
+static Cell reject_unknown(Options *options, const char *word)
+{
+    static const char *const left_out[] = {
+        "-C",
+        "-d",
+        "-T",
+        "-u",
+        "--cfg",
+        "--CPU_limit_secs",
+        "--gpl",
+        "--show_all_dirs",
+        "--show_bin_dir",
+        "--show_doc_dir",
+        "--show_etc_dir",
+        "--show_lib_dir",
+        "--show_src_dir",
+        "--tcp_port",
+        "--TM",
+        "--TR",
+        "--TS",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(left_out); i++) {
+        if (strcmp(word, left_out[i]) == 0) {
+            complain(options->session, "GNU APL's %s is left out; try apl --help", word);
+            return stop(options, STATUS_USAGE);
+        }
+    }
+    return reject(options, "unknown option", word);
+}
+
 /* Applies the options, and leaves optind at the first word that is not one. GNU APL passes over
  * +NAME, ++NAME A, +++NAME A B and so on, which are the program's own. */
 static Cell read_options(Options *options)
 {
-    opterr = optind = 0;
+    opterr = 0;
+    optind = 0; /* Makes getopt start afresh. */
     for (;;) {
         const char *word = options->words[optind ? optind : 1];
         int option =
             getopt_long(options->count, options->words, "+:e:f:sqhvL:l:p:w:", long_options, NULL);
-        if (option == '?' || option == ':')
-            return reject(options, option == '?' ? "unknown option" : "no value after", word);
+        if (option == '?')
+            return reject_unknown(options, word);
+        if (option == ':')
+            return reject(options, "no value after", word);
         if (option != -1)
             TRY(apply_option(options, option));
         else if (word && *word == '+')
@@ -303,22 +339,42 @@ static Cell configure(Options *options)
     session->input.terse = options->program && !options->script;
     apl->suspends = !session->strict;
     apl->keeps_mistakes = options->script && !session->strict;
+    if (apl->keeps_mistakes)
+        session->input.asides = options->to_stdout ? session->input.screen : session->errors;
     if (!is_conversation(&session->input))
         return cell_none();
     session->colour = !options->no_colour && !options->script && terminal_has_colour();
     return terminal_open(session);
 }
 
-/* The system passes all the options of a #! line as the first argument. `copy` is to be cut up. */
+/* The system passes all the options of a #! line as the first argument, so that one is split at its
+ * blanks. But in '--eval=1 + 2' or '-e1 + 2' from a shell, the blanks are part of a value. */
+static bool holds_several_options(int argc, char **argv)
+{
+    if (argc < 2 || argv[1][0] != '-')
+        return false;
+    if (argc > 2 && starts_with_shebang(argv[2]))
+        return true;
+    const char *first = argv[1];
+    if (first[1] == '-')
+        return first[strcspn(first, "= \t")] != '=';
+    return first[1] != 'e' && strcspn(first, " \t") == strlen("-s");
+}
+
+/* `copy` is one of the first argument, to be cut up. */
 static void split_words(Options *options, int argc, char **argv, char *copy)
 {
+    bool splits = holds_several_options(argc, argv);
+
     for (int i = 0; i < argc; i++) {
-        char *rest = NULL;
-        if (i != 1 || *copy != '-')
+        if (i != 1 || !splits) {
             options->words[options->count++] = argv[i];
-        else
-            for (char *word = copy; (word = strtok_r(word, " \t\r", &rest)); word = NULL)
-                options->words[options->count++] = word;
+            continue;
+        }
+        char *rest = NULL;
+        for (char *word = strtok_r(copy, " \t\r", &rest); word;
+             word = strtok_r(NULL, " \t\r", &rest))
+            options->words[options->count++] = word;
     }
 }
 

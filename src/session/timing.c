@@ -23,8 +23,10 @@ static Duration duration_of(double cycles)
 
     for (; amount < 1 && unit + 1 < COUNT_OF(units); unit++)
         amount *= 1000;
-    snprintf(duration.text, sizeof duration.text, "%.*f %s", amount < 10 ? 2 : amount < 100, amount,
-             units[unit]);
+    int decimals = 0; /* Enough for three digits in all. */
+    if (amount < 100)
+        decimals = amount < 10 ? 2 : 1;
+    snprintf(duration.text, sizeof duration.text, "%.*f %s", decimals, amount, units[unit]);
     return duration;
 }
 
@@ -77,7 +79,8 @@ Cell time_expression(Interpreter *apl, const Arguments *arguments)
         best = runs && best < each ? best : each;
         total += cycles;
         runs += batch;
-        batch *= cycles < allowed / 1000 ? 2 : 1;
+        if (cycles < allowed / 1000)
+            batch *= 2;
     }
     TRY(count_elements(apl, &text, &elements));
     print(apl, "best %s, mean %s over %zu run%s\n", duration_of(best).text,
@@ -170,6 +173,21 @@ static Cell print_tally(Interpreter *apl, const Tally *tally, int64_t total)
     return write_line(apl, &shown);
 }
 
+/* Of single lines, or else of whole functions. The tallies are sorted. */
+static Cell print_costliest(Interpreter *apl, const Profile *profile, int64_t total, bool lines)
+{
+    size_t shown = 0;
+
+    for (size_t i = 0; i < profile->count && shown < MOST_LINES; i++) {
+        const Tally *tally = &profile->tallies[i];
+        if (tally->cycles && (tally->line > 0) == lines) {
+            TRY(print_tally(apl, tally, total));
+            shown++;
+        }
+    }
+    return cell_none();
+}
+
 static Cell print_profile(Interpreter *apl, Profile *profile)
 {
     Tally *tallies = profile->tallies;
@@ -181,12 +199,11 @@ static Cell print_profile(Interpreter *apl, Profile *profile)
             tallies[i - tallies[i].line].cycles += tallies[i].cycles;
     }
     qsort(tallies, profile->count, sizeof *tallies, compare_tallies);
-    for (int by_line = 0; by_line <= (profile->count > 1); by_line++) {
-        print(apl, by_line ? "By line:\n" : "By function, %s in all:\n",
-              duration_of((double)total).text);
-        for (size_t i = 0, shown = 0; i < profile->count && shown < MOST_LINES; i++)
-            if (tallies[i].cycles && (tallies[i].line > 0) == by_line && ++shown)
-                TRY(print_tally(apl, &tallies[i], total));
+    print(apl, "By function, %s in all:\n", duration_of((double)total).text);
+    TRY(print_costliest(apl, profile, total, false));
+    if (profile->count > 1) {
+        print(apl, "By line:\n");
+        TRY(print_costliest(apl, profile, total, true));
     }
     return cell_none();
 }
