@@ -128,15 +128,17 @@ AM_TESTS_ENVIRONMENT = export APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \
 	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so CC='$(CC)' CFLAGS='$(CFLAGS)' \
 	LDFLAGS='$(LDFLAGS)' MAKE='$(MAKE)' PYTHON='$(PYTHON)';
 
-bench: apl$(EXEEXT) bench-building$(EXEEXT)
-	./bench-building
-	python3 $(srcdir)/tests/bench/compare.py ./apl $(GROUPS)
-.PHONY: bench
+benchmarks: apl$(EXEEXT) bench-building$(EXEEXT) bench-limit$(EXEEXT) python-package
+bench: benchmarks
+	PYTHON='$(PYTHON)' python3 -B $(srcdir)/tests/bench/compare.py ./apl $(GROUPS)
+.PHONY: benchmarks bench
 
 # tests/fuzz/run builds the fuzzer.
-EXTRA_PROGRAMS = fuzzer bench-building
+EXTRA_PROGRAMS = fuzzer bench-building bench-limit
 bench_building_SOURCES = tests/bench/building.c
 bench_building_CFLAGS = $(kernel_flags)
+bench_limit_SOURCES = tests/bench/limit.c
+bench_limit_CFLAGS = $(kernel_flags) $(NATIVE_TUNING)
 fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c
 fuzzer_LDFLAGS = -fsanitize=fuzzer
 

@@ -29,6 +29,8 @@ AC_DEFUN([RAVEL_TRY_FLAG], [
 RAVEL_TRY_FLAG([KERNEL_TUNING], [-fvect-cost-model=dynamic])
 # Elsewhere a Cell belongs in two general registers: moved as one vector, it stalls on its stores.
 RAVEL_TRY_FLAG([CORE_TUNING], [-fno-tree-slp-vectorize])
+# The benchmark of the memory limit uses all that this CPU has.
+RAVEL_TRY_FLAG([NATIVE_TUNING], [-march=native])
 
 LIBS="-lm $LIBS"
 AC_SEARCH_LIBS([dlopen], [dl])

@@ -1,154 +1,220 @@
 #!/usr/bin/env python3
-"""Times cases.toml and programs/: compare.py APL [GROUP…], where a group may also be `programs`.
+"""Runs the benchmarks of docs/performance.md. ./bootstrap bench builds APL and passes on the rest.
 
-$CBQN, $NUMPY_PYTHON and $GNU_APL name the peers to run beside us; none is needed. Each program runs
-twice, in alternating order, on one core. ~ marks a case whose two runs are over 2% apart, and
-"lead" is the fastest peer's time over ours.
+$CBQN, $NUMPY_PYTHON and $GNU_APL name the peers to run beside us; none is needed. Every case runs
+twice in each, in alternating order, and their answers must agree. The lead is the time of the
+faster of CBQN and NumPy over ours, and ~ marks a case whose two runs are over 10% apart.
 """
+
+import argparse
+import math
 import os
-import re
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
-HERE = Path(__file__).parent
-BOOK = tomllib.loads((HERE / "cases.toml").read_text())
-APL, BQN, PYTHON = range(3)
+import processes
+from cases import CASES, FILES, Case, Language, program
 
-# Each preamble defines Rand, and a Least that gives the best of three batches in microseconds. A
-# batch goes through every set of inputs, and is doubled until it lasts 20 ms.
-PREAMBLES = ["""⎕IO←0
-∇z←n Rand s
-z←67108859|(7919×s)+40503×⍳n ⋄ z←67108859|z×z ⋄ z←67108859|(z+s)×z
-∇
-∇t←Batch n;r
-t←⎕FIO[50] 1E6
-more:r←Step n ⋄ →(0<n←n-1)/more
-t←(⎕FIO[50] 1E6)-t
-∇
-∇z←Least n
-more:→(20000<Batch n)/done ⋄ n←2×n ⋄ →more
-done:z←(⌊/Batch¨3⍴n)÷n
-∇
-""", """Rand←{z←67108859|(7919×𝕩)+40503×↕𝕨 ⋄ z↩67108859|z×z ⋄ •internal.Squeeze 67108859|(z+𝕩)×z}
-_batch←{t←•MonoTime@ ⋄ F←𝔽 ⋄ {F 𝕩 ⋄ 0}¨↕𝕩 ⋄ 1e6×(•MonoTime@)-t}
-_least←{F←𝔽 ⋄ n←2⊸×•_while_{20000>F _batch 𝕩}𝕩 ⋄ n÷˜⌊´F _batch¨3⥊n}
-""", """import time, numpy as np
-def Rand(n, s):
-    z = (7919 * s + 40503 * np.arange(n)) % 67108859
-    z = z * z % 67108859
-    return (z + s) * z % 67108859
-def Batch(step, n):
-    start = time.perf_counter()
-    for i in range(n):
-        step(i)
-    return 1e6 * (time.perf_counter() - start)
-def Least(step, n):
-    while Batch(step, n) < 20000:
-        n *= 2
-    return min(Batch(step, n) for _ in range(3)) / n
-"""]
+HERE = Path(__file__).resolve().parent
+GROUPS = list(dict.fromkeys(case.group for case in CASES))
+OTHER_PARTS = ["programs", "mailing-list", "limit", "building", "python", "start", "large"]
+PATIENCE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Result:
+    checksum: float
+    microseconds: float
 
 
 @dataclass(frozen=True)
 class Runner:
     name: str
-    language: int
+    language: Language
     command: tuple[str, ...]
 
-
-def used(table: str, language: int, text: str) -> list[str]:
-    """The entries of a table that the text needs, directly or not, in the table's order."""
-    names: list[str] = []
-    for name, forms in reversed(BOOK[table].items()):
-        if re.search(rf"\b{name}\b", text):
-            names.insert(0, name)
-            text += " " + forms[language]
-    return names
-
-
-def program(language: int, expressions: list[str], sets: int) -> str:
-    """With several sets, an input X becomes the list X_all, and step i takes one of each."""
-    inputs = {name: BOOK["inputs"][name][language]
-              for name in used("inputs", language, " ".join(expressions))}
-    functions = used("functions", language, " ".join(expressions + list(inputs.values())))
-    lines = [PREAMBLES[language], *(BOOK["functions"][name][language] for name in functions)]
-    for name, value in inputs.items():
-        lines.append([f"{name}←{value}", f"{name}←{value}", f"{name} = {value}"][language]
-                     if sets == 1 else
-                     [f"{name}_all←{{{value.replace('set', '⍵')}}}¨⍳{sets}",
-                      f"{name}_all←{{{value.replace('set', '𝕩')}}}¨↕{sets}",
-                      f"{name}_all = [{value} for set in range({sets})]"][language])
-    pick = [rf"(({sets}|i)⊃\g<0>_all)", rf"(({sets}|𝕩)⊑\g<0>_all)", rf"\g<0>_all[i%{sets}]"][language]
-    for text in expressions:
-        if sets > 1:
-            text = re.sub(r"\b(" + "|".join(inputs) + r")\b", pick, text)
-        lines.append([f"⊣⎕EX 'Step'\n∇z←Step i\nz←{text}\n∇\nLeast {sets}",
-                      f"•Show {{𝕩 ⋄ {text}}} _least {sets}",
-                      f"print(Least(lambda i: {text}, {sets}))"][language])
-    return "\n".join(lines) + "\n"
+    def run(self, case: Case) -> Result | None:
+        """None if the program fails."""
+        settings = {"NPY_DISABLE_CPU_FEATURES": case.numpy_disables, **os.environ}
+        with tempfile.TemporaryDirectory() as folder:
+            script = Path(folder, "case")
+            script.write_text(program(case, self.language), "utf-8")
+            try:
+                output = subprocess.run(
+                    [*self.command, script],
+                    cwd=folder,
+                    env=settings,
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    timeout=PATIENCE_SECONDS,
+                ).stdout
+                checksum, microseconds = map(float, output.decode().replace("¯", "-").split())
+            except (subprocess.TimeoutExpired, ValueError):
+                return None
+        return Result(checksum, microseconds)
 
 
-def time_group(runner: Runner, group: dict) -> list[float]:
-    expressions = [forms[runner.language] for forms in group["cases"].values()]
-    settings = {"OPENBLAS_NUM_THREADS": "1", "NPY_DISABLE_CPU_FEATURES": group.get("numpy_disables", "")}
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as script:
-        script.write(program(runner.language, expressions, group.get("sets", 1)))
-        script.flush()
-        output = subprocess.run([*runner.command, script.name], env=os.environ | settings,
-                                stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
-    return [float(word.replace("¯", "-")) for word in output.split()]
+@dataclass(frozen=True)
+class Row:
+    case: Case
+    times: dict[str, float]  # Of each runner that did not fail.
+    lead: float | None
+    is_noisy: bool
+    fault: str
 
 
-def time_programs(runner: Runner, paths: list[Path]) -> list[float]:
-    def once(path: Path) -> float:
-        start = time.perf_counter()
-        subprocess.run([*runner.command, path], stdout=subprocess.DEVNULL, check=True)
-        return 1e6 * (time.perf_counter() - start)
-    return [min(once(path) for _ in range(3)) for path in paths]
+def measure(case: Case, runners: list[Runner], rounds: int) -> Row:
+    """A round takes the better of two runs; times and the lead are the medians of the rounds'."""
+    results: dict[str, list[Result | None]] = {runner.name: [] for runner in runners}
+    for runner in (runners + runners[::-1]) * rounds:
+        results[runner.name].append(runner.run(case))
+    sound = {name: list(filter(None, runs)) for name, runs in results.items() if all(runs)}
+    pairs = {
+        name: [sorted((a.microseconds, b.microseconds)) for a, b in zip(runs[::2], runs[1::2])]
+        for name, runs in sound.items()
+    }
+    times = {name: median(best for best, _ in each) for name, each in pairs.items()}
+    is_noisy = any(worst > 1.1 * best for each in pairs.values() for best, worst in each)
+    if "apl" not in sound:
+        return Row(case, times, None, is_noisy, "failed")
+    checksums = [result.checksum for runs in sound.values() for result in runs]
+    if not all(math.isclose(checksum, checksums[0], rel_tol=1e-9) for checksum in checksums):
+        return Row(case, times, None, is_noisy, "the answers differ")
+    rivals = [pairs[name] for name in ("CBQN", "NumPy") if name in pairs]
+    leads = [
+        min(rival[0] for rival in each) / ours[0]
+        for ours, *each in zip(pairs["apl"], *rivals)
+        if each
+    ]
+    return Row(case, times, median(leads) if leads else None, is_noisy, "")
 
 
-def report(title: str, runners: list[Runner]) -> None:
-    paths = sorted((HERE / "programs").glob("*.apl"))
-    is_programs = title == "programs"
-    runners = [runner for runner in runners if not is_programs or runner.language == APL]
-    runs: dict[Runner, list[list[float]]] = {runner: [] for runner in runners}
-    for runner in runners + runners[::-1]:
-        runs[runner].append(time_programs(runner, paths) if is_programs
-                            else time_group(runner, BOOK["groups"][title]))
-
-    print(f"\n{title + ' (µs)':22}" + "".join(f"{runner.name:>12}" for runner in runners))
-    leads: list[float] = []
-    for i, name in enumerate([path.stem for path in paths] if is_programs else BOOK["groups"][title]["cases"]):
-        pairs = [sorted(run[i] for run in runs[runner]) for runner in runners]
-        line = f"{name:22}" + "".join(f"{least:12.1f}" for least, _ in pairs)
-        if len(pairs) > 1:
-            leads.append(min(least for least, _ in pairs[1:]) / pairs[0][0])
-            line += f"{leads[-1]:8.2f}×"
-        print(line + (" ~" if any(most > 1.02 * least for least, most in pairs) else ""))
-    if leads:
-        print(f"lead: mean {geometric_mean(leads):.2f}, least {min(leads):.2f}")
+def report_group(group: str, runners: list[Runner], options: argparse.Namespace) -> list[Row]:
+    rows: list[Row] = []
+    for case in CASES:
+        if case.group != group or options.only not in case.name:
+            continue
+        if not rows:
+            names = "".join(f"{runner.name:>12}" for runner in runners)
+            print(f"\n{group + ' (µs)':26}{names}{'lead':>10}")
+        row = measure(case, runners, options.rounds)
+        times = [row.times.get(runner.name) for runner in runners]
+        line = "".join(f"{time:12.2f}" if time else f"{'failed':>12}" for time in times)
+        line += f"{row.lead:10.2f}" if row.lead else f"  {row.fault}"
+        print(f"{case.name:26}{line}{' ~' if row.is_noisy else ''}".rstrip(), flush=True)
+        rows.append(row)
+    return rows
 
 
-def main() -> None:
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    as_script = ("--script", "--noSV", "--OFF", "-f")
-    peers = [("CBQN", BQN, ()), ("NUMPY_PYTHON", PYTHON, ()), ("GNU_APL", APL, as_script)]
-    runners = [Runner("apl", APL, (sys.argv[1], *as_script))]
-    runners += [Runner(name.split("_")[0], language, (os.environ[name], *options))
-                for name, language, options in peers if name in os.environ]
-    for title in sys.argv[2:] or [*BOOK["groups"], "programs"]:
-        # GNU APL needs minutes for some groups, so it runs only those that are asked for by name.
-        wanted = len(sys.argv) > 2 or title in ("post", "programs")
-        report(title, [runner for runner in runners if wanted or runner.name != "GNU"])
+def report_leads(rows: list[Row]) -> None:
+    subsets = {group: [row for row in rows if row.case.group == group] for group in GROUPS}
+    subsets |= {file: [row for row in rows if row.case.file == file] for file in FILES}
+    print(f"\n{'lead':26}{'cases':>12}{'mean':>12}{'worst':>12}")
+    for title, subset in (subsets | {"all": rows}).items():
+        leads = {row.case.name + " in " + row.case.group: row.lead for row in subset if row.lead}
+        if leads:
+            worst = min(leads, key=leads.__getitem__)
+            mean = geometric_mean(leads.values())
+            print(f"{title:26}{len(leads):12}{mean:12.2f}{leads[worst]:12.2f}  {worst}")
+
+
+def report_other(part: str, apl: str) -> None:
+    """The C benchmarks and the Python package are built beside the program."""
+    build = Path(apl).parent
+    sys.stdout.flush()
+    if part == "start":
+        processes.report_start(apl)
+    elif part == "large":
+        processes.report_large(apl)
+    elif part == "mailing-list":
+        print(flush=True)
+        subprocess.run([apl, HERE.parents[1] / "examples" / "mailing-list.apl"], check=True)
+    elif part != "python":
+        subprocess.run([build / f"bench-{part}"], check=True)
+    elif (build / "python").is_dir():
+        python = os.environ.get("PYTHON", "/usr/bin/python3")
+        settings = os.environ | {"PYTHONPATH": str(build / "python")}
+        subprocess.run([python, HERE / "from_python.py"], env=settings, check=True)
+
+
+def program_path(name: str) -> str:
+    found = shutil.which(name)
+    if not found:
+        sys.exit(f"compare.py: there is no program {name}")
+    return os.path.abspath(found)
+
+
+def find_runners(apl: str) -> list[Runner]:
+    peers = [
+        ("CBQN", "CBQN", Language.BQN, []),
+        ("NumPy", "NUMPY_PYTHON", Language.PYTHON, []),
+        ("GNU", "GNU_APL", Language.APL, processes.AS_SCRIPT),
+    ]
+    return [Runner("apl", Language.APL, (apl, *processes.AS_SCRIPT))] + [
+        Runner(name, language, (program_path(os.environ[variable]), *flags))
+        for name, variable, language, flags in peers
+        if os.environ.get(variable)
+    ]
+
+
+def use_cores(count: int) -> None:
+    """Children inherit the choice, and NumPy's BLAS is told of it."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-count:])
+        count = len(os.sched_getaffinity(0))
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = str(count)
+    # These would hold it to the kernels of an older CPU.
+    for setting in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(setting, None)
+    print(f"cores: {count}")
+
+
+def read_options() -> argparse.Namespace:
+    parts = GROUPS + OTHER_PARTS
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("apl", type=program_path, metavar="APL")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all but large"
+    )
+    parser.add_argument("--cores", type=int, default=1, help="how many to run on (1)")
+    parser.add_argument("--rounds", type=int, default=1, help="take the median of this many (1)")
+    parser.add_argument("--only", default="", metavar="TEXT", help="cases with this in their names")
+    options = parser.parse_intermixed_args()
+    for part in set(options.parts) - set(parts):
+        parser.error(f"there is no part {part}")
+    if min(options.cores, options.rounds) < 1:
+        parser.error("--cores and --rounds must be at least 1")
+    return options
+
+
+def main() -> int:
+    options = read_options()
+    runners = find_runners(options.apl)
+    gnu = next((runner.command[0] for runner in runners if runner.name == "GNU"), None)
+    rows: list[Row] = []
+    all_right = True
+    use_cores(options.cores)
+    for part in options.parts or [part for part in GROUPS + OTHER_PARTS if part != "large"]:
+        if part in GROUPS:
+            # GNU APL needs minutes for some groups, so it runs only those that are asked for.
+            with_gnu = bool(options.parts) or part == "post"
+            rows += report_group(part, [r for r in runners if with_gnu or r.name != "GNU"], options)
+        elif part == "programs":
+            all_right = processes.report_programs(options.apl, gnu, options.only)
+        else:
+            report_other(part, options.apl)
+    if any(row.lead for row in rows):
+        report_leads(rows)
+    faults = [row.case.name for row in rows if row.fault]
+    if faults:
+        print("failed, or gave another answer than a peer:", ", ".join(faults))
+    return 0 if all_right and not faults else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
