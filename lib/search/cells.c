@@ -2,7 +2,9 @@
  * are read as the digits of one integer; any others are enclosed. */
 #include "search/cells.h"
 
+#include "search/kept_index.h"
 #include "search/lookup.h"
+#include "search/search.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
 
@@ -104,6 +106,29 @@ Cell cells_as_items(Engine *engine, Cell *a, Cell *b)
     return b ? replace_cells(engine, b, x.rank - 1, reading) : cell_none();
 }
 
+/* For an a of rank 2 or more, which keeps an index of its cells if it is searched often. */
+static Cell index_of_rows(Engine *engine, const Cell *a, Cell *b)
+{
+    View table = cell_view(a);
+    View wanted = cell_view(b);
+    TRY(check_has_cells(engine, &table, &wanted));
+    size_t width = view_product(&table, 1, table.rank);
+    bool is_large = table.count && is_worth_an_index(table.type, table.count, wanted.count);
+
+    if (is_large) {
+        Shape frame = shape_of(&wanted);
+        frame.rank -= table.rank - 1;
+        KeyLayout rows = {width, 0, width};
+        Cell z = look_up_kept(engine, LOOKUP_POSITIONS, a, rows, &wanted, &frame);
+        if (!cell_is_none(&z))
+            return z;
+        note_search(a, SCANS_TO_GATHER * table.count);
+    }
+    OWNED Cell items = cell_share(a);
+    TRY(cells_as_items(engine, &items, b));
+    return look_up(engine, LOOKUP_POSITIONS, &items, b);
+}
+
 Cell index_of_cells(Engine *engine, Cell left, Cell right)
 {
     OWNED Cell a = left;
@@ -113,7 +138,7 @@ Cell index_of_cells(Engine *engine, Cell left, Cell right)
     if (rank == 0)
         return fail(engine, RANK_ERROR, "a scalar has no cells to search among");
     if (rank > 1)
-        TRY(cells_as_items(engine, &a, &b));
+        return index_of_rows(engine, &a, &b);
     return look_up(engine, LOOKUP_POSITIONS, &a, &b);
 }
 
@@ -128,6 +153,8 @@ Cell unique_cells_mask(Engine *engine, Cell right)
 
 Cell unique_cells(Engine *engine, Cell right)
 {
+    if (cell_view(&right).rank == 1 && cell_view(&right).count > 1)
+        return unique(engine, right);
     OWNED Cell b = right;
     Cell firsts = unique_cells_mask(engine, cell_share(&b));
 

@@ -9,7 +9,6 @@
 #include "search/kept_index.h"
 
 #include "search/item_hash.h"
-#include "value/store.h"
 
 /* Costs are in the time that a scan takes for one byte. */
 enum {
@@ -41,7 +40,6 @@ typedef struct {
 } Positions;
 
 typedef struct {
-    Keys keys;
     bool tolerant; /* It has met a float, so numbers are hashed by their squares of the grid. */
     Grid grid;
     double ct; /* The greatest ⎕CT that the grid serves. */
@@ -72,7 +70,7 @@ typedef struct {
 
 static char *address_of(const Finder *finder, int64_t position)
 {
-    size_t bytes = finder->index->keys.stride * type_bytes(finder->type);
+    size_t bytes = finder->store->keys.stride * type_bytes(finder->type);
     return (char *)((uintptr_t)finder->store->origin + position * bytes);
 }
 
@@ -81,7 +79,7 @@ static int64_t position_at(Finder *finder, const void *address)
 {
     int64_t distance = (intptr_t)address - (intptr_t)finder->store->origin;
     int64_t items = distance >> __builtin_ctzll(type_bytes(finder->type));
-    int64_t stride = (int64_t)finder->index->keys.stride;
+    int64_t stride = (int64_t)finder->store->keys.stride;
 
     if (stride == 1)
         return items;
@@ -91,7 +89,7 @@ static int64_t position_at(Finder *finder, const void *address)
 
 static Key key_at(const Finder *finder, int64_t position)
 {
-    const Keys *keys = &finder->index->keys;
+    const KeyLayout *keys = &finder->store->keys;
     return (Key){{finder->type, 1, keys->stride, &keys->stride, address_of(finder, position)},
                  keys->column};
 }
@@ -109,7 +107,7 @@ static uint32_t tag_of(Finder *finder, const Key *key, uint64_t crossings)
 
     finder->hasher.crossings = crossings;
     finder->hasher.near_lines = 0;
-    for (size_t i = 0; i < finder->index->keys.width; i++) {
+    for (size_t i = 0; i < finder->store->keys.width; i++) {
         OWNED Cell item = view_item(finder->engine, &key->items, key->at + i);
         if (cell_failed(&item))
             finder->gave_up = true;
@@ -131,7 +129,7 @@ static bool matches(Finder *finder, int64_t position, const Key *key, double ct)
 
     comparison->ct = ct;
     return compare_runs(comparison, &held.items, held.at, &key->items, key->at,
-                        finder->index->keys.width) == 0;
+                        finder->store->keys.width) == 0;
 }
 
 /* The first position `among` these whose key matches and has this tag, or among.end. */
@@ -266,7 +264,7 @@ static ItemHasher hasher_for(Engine *engine, const KeptIndex *index)
 static void become_tolerant(Finder *finder)
 {
     KeptIndex *index = finder->index;
-    bool is_lone_number = finder->type != RPT_CELLS && index->keys.width == 1;
+    bool is_lone_number = finder->type != RPT_CELLS && finder->store->keys.width == 1;
 
     index->tolerant = true;
     index->ct = finder->engine->ct;
@@ -332,15 +330,16 @@ static bool finder_close(Finder *finder)
 }
 
 /* Gives the array an index with nothing entered yet. False if there is no room. */
-static bool start_index(Engine *engine, Value *value, Keys keys)
+static bool start_index(Engine *engine, Value *value, KeyLayout keys)
 {
     Store *store = store_of(value);
-    KeptIndex empty = {keys, .first_repeat = NOWHERE};
+    KeptIndex empty = {.first_repeat = NOWHERE};
     KeptIndex *index = store ? index_new(engine, &empty, FIRST_SLOTS) : NULL;
 
     if (!index)
         return false;
     store_keep_index(store, index);
+    store->keys = keys;
     store->origin = value->ravel;
     store->indexed = (Stretch){store->origin, store->origin};
     store->record.wasted = min_size(store->record.wasted + 1, MOST_WASTED);
@@ -348,13 +347,13 @@ static bool start_index(Engine *engine, Value *value, Keys keys)
     return true;
 }
 
-static bool has_index(const Value *value, Keys keys)
+static bool has_index(const Value *value, KeyLayout keys)
 {
-    const KeptIndex *index = value->has_store ? value->store->index : NULL;
-    return index && memcmp(&index->keys, &keys, sizeof keys) == 0;
+    return value->has_store && value->store->index &&
+           memcmp(&value->store->keys, &keys, sizeof keys) == 0;
 }
 
-static bool has_earned_index(const Value *value, Keys keys)
+static bool has_earned_index(const Value *value, KeyLayout keys)
 {
     if (!value->has_store)
         return false;
@@ -367,7 +366,7 @@ static bool has_earned_index(const Value *value, Keys keys)
 /* The position of a needle from 0, or the number of keys. */
 static size_t find(Finder *finder, const View *needles, size_t i)
 {
-    Key key = {*needles, i * finder->index->keys.width};
+    Key key = {*needles, i * finder->store->keys.width};
     uint32_t tag = tag_of(finder, &key, 0);
 
     if (finder->hasher.met_float) {
@@ -400,7 +399,7 @@ static Cell answer_all(Finder *finder, Lookup question, const View *needles, con
     return array_done(finder->engine, z);
 }
 
-Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, Keys keys,
+Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, KeyLayout keys,
                   const View *needles, const Shape *shape)
 {
     Value *value = cell_value(haystack);

@@ -6,14 +6,9 @@
 #pragma once
 
 #include "search/lookup.h"
+#include "value/store.h"
 
-/* Where the keys are in a ravel: key p is the `width` items from position p×stride+column. So keys
- * can be the items of an array, one column of a matrix, or its rows. */
-typedef struct {
-    size_t stride, column, width;
-} Keys;
-
-#define EVERY_ITEM ((Keys){1, 0, 1})
+#define EVERY_ITEM ((KeyLayout){1, 0, 1})
 
 /* Whether to try look_up_kept. A short haystack is scanned as quickly as a key is hashed, and
  * many needles pay for a table of their own. */
@@ -26,8 +21,10 @@ static inline bool is_worth_an_index(RavelType type, size_t keys, size_t needles
 
 /* As look_up, for positions or members, with answers in this shape; the needles are keys end to
  * end. None if the haystack has no index and has not earned one: then search it and note that. */
-Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, Keys keys,
+Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, KeyLayout keys,
                   const View *needles, const Shape *shape);
+
+enum { SCANS_TO_GATHER = 16 }; /* What it costs to make a vector of keys that lie apart. */
 
 /* Notes a plain search that cost as much as scanning so many items. */
 void note_search(const Cell *haystack, size_t scanned);

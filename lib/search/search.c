@@ -2,10 +2,12 @@
 #include "search/search.h"
 
 #include "search/cells.h"
+#include "search/kept_index.h"
 #include "search/lookup.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/builder.h"
+#include "value/ends.h"
 
 /* The index vector for each ravel position in `positions`; ⍬ for one past the end of a. */
 NOINLINE static Cell coordinates(Engine *engine, const View *a, Cell found)
@@ -61,6 +63,61 @@ static Cell check_is_list(Engine *engine, const Cell *b)
     return cell_none();
 }
 
+/* ∪b for a vector, the plain way. */
+static Cell first_of_each(Engine *engine, Cell right)
+{
+    OWNED Cell b = right;
+    Cell firsts = look_up(engine, LOOKUP_FIRSTS, &b, &b);
+
+    TRY(firsts);
+    return replicate(engine, NULL, firsts, cell_move(&b));
+}
+
+/* a∪b, given that the items of a are all different. */
+static Cell add_to_set(Engine *engine, Cell left, Cell b)
+{
+    OWNED Cell a = left;
+    Cell fresh = without(engine, b, cell_share(&a));
+
+    TRY(fresh);
+    fresh = first_of_each(engine, fresh);
+    TRY(fresh);
+    return catenate(engine, NULL, cell_move(&a), fresh);
+}
+
+/* ∪b, given that the first n items are all different: only the rest are looked at. */
+static Cell unique_after(Engine *engine, Cell right, size_t n)
+{
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+
+    if (n == items.count)
+        return cell_move(&b);
+    OWNED Cell rest = vector_slice(engine, &items, n, items.count - n);
+    TRY(rest);
+    Cell set = array_part(engine, cell_move(&b), 0, &(Shape){1, {n}});
+    TRY(set);
+    return add_to_set(engine, set, cell_move(&rest));
+}
+
+/* ∪b for a large b that may be a set with a few items added. */
+static Cell unique_of_large(Engine *engine, Cell right)
+{
+    OWNED Cell b = right;
+    size_t count = cell_view(&b).count;
+    size_t distinct = known_distinct(engine, &b);
+
+    if (is_worth_an_index(cell_view(&b).type, distinct, count - distinct))
+        return unique_after(engine, cell_move(&b), distinct);
+
+    bool is_temporary = !array_is_shared(&b);
+    Cell z = first_of_each(engine, cell_share(&b));
+    TRY(z);
+    if (is_temporary && count - cell_view(&z).count <= count / 32)
+        note_unique(&z, &b);
+    return z;
+}
+
 Cell unique(Engine *engine, Cell right)
 {
     OWNED Cell b = right;
@@ -68,10 +125,9 @@ Cell unique(Engine *engine, Cell right)
         return unique_cells(engine, cell_move(&b));
     if (cell_view(&b).count <= 1)
         return cell_move(&b);
-
-    Cell firsts = look_up(engine, LOOKUP_FIRSTS, &b, &b);
-    TRY(firsts);
-    return replicate(engine, NULL, firsts, cell_move(&b));
+    if (is_worth_an_index(cell_view(&b).type, cell_view(&b).count, 1))
+        return unique_of_large(engine, cell_move(&b));
+    return first_of_each(engine, cell_move(&b));
 }
 
 Cell set_union(Engine *engine, Cell left, Cell right)
@@ -82,6 +138,11 @@ Cell set_union(Engine *engine, Cell left, Cell right)
     TRY(check_is_list(engine, &b));
     if (cell_view(&a).count == 0 && cell_view(&b).count == 0)
         return cell_move(&b);
+
+    View set = cell_view(&a);
+    if (is_worth_an_index(set.type, set.count, cell_view(&b).count) &&
+        known_distinct(engine, &a) == set.count)
+        return add_to_set(engine, cell_move(&a), cell_move(&b));
 
     Cell both = catenate(engine, NULL, cell_move(&a), cell_move(&b));
     TRY(both);

@@ -3,6 +3,7 @@
  * To *choose* is to give a coordinate for every axis: M[⊂2 3] is M[2;3]. To *reach* is to give a
  * path, as for ⊃: V[⊂2 3] is ⊂2 3⊃V. An index that only chooses becomes positions in the ravel,
  * which ordinary indexing then moves in bulk. */
+#include "structure/left.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/builder.h"
@@ -14,8 +15,7 @@ static inline bool is_coordinates(const View *item, int rank)
            (item->type != RPT_CELLS || view_is_simple(item));
 }
 
-/* The positions in b's ravel, from ⎕IO, that the index chooses; none if some item reaches. */
-static Cell chosen_positions(Engine *engine, const View *index, const View *b)
+Cell chosen_positions(Engine *engine, const View *index, const View *b)
 {
     OWNED Cell z = array_like(engine, RPT_INT64, index);
     TRY(z);
@@ -33,8 +33,7 @@ static Cell chosen_positions(Engine *engine, const View *index, const View *b)
     return array_done(engine, cell_move(&z));
 }
 
-/* The path that item i of the index stands for, in an array of this rank. */
-static Cell path_at(Engine *engine, const View *index, size_t i, int rank)
+Cell chosen_path(Engine *engine, const View *index, size_t i, int rank)
 {
     const Cell *item = &view_cells(index)[i];
     View steps = cell_view(item);
@@ -50,7 +49,7 @@ static Cell reach(Engine *engine, const Cell *b, const View *index)
     Shape shape = shape_of(index);
 
     for (size_t i = 0; i < index->count; i++) {
-        Cell path = path_at(engine, index, i, cell_view(b).rank);
+        Cell path = chosen_path(engine, index, i, cell_view(b).rank);
         TRY(path);
         builder_add(&z, pick(engine, path, cell_share(b)));
         TRY(builder_status(&z));
@@ -81,7 +80,7 @@ static Cell reach_assign(Engine *engine, Cell *place, const View *index, const V
     TRY(old_items);
     cell_release(&old_items);
     for (size_t i = 0; i < index->count; i++) {
-        OWNED Cell path = path_at(engine, index, i, rank);
+        OWNED Cell path = chosen_path(engine, index, i, rank);
         TRY(path);
         OWNED Cell item = view_item(engine, b, b->count == 1 ? 0 : i);
         TRY(item);

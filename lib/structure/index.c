@@ -7,6 +7,7 @@
 
 #include "kernel/gather.h"
 #include "structure/box.h"
+#include "structure/left.h"
 #include "structure/selection.h"
 #include "value/argument.h"
 
@@ -273,17 +274,6 @@ static Cell transfer(Engine *engine, const Selection *selection, const View *arr
     return cell_none();
 }
 
-/* Whether a lone index names whole items of b, and not positions along its only axis. */
-static inline bool is_choice(const Cell *indices, int count, const View *b)
-{
-    if (count != 1 || cell_is_none(indices))
-        return false;
-    View index = cell_view(indices);
-    if (index.count == 0)
-        return b->rank > 1 || index.type == RPT_CELLS;
-    return index.type == RPT_CELLS && !view_is_simple(&index);
-}
-
 Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
 {
     View items = cell_view(b);
@@ -309,26 +299,18 @@ Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
     return cell_failed(&moved) ? abandon(z, moved) : moved_done(engine, z);
 }
 
-Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
+Cell read_squad(Engine *engine, const Cell *axis, const Cell *a, const View *b, Cell *indices)
 {
-    OWNED Cell a = left;
-    OWNED Cell b = right;
-    View given = cell_view(&a);
-    int rank = cell_view(&b).rank;
+    View given = cell_view(a);
+    int rank = b->rank;
     int leading = (int)min_size(given.count, rank); /* With no axis, the rest are taken whole. */
     Axes axes = {.count = leading, .mask = (1U << leading) - 1};
-    Cell indices[MAX_RANK];
 
     if (axis)
         TRY(read_axes(engine, axis, rank, &axes));
     if (given.rank > 1 || given.count != (size_t)axes.count)
         return fail(engine, RANK_ERROR, "%d indices are needed, not shape %s", axes.count,
                     describe_shape(&given).text);
-    if (given.type == RPT_COMPLEX) {
-        a = array_converted(engine, cell_move(&a), RPT_CELLS); /* The indices are only lent. */
-        TRY(a);
-        given = cell_view(&a);
-    }
     /* The indices go to the axes in ascending order, whatever order they were named in. */
     for (int k = 0, i = 0; k < rank; k++) {
         if (!(axes.mask >> k & 1))
@@ -338,7 +320,21 @@ Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
         else
             indices[k] = view_item(engine, &given, i++);
     }
-    return index_array(engine, &b, indices, rank);
+    return cell_none();
+}
+
+Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+    Cell indices[MAX_RANK];
+
+    if (cell_view(&a).type == RPT_COMPLEX)
+        a = array_converted(engine, cell_move(&a), RPT_CELLS);
+    TRY(a);
+    TRY(read_squad(engine, axis, &a, &items, indices));
+    return index_array(engine, &b, indices, items.rank);
 }
 
 /* The shape without its axes of length 1. */

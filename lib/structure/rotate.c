@@ -1,5 +1,6 @@
 /* rotate.c: ⌽ ⊖ and ⍉, which keep every item of a vector or a plane but change its place. */
 #include "structure/box.h"
+#include "structure/left.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/ends.h"
@@ -64,8 +65,7 @@ Cell reverse_first(Engine *engine, const Cell *axis, Cell b)
     return reverse_along(engine, axis, 0, b);
 }
 
-/* The same rotation, from 0 to length-1. */
-static size_t least_rotation(int64_t amount, size_t length)
+size_t least_rotation(int64_t amount, size_t length)
 {
     int64_t n = (int64_t)length;
 
@@ -270,16 +270,14 @@ Cell transpose(Engine *engine, Cell b)
     return transpose_axes(engine, destination, b);
 }
 
-Cell transpose_by(Engine *engine, Cell left, Cell right)
+Cell read_destinations(Engine *engine, const Cell *a, const View *b, int *destination)
 {
-    OWNED Cell a = left;
-    OWNED Cell b = right;
-    int rank = cell_view(&b).rank;
+    int rank = b->rank;
     int64_t given[MAX_RANK];
-    int destination[MAX_RANK], count;
+    int count;
     uint32_t used = 0;
 
-    TRY(read_integers(engine, &a, given, MAX_RANK, &count));
+    TRY(read_integers(engine, a, given, MAX_RANK, &count));
     if (count != rank)
         return fail(engine, LENGTH_ERROR, "%d axes were given for rank %d", count, rank);
     for (int k = 0; k < rank; k++) {
@@ -292,5 +290,16 @@ Cell transpose_by(Engine *engine, Cell left, Cell right)
     if (used & (used + 1)) /* The bits that are set are not all the lowest ones. */
         return fail(engine, DOMAIN_ERROR, "axis %d of the result is left out",
                     __builtin_ctz(~used) + engine->io);
+    return cell_none();
+}
+
+Cell transpose_by(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View items = cell_view(&b);
+    int destination[MAX_RANK];
+
+    TRY(read_destinations(engine, &a, &items, destination));
     return transpose_axes(engine, destination, cell_move(&b));
 }

@@ -61,6 +61,3 @@ void axes_moved_last(const Axes *axes, int rank, int *destination);
 
 /* Whether the axis is a fraction, and if so the axis, from 0, before which it falls. */
 bool axis_is_fractional(const Engine *engine, const Cell *axis, int *before);
-
-/* outer↓inner↓B in one copy; none for anything unusual. */
-Cell drop_twice(Engine *engine, const Cell *outer, const Cell *inner, const Cell *b);

@@ -1,14 +1,10 @@
 /* take.c: ↑ and ↓, which cut a window out of an array and pad it where it overhangs. */
 #include "structure/box.h"
+#include "structure/left.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/ends.h"
 #include "value/short_text.h"
-
-/* Along one axis: `kept` items from position `from` land at position `to` of `length`. */
-typedef struct {
-    size_t length, kept, from, to;
-} Span;
 
 static inline Span span_of(bool dropping, int64_t amount, size_t length)
 {
@@ -189,37 +185,49 @@ static Cell cut_window(Engine *engine, const Cell *axis, const Cell *b, const Sp
     return moved_done(engine, cell_move(&z));
 }
 
+Cell read_spans(Engine *engine, const Cell *axis, bool dropping, const Cell *amounts, const View *b,
+                Span *spans)
+{
+    int64_t given[MAX_RANK];
+    Axes axes;
+    int count;
+
+    TRY(read_integers(engine, amounts, given, MAX_RANK, &count));
+    axes.count = (int)min_size(count, b->rank); /* Later axes are kept whole. */
+    for (int k = 0; k < b->rank; k++) {
+        axes.axis[k] = k;
+        spans[k] = span_of(true, 0, b->shape[k]);
+    }
+    if (axis)
+        TRY(read_axes(engine, axis, b->rank, &axes));
+    if (count != axes.count)
+        return fail(engine, LENGTH_ERROR, "%d amounts were given for %d axes", count, axes.count);
+    for (int i = 0; i < count; i++)
+        spans[axes.axis[i]] = span_of(dropping, given[i], b->shape[axes.axis[i]]);
+    return cell_none();
+}
+
 static Cell cut_array(Engine *engine, const Cell *axis, bool dropping, Cell left, Cell right)
 {
     OWNED Cell a = left;
     OWNED Cell b = right;
-    int64_t amounts[MAX_RANK];
+    size_t count = cell_view(&a).count;
     Span spans[MAX_RANK];
-    Axes axes;
-    int count;
 
-    TRY(read_integers(engine, &a, amounts, MAX_RANK, &count));
-    if (!axis && count == 1 && cell_view(&b).rank <= 1)
-        return cut_vector(engine, dropping, amounts[0], cell_move(&b));
-    if (!axis && cell_view(&b).rank == 0) {
-        Shape ones = {count};
-        for (int k = 0; k < count; k++)
+    if (!axis && count == 1 && cell_view(&b).rank <= 1) {
+        int64_t amount;
+        TRY(read_integers(engine, &a, &amount, 1, &(int){0}));
+        return cut_vector(engine, dropping, amount, cell_move(&b));
+    }
+    if (!axis && cell_view(&b).rank == 0 && count <= MAX_RANK) {
+        Shape ones = {(int)count};
+        for (size_t k = 0; k < count; k++)
             ones.axis[k] = 1;
         b = array_reshaped(engine, cell_move(&b), &ones);
         TRY(b);
     }
     View items = cell_view(&b);
-    axes.count = (int)min_size(count, items.rank); /* Later axes are kept whole. */
-    for (int k = 0; k < items.rank; k++) {
-        axes.axis[k] = k;
-        spans[k] = span_of(true, 0, items.shape[k]);
-    }
-    if (axis)
-        TRY(read_axes(engine, axis, items.rank, &axes));
-    if (count != axes.count)
-        return fail(engine, LENGTH_ERROR, "%d amounts were given for %d axes", count, axes.count);
-    for (int i = 0; i < count; i++)
-        spans[axes.axis[i]] = span_of(dropping, amounts[i], items.shape[axes.axis[i]]);
+    TRY(read_spans(engine, axis, dropping, &a, &items, spans));
     return cut_window(engine, axis, &b, spans);
 }
 
@@ -243,27 +251,6 @@ Cell take(Engine *engine, const Cell *axis, Cell a, Cell b)
 Cell drop(Engine *engine, const Cell *axis, Cell a, Cell b)
 {
     return cut(engine, axis, true, a, b);
-}
-
-Cell drop_twice(Engine *engine, const Cell *outer, const Cell *inner, const Cell *b)
-{
-    View items = cell_view(b);
-    View amounts[] = {cell_view(inner), cell_view(outer)};
-    Span spans[MAX_RANK];
-
-    for (int k = 0; k < 2; k++)
-        if (!type_is_integer(amounts[k].type) || amounts[k].rank > 1 ||
-            amounts[k].count != (size_t)items.rank)
-            return cell_none();
-    for (int k = 0; k < items.rank; k++) {
-        Span first = span_of(true, view_integer(&amounts[0], k), items.shape[k]);
-        spans[k] = span_of(true, view_integer(&amounts[1], k), first.kept);
-        spans[k].from += first.from;
-        if (spans[k].kept == 0) /* The prototype would be that of the first window. */
-            return cell_none();
-    }
-    return items.rank == 1 ? moved_slice(engine, &items, spans->from, spans->kept)
-                           : cut_window(engine, NULL, b, spans);
 }
 
 Cell first_along(Engine *engine, const Cell *axis, Cell right)

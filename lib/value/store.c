@@ -178,6 +178,23 @@ void store_drop_index(Store *store)
         memory_free(take_index(store));
 }
 
+bool value_may_write_beside_keys(const Value *value, size_t i)
+{
+    if (!value->has_store || !value->store->index || !value_is_alone(value))
+        return false;
+
+    const Store *store = value->store;
+    ptrdiff_t bytes = (ptrdiff_t)type_bytes(value->type);
+    const char *item = (const char *)value->ravel + i * bytes;
+    if (item < store->indexed.start || item >= store->indexed.end)
+        return true;
+
+    ptrdiff_t stride = (ptrdiff_t)store->keys.stride;
+    ptrdiff_t from_origin = ((intptr_t)item - (intptr_t)store->origin) / bytes;
+    size_t column = (size_t)((from_origin % stride + stride) % stride);
+    return column < store->keys.column || column >= store->keys.column + store->keys.width;
+}
+
 void store_narrow_index(Store *store, Stretch kept)
 {
     if (store->indexed.start < kept.start)
@@ -203,6 +220,7 @@ void store_pass_on_index(Value *from, Value *copy, size_t at)
     store->indexed.start = (char *)((uintptr_t)old->indexed.start + shift);
     store->indexed.end = (char *)((uintptr_t)old->indexed.end + shift);
     store->origin = (char *)((uintptr_t)old->origin + shift);
+    store->keys = old->keys;
     store_keep_index(store, take_index(old));
 }
 

@@ -16,6 +16,12 @@ typedef struct {
     char *start, *end;
 } Stretch;
 
+/* Where the keys of an index are in a ravel: key p is the `width` items from position
+ * p×stride+column. So keys can be the items of an array, one column of a matrix, or its rows. */
+typedef struct {
+    size_t stride, column, width;
+} KeyLayout;
+
 /* What lib/search remembers in order to judge whether an index would pay. */
 typedef struct {
     size_t cost;   /* Of the searches without one, since the last one was dropped. */
@@ -38,6 +44,7 @@ typedef struct __attribute__((aligned(BLOCK_UNIT))) Store {
     void *index;                 /* From memory_new, or NULL. lib/search gives it its meaning. */
     Stretch indexed;             /* The items that have not changed since the index took them in. */
     struct Store *older, *newer; /* The heap's list of stores that have an index. */
+    KeyLayout keys;
     SearchRecord record;
     bool is_index_in_use; /* Then it is not given up to make room. */
 } Store;
@@ -75,9 +82,13 @@ Cell store_new_user(Engine *engine, Value *b, char *start, const Shape *shape, s
 void store_leave(Value *value, Stretch spent[2]);
 void store_free(Value *value);
 
-/* Gives a store an index, in place of any that it had. The caller sets `indexed` and `origin`. */
+/* Gives a store an index, in place of any that it had. The caller sets `keys`, `indexed` and
+ * `origin`. */
 void store_keep_index(Store *store, void *index);
 void store_drop_index(Store *store);
+
+/* Whether only an index guards the array, and item i is no part of a key. */
+bool value_may_write_beside_keys(const Value *value, size_t i);
 
 /* Tells the index that only these items are still there. */
 void store_narrow_index(Store *store, Stretch kept);

@@ -60,7 +60,10 @@ Cell array_set_slowly(Engine *engine, Cell *place, size_t i, Cell item)
         return cell_none();
     }
     RavelType type = common_type(&target, &source);
-    TRY(array_make_writable(engine, place, type));
+    bool keeps_index = place->head == TAG_ARRAY && type == target.type &&
+                       value_may_write_beside_keys(cell_value(place), i);
+    if (!keeps_index)
+        TRY(array_make_writable(engine, place, type));
     if (type == RPT_CELLS)
         cell_release((Cell *)ravel_to_fill(place) + i);
     ravel_store(ravel_to_fill(place), type, i, cell_move(&b));

@@ -1,8 +1,9 @@
 /* assign.c: assignment to a name, to several, and to items of one, in place where it can be. */
+#include "eval/assign.h"
+
 #include "eval/debug.h"
-#include "eval/node.h"
+#include "eval/target.h"
 #include "structure/selection.h"
-#include "value/ends.h"
 
 static NOINLINE Cell assign_slowly(Interpreter *apl, const Node *node, Cell right)
 {
@@ -37,49 +38,38 @@ static Cell run_copy_discarded(Interpreter *apl, const Node *node)
     return assign_name(apl, node, true, evaluate(apl, node->right));
 }
 
-/* The place of a variable that has a value, or NULL. */
-static Cell *place_of(const Node *variable)
+Cell finish_assigning(Interpreter *apl, const Node *node, Cell b)
 {
-    Binding *binding = &variable->symbol->binding;
-    return binding->read_only || cell_is_none(&binding->value) ? NULL : &binding->value;
+    return assign_name(apl, node, node->discarded, b);
 }
 
-/* A←A,B and A←A⍪B */
-static Cell run_append(Interpreter *apl, const Node *node)
+Cell check_suits_names(Engine *engine, const Node *names, const View *value)
 {
-    const Node *join = node->right;
-    OWNED Cell b = evaluate(apl, join->right);
+    if (value->rank > 1)
+        return fail(engine, RANK_ERROR, "the value for a list of names has rank %d", value->rank);
+    if (value->rank && value->count != names->item_count)
+        return fail(engine, LENGTH_ERROR, "there are %zu names and %zu items", names->item_count,
+                    value->count);
+    return cell_none();
+}
+
+Cell assign_each(Interpreter *apl, const Node *names, const Cell *value)
+{
+    Engine *engine = &apl->engine;
+    OWNED Cell b = cell_share(value);
+
+    if (cell_view(&b).type == RPT_COMPLEX) /* Boxing may fail, so it comes before any change. */
+        b = array_converted(engine, cell_move(&b), RPT_CELLS);
     TRY(b);
-    Cell *place = place_of(node->left);
-
-    View array = place ? cell_view(place) : (View){0};
-    View more = cell_view(&b);
-    if (!array_can_extend(&array, &more, is_call_of(join, PRIMITIVE_CATENATE_FIRST)))
-        return assign_slowly(apl, node, finish_with_right(apl, join, cell_move(&b)));
-    Cell outcome = array_extend(&apl->engine, place, AT_BACK, &b);
-    if (cell_failed(&outcome))
-        return raise_at(apl, node, outcome);
-    return node->discarded ? cell_none() : cell_share(place);
-}
-
-static Cell assign_each(Interpreter *apl, const Node *names, const View *items)
-{
-    size_t i = names->item_count;
-
-    if (items->rank > 1)
-        return fail(&apl->engine, RANK_ERROR, "the value for a list of names has rank %d",
-                    items->rank);
-    if (items->rank && items->count != i)
-        return fail(&apl->engine, LENGTH_ERROR, "there are %zu names and %zu items", i,
-                    items->count);
+    View items = cell_view(&b);
+    TRY(check_suits_names(engine, names, &items));
     for (const Node *name = names->items; name; name = name->next)
         if (name->symbol->binding.read_only && !name->symbol->system)
-            return symbol_assign(apl, name->symbol, cell_none());
-    for (const Node *name = names->items; name; name = name->next) {
-        Cell item = view_item(&apl->engine, items, items->rank ? --i : 0);
-        TRY(item);
-        TRY(symbol_assign(apl, name->symbol, item));
-    }
+            return symbol_assign(apl, name->symbol, cell_none()); /* Which gives the error. */
+
+    size_t i = names->item_count; /* The names are listed from the right. */
+    for (const Node *name = names->items; name; name = name->next)
+        TRY(symbol_assign(apl, name->symbol, view_item(engine, &items, items.rank ? --i : 0)));
     return cell_none();
 }
 
@@ -88,14 +78,7 @@ static Cell run_assign_each(Interpreter *apl, const Node *node)
 {
     OWNED Cell b = evaluate(apl, node->right);
     TRY(b);
-    View items = cell_view(&b);
-    if (items.type == RPT_COMPLEX) { /* Boxing an item may fail, so that comes before any change. */
-        cell_replace(&b, array_converted(&apl->engine, cell_share(&b), RPT_CELLS));
-        if (cell_failed(&b))
-            return raise_at(apl, node, b);
-        items = cell_view(&b);
-    }
-    Cell outcome = assign_each(apl, node->left, &items);
+    Cell outcome = assign_each(apl, node->left, &b);
     return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
 }
 
@@ -110,6 +93,21 @@ Cell fetch_target(Interpreter *apl, const Node *variable)
     return evaluate(apl, variable);
 }
 
+/* place[indices]←b. One item goes through array_set, which may leave the array its index. */
+static Cell assign_at(Interpreter *apl, Cell *place, const Brackets *indices, const Cell *b)
+{
+    Engine *engine = &apl->engine;
+    View array = cell_view(place);
+    View value = cell_view(b);
+    size_t position = scalar_position(engine, &array, indices->items, indices->count);
+
+    if (apl->plain || position == SIZE_MAX || value.count != 1)
+        return index_assign(engine, place, indices->items, indices->count, b);
+    Cell item = view_item(engine, &value, 0);
+    TRY(item);
+    return array_set(engine, place, position, item);
+}
+
 /* Changes the items at some indices or, if `indices` is NULL, at the end of a path. */
 static Cell amend(Interpreter *apl, const Node *node, const Node *variable, const Brackets *indices,
                   const Cell *path, Cell *b)
@@ -118,8 +116,8 @@ static Cell amend(Interpreter *apl, const Node *node, const Node *variable, cons
     OWNED Cell copy = place ? cell_none() : fetch_target(apl, variable);
     TRY(copy);
     Cell *array = place ? place : &copy;
-    Cell outcome = indices ? index_assign(&apl->engine, array, indices->items, indices->count, b)
-                           : pick_assign(&apl->engine, array, path, b);
+    Cell outcome =
+        indices ? assign_at(apl, array, indices, b) : pick_assign(&apl->engine, array, path, b);
 
     if (!place && !cell_failed(&outcome))
         outcome = symbol_assign(apl, variable->symbol, cell_move(&copy));
@@ -175,17 +173,52 @@ static Cell run_assign_item(Interpreter *apl, const Node *node)
     return amend_vector(apl, node, index, b);
 }
 
-/* (path⊃A)←value */
-static Cell run_assign_picked(Interpreter *apl, const Node *node)
+Cell finish_assigning_picked(Interpreter *apl, const Node *node, Cell right)
 {
-    OWNED Cell b = evaluate(apl, node->right);
+    OWNED Cell b = right;
     TRY(b);
     OWNED Cell path = evaluate(apl, node->left->left);
     TRY(path);
     return amend(apl, node, node->left->right, NULL, &path, &b);
 }
 
-static Cell run_bad_target(Interpreter *apl, const Node *node)
+/* (path⊃A)←value */
+static Cell run_assign_picked(Interpreter *apl, const Node *node)
+{
+    return finish_assigning_picked(apl, node, evaluate(apl, node->right));
+}
+
+/* (expression A)←value */
+static Cell run_assign_selected(Interpreter *apl, const Node *node)
+{
+    OWNED Cell b = evaluate(apl, node->right);
+    TRY(b);
+    TARGET target;
+    TRY(target_evaluate(apl, node->left, &target));
+    Cell outcome = target_assign(apl, &target, NULL, &b);
+    return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
+}
+
+static bool is_vector_of(const Cell *array, size_t count)
+{
+    return !cell_is_none(array) && cell_view(array).rank == 1 && cell_view(array).count == count;
+}
+
+/* (M/A)←M/B. With one mask on both sides, items go straight across, in a third of the passes. */
+static Cell run_assign_blended(Interpreter *apl, const Node *node)
+{
+    OWNED Cell mask = cell_share(node->left->left_leaf);
+    OWNED Cell items = cell_share(node->right->right_leaf);
+    Cell *place = place_of(node->left->right);
+    View bits = cell_is_none(&mask) ? (View){0} : cell_view(&mask);
+
+    if (place && bits.type == RPT_BOOL && bits.rank == 1 && bits.count &&
+        is_vector_of(place, bits.count) && is_vector_of(&items, bits.count))
+        return raised(apl, node, mask_assign(&apl->engine, place, &mask, &items));
+    return run_assign_selected(apl, node);
+}
+
+Cell run_bad_target(Interpreter *apl, const Node *node)
 {
     OWNED Cell b = evaluate(apl, node->right);
     TRY(b);
@@ -193,49 +226,67 @@ static Cell run_bad_target(Interpreter *apl, const Node *node)
                     fail(&apl->engine, TARGET_ERROR, "what is left of ← cannot be assigned"));
 }
 
-static bool is_name(const Node *node)
+/* Choosing. */
+
+bool is_name_list(const Node *node)
 {
-    return node->kind == NODE_VARIABLE && node->symbol;
+    if (node->kind != NODE_STRAND)
+        return false;
+    for (const Node *name = node->items; name; name = name->next)
+        if (!is_name(name))
+            return false;
+    return true;
 }
 
-static Run *choose_for_name(Interpreter *apl, const Node *node)
+static bool is_blend(const Node *node)
 {
+    const Node *target = node->left;
     const Node *value = node->right;
 
-    if (controlled_definition(apl, node->left->symbol))
-        return run_assign_control;
-    if (!apl->plain &&
-        (is_call_of(value, PRIMITIVE_CATENATE) || is_call_of(value, PRIMITIVE_CATENATE_FIRST)) &&
-        is_same_variable(value->left, node->left))
-        return run_append;
-    if (!apl->plain && choose_scalar_assignment(value))
-        return choose_scalar_assignment(value);
+    return node->discarded && is_call_of(target, PRIMITIVE_REPLICATE) && is_name(target->right) &&
+           is_call_of(value, PRIMITIVE_REPLICATE) && is_same_variable(value->left, target->left);
+}
+
+/* The quick way to run an assignment to a name or a selection, or NULL. */
+static Run *choose_quick(const Node *node)
+{
+    const Node *target = node->left;
+
+    if (is_name(target)) {
+        Run *at_end = choose_end_assignment(node);
+        return at_end ? at_end : choose_scalar_assignment(node->right);
+    }
+    if (is_call_of(target, PRIMITIVE_PICK) && is_name(target->right))
+        return choose_end_assignment(node);
+    if (target->kind == NODE_INDEX && is_name(target->left) && target->item_count == 1 &&
+        target->items->kind != NODE_ELIDED)
+        return run_assign_item;
+    return is_blend(node) ? run_assign_blended : NULL;
+}
+
+static Run *choose_for_name(const Node *node)
+{
     if (!node->discarded)
         return run_assign;
-    return value->kind <= NODE_VARIABLE ? run_copy_discarded : run_assign_discarded;
+    return node_is_leaf(node->right) ? run_copy_discarded : run_assign_discarded;
 }
 
 Run *choose_assignment(Interpreter *apl, const Node *node)
 {
     const Node *target = node->left;
-    const Node *source = target;
 
+    if (is_name(target) && controlled_definition(apl, target->symbol))
+        return run_assign_control;
+    Run *quick = apl->plain ? NULL : choose_quick(node);
+    if (quick)
+        return quick;
     if (is_name(target))
-        return choose_for_name(apl, node);
-    if (target->kind == NODE_STRAND) {
-        for (const Node *name = target->items; name; name = name->next)
-            if (!is_name(name))
-                return run_bad_target;
+        return choose_for_name(node);
+    if (is_name_list(target))
         return run_assign_each;
-    }
     if (target->kind == NODE_INDEX && is_name(target->left))
-        return !apl->plain && target->item_count == 1 && target->items->kind != NODE_ELIDED
-                   ? run_assign_item
-                   : run_assign_indexed;
+        return run_assign_indexed;
     if (is_call_of(target, PRIMITIVE_PICK) && is_name(target->right))
         return run_assign_picked;
-    while (source->kind == NODE_INDEX || source->kind == NODE_MONADIC ||
-           source->kind == NODE_DYADIC)
-        source = source->kind == NODE_INDEX ? source->left : source->right;
-    return is_name(source) ? run_selective : run_bad_target;
+    return is_name(source_of(target)) ? run_assign_selected : run_bad_target;
 }

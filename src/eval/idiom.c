@@ -1,6 +1,7 @@
 /* idiom.c: phrases that are quicker as a whole. Each turns to the plain way for anything unusual.
  */
-#include "eval/node.h"
+#include "eval/assign.h"
+#include "eval/deferred.h"
 #include "search/order.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
@@ -86,7 +87,16 @@ static Cell run_where(Interpreter *apl, const Node *node)
     return finish_with_both(apl, node, cell_move(&mask), cell_move(&b));
 }
 
-/* ⌊A÷B. Within these bounds neither rounding nor ⎕CT can carry a quotient over a whole number. */
+/* Whether ⌊a÷b is what C's division gives. Within these bounds neither rounding nor ⎕CT can carry
+ * a quotient over a whole number. */
+static inline bool divides_as_integers(const Cell *a, const Cell *b)
+{
+    return cell_is_integer(a) && cell_is_integer(b) && cell_integer_of(a) >= 0 &&
+           cell_integer_of(a) < INT64_C(1) << 50 && cell_integer_of(b) > 0 &&
+           cell_integer_of(b) <= 1 << 20;
+}
+
+/* ⌊A÷B */
 static Cell run_floor_quotient(Interpreter *apl, const Node *node)
 {
     const Node *quotient = node->right;
@@ -95,47 +105,26 @@ static Cell run_floor_quotient(Interpreter *apl, const Node *node)
     Cell a = evaluate(apl, quotient->left);
     TRY(a);
 
-    if (cell_is_integer(&a) && cell_is_integer(&b) &&
-        (uint64_t)cell_integer_of(&a) < UINT64_C(1) << 50 &&
-        (uint64_t)cell_integer_of(&b) - 1 < 1 << 20) {
+    if (divides_as_integers(&a, &b)) {
         uint64_t dividend = (uint64_t)cell_integer_of(&a);
         uint64_t divisor = (uint64_t)cell_integer_of(&b);
-        return cell_integer((int64_t)(divisor & (divisor - 1)
-                                          ? dividend / divisor
-                                          : dividend >> __builtin_ctzll(divisor)));
+        bool is_power_of_two = (divisor & (divisor - 1)) == 0;
+        uint64_t z = is_power_of_two ? dividend >> __builtin_ctzll(divisor) : dividend / divisor;
+        return cell_integer((int64_t)z);
     }
     Cell z = eval_floor_quotient(&apl->engine, a, cell_move(&b));
     if (!cell_failed(&z))
         return z;
-    z = raise_at(apl, quotient, z);
+    z = raise_at(apl, quotient, z); /* A user who mends the error gives the quotient. */
     TRY(z);
     return raised(apl, node, eval_V(&apl->engine, node->primitive->scalar, z));
-}
-
-/* A↓B↓array, with constant A and B, which is one window and so one copy. */
-static Cell run_two_drops(Interpreter *apl, const Node *node)
-{
-    const Node *inner = node->right;
-    Cell b = evaluate(apl, inner->right);
-    TRY(b);
-    Cell z = drop_twice(&apl->engine, node->left_leaf, inner->left_leaf, &b);
-
-    if (cell_is_none(&z) || cell_failed(&z))
-        return finish_with_right(apl, node, finish_with_right(apl, inner, b));
-    cell_drop(b);
-    return z;
-}
-
-static bool is_constant_drop(const Node *node)
-{
-    return is_call_of(node, PRIMITIVE_DROP) && node->left->kind == NODE_CONSTANT;
 }
 
 static Run *choose_index_idiom(const Node *node)
 {
     const Node *index = node->items;
 
-    if (node->item_count != 1 || index->kind == NODE_ELIDED || node->left->kind > NODE_VARIABLE)
+    if (node->item_count != 1 || index->kind == NODE_ELIDED || !node_is_leaf(node->left))
         return NULL;
     bool graded = is_call_of(index, PRIMITIVE_GRADE_UP) || is_call_of(index, PRIMITIVE_GRADE_DOWN);
     return graded && is_same_variable(index->right, node->left) ? run_sort : run_vector_index;
@@ -155,13 +144,19 @@ bool is_where(const Node *node)
 
 Run *choose_idiom(const Node *node)
 {
+    Run *deferred = choose_deferred(node);
+
+    if (deferred)
+        return deferred;
+    if (node->kind == NODE_ASSIGN)
+        return node->function ? choose_modified(node) : NULL;
     if (node->kind == NODE_INDEX)
         return choose_index_idiom(node);
-    if (is_constant_drop(node) && is_constant_drop(node->right))
-        return run_two_drops;
     if (is_call_of(node, PRIMITIVE_PICK))
         return run_pick;
     if (is_call_of(node, PRIMITIVE_TALLY) && node->right->kind == NODE_VARIABLE)
         return run_tally;
-    return is_where(node) ? run_where : is_floor_quotient(node) ? run_floor_quotient : NULL;
+    if (is_where(node))
+        return run_where;
+    return is_floor_quotient(node) ? run_floor_quotient : NULL;
 }

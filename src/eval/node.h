@@ -94,9 +94,8 @@ bool is_where(const Node *node);
 void fuse(Node *root);
 void resume_fusing(const Node *member, const Cell *result);
 
-/* assign.c, selective.c */
+/* assign.c */
 Run *choose_assignment(Interpreter *apl, const Node *assignment);
-Run run_selective;
 
 /* The variable that an assignment changes a part of. */
 Cell fetch_target(Interpreter *apl, const Node *variable);

@@ -1,14 +1,20 @@
-/* selective.c: (expression A)←value. The expression is run on numbers that stand for A's items, and
- * the value is scattered to the items whose numbers come out.
+/* selective.c: (expression A)←value, the plain way. The expression is run on numbers that stand for
+ * A's items, and the value is scattered to the items whose numbers come out.
  *
- * Number 0 is fill, and 1 is all of A. An array is opened, which numbers its items, only when a
- * function looks into it. Changes are made to copies, so a failure leaves A as it was. */
-#include "eval/node.h"
+ * Number 0 is fill, and 1 is all of A. To *open* an array is to number its items, which is done
+ * only when a function looks into it. Changes are made to copies, so a failure leaves A as it was.
+ */
+#include "eval/assign.h"
+#include "eval/target.h"
+#include "structure/left.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/builder.h"
 
-enum { WHOLE = 1, ALL_LEVELS = INT32_MAX };
+enum { FILL = 0, WHOLE = 1 };
+
+/* How many levels below its argument's items a function looks. */
+enum { NOT_SELECTING = -1, ALL_LEVELS = INT32_MAX };
 
 typedef struct {
     Cell array;
@@ -18,13 +24,13 @@ typedef struct {
 } Opened;
 
 typedef struct {
-    Interpreter *apl;
     Engine *engine;
-    const Node *variable;
+    const Function *modifier; /* The f of (expression A)f←value, or NULL. */
     Cell whole;
     Opened *opened; /* In order of `first`, so an array comes after the one that holds it. */
     size_t count;
     int64_t next_number;
+    bool may_return; /* An array that has been opened may be met again. */
 } Selection;
 
 static void selection_release(Selection *selection)
@@ -44,14 +50,31 @@ static Cell fail_selection(Engine *engine)
 static Opened *holder_of(const Selection *selection, int64_t number)
 {
     size_t low = 0;
+    size_t high = selection->count;
 
     if (number <= WHOLE || number >= selection->next_number)
         return NULL;
-    for (size_t high = selection->count; high - low > 1;) {
+    while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(selection->opened[middle].first <= number ? &low : &high) = middle;
+        if (selection->opened[middle].first <= number)
+            low = middle;
+        else
+            high = middle;
     }
     return &selection->opened[low];
+}
+
+/* The numbers of an opened array's items. */
+static Cell numbers_of(Engine *engine, const Opened *opened)
+{
+    View items = cell_view(&opened->array);
+    RavelType type = type_of_integer(opened->first + (int64_t)items.count);
+    Cell z = array_like(engine, type, &items);
+
+    TRY(z);
+    for (size_t i = 0; i < items.count; i++)
+        ravel_store_integer(ravel_to_fill(&z), type, i, opened->first + (int64_t)i);
+    return array_done(engine, z);
 }
 
 /* The numbers of the items of the array that a number stands for. A simple scalar keeps its own. */
@@ -67,19 +90,16 @@ static Cell open_one(Selection *selection, int64_t number)
         cell_share(holder ? &view_cells(&items)[number - holder->first] : &selection->whole);
     if (cell_is_simple_scalar(&array))
         return cell_integer(number);
+    for (size_t i = 0; selection->may_return && i < selection->count; i++)
+        if (selection->opened[i].number == number)
+            return numbers_of(engine, &selection->opened[i]);
     if (!memory_reserve(engine, &selection->opened, selection->count + 1, sizeof(Opened)))
         return out_of_memory(engine);
 
-    View inside = cell_view(&array);
-    int64_t first = selection->next_number;
-    selection->next_number += (int64_t)inside.count;
-    selection->opened[selection->count++] = (Opened){cell_share(&array), number, first, false};
-    RavelType type = type_of_integer(selection->next_number);
-    OWNED Cell z = array_like(engine, type, &inside);
-    TRY(z);
-    for (size_t i = 0; i < inside.count; i++)
-        ravel_store_integer(ravel_to_fill(&z), type, i, first + (int64_t)i);
-    return array_done(engine, cell_move(&z));
+    Opened *opened = &selection->opened[selection->count++];
+    *opened = (Opened){cell_move(&array), number, selection->next_number, false};
+    selection->next_number += (int64_t)cell_view(&opened->array).count;
+    return numbers_of(engine, opened);
 }
 
 /* The same numbers with the arrays that they stand for opened, so many levels down. */
@@ -105,24 +125,24 @@ static Cell open_items(Selection *selection, Cell given, int levels)
     return builder_finish(&z, &shape);
 }
 
-/* How many levels below its argument's items a function looks, or -1 if it does not select. */
-static int reach_of(const Node *function, bool dyadic)
+static int reach_of(const Function *function, bool dyadic)
 {
-    const Primitive *primitive = node_primitive(function);
+    const Function *operand = function->left.function;
+    const Primitive *primitive = function->primitive;
 
-    if (function->kind == NODE_AXIS)
-        return reach_of(function->left, dyadic);
-    if (function->kind == NODE_DERIVED && function->token->op == OPERATOR_EACH) {
-        int reach = node_is_function(function->left) ? reach_of(function->left, dyadic) : 0;
-        return reach < 0 || reach == ALL_LEVELS ? reach : reach + 1;
+    if (is_derived_by(function, OPERATOR_AXIS) && operand)
+        return reach_of(operand, dyadic);
+    if (is_derived_by(function, OPERATOR_EACH)) {
+        int reach = operand ? reach_of(operand, dyadic) : 0;
+        return reach == NOT_SELECTING || reach == ALL_LEVELS ? reach : reach + 1;
     }
     if (!primitive)
         return 0;
     if (!(primitive->flags & (dyadic ? DYAD_SELECTS : MONAD_SELECTS)))
-        return -1;
+        return NOT_SELECTING;
     if (!dyadic && primitive->monad == PRIMITIVE_ENLIST)
         return ALL_LEVELS;
-    return !dyadic && primitive->monad == PRIMITIVE_DISCLOSE;
+    return !dyadic && primitive->monad == PRIMITIVE_DISCLOSE ? 1 : 0;
 }
 
 /* What selecting gave, as an argument: a number that stands for a whole array is opened. */
@@ -150,53 +170,60 @@ static Cell pick_numbers(Selection *selection, const Cell *path, Cell given, boo
     return cell_move(&numbers);
 }
 
-static Cell select_numbers(Selection *selection, const Node *node, bool *whole);
-
-static Cell select_by_index(Selection *selection, const Node *node, bool *whole)
+/* numbers[index], for an index whose items are coordinates or paths. */
+static Cell reach_numbers(Selection *selection, const Cell *numbers, const View *index)
 {
-    BRACKETS indices;
-    TRY(evaluate_indices(selection->apl, node, &indices));
-    Cell selected = select_numbers(selection, node->left, whole);
-    OWNED Cell numbers = as_argument(selection, selected, *whole);
-    TRY(numbers);
-    *whole = false;
-    return index_array(selection->engine, &numbers, indices.items, indices.count);
+    Engine *engine = selection->engine;
+    BUILDER z = builder_exact(engine, RPT_BOOL, index->count);
+    Shape shape = shape_of(index);
+
+    selection->may_return = true;
+    for (size_t i = 0; i < index->count; i++) {
+        OWNED Cell path = chosen_path(engine, index, i, cell_view(numbers).rank);
+        TRY(path);
+        builder_add(&z, pick_numbers(selection, &path, cell_share(numbers), false));
+        TRY(builder_status(&z));
+    }
+    return builder_finish(&z, &shape);
 }
 
-/* *whole tells whether a single number stands for an item's contents, not for the enclosed item. */
-static Cell select_numbers(Selection *selection, const Node *node, bool *whole)
+static Cell index_numbers(Selection *selection, const Brackets *brackets, Cell given)
 {
-    Interpreter *apl = selection->apl;
+    OWNED Cell numbers = given;
+    TRY(numbers);
+    View items = cell_view(&numbers);
 
-    *whole = true;
-    if (node->kind == NODE_VARIABLE) {
-        selection->variable = node;
-        selection->whole = fetch_target(apl, node);
-        return cell_failed(&selection->whole) ? selection->whole : cell_integer(WHOLE);
-    }
-    if (node->kind == NODE_INDEX)
-        return select_by_index(selection, node, whole);
+    if (!is_choice(brackets->items, brackets->count, &items))
+        return index_array(selection->engine, &numbers, brackets->items, brackets->count);
+    View index = cell_view(brackets->items);
+    return reach_numbers(selection, &numbers, &index);
+}
 
-    bool was_whole;
-    CALLABLE *callable = NULL;
-    OWNED Cell b = select_numbers(selection, node->right, &was_whole);
-    TRY(b);
-    TRY(evaluate_function(apl, node->function, &callable));
-    OWNED Cell a = node->left ? evaluate(apl, node->left) : cell_none();
-    TRY(a);
-    if (is_call_of(node, PRIMITIVE_PICK))
-        return pick_numbers(selection, &a, cell_move(&b), was_whole);
+/* Applies a step to numbers. *whole tells, before and after, whether a single number stands for an
+ * item's contents, as ⊃ gives them, and not for the enclosed item. */
+static Cell select_numbers(Selection *selection, const Step *step, Cell given, bool *whole)
+{
+    Engine *engine = selection->engine;
+    OWNED Cell numbers = given;
+    PrimitiveId meaning = step_meaning(step);
+    bool was_whole = *whole;
 
-    int reach = reach_of(node->function, node->left != NULL);
-    if (reach < 0)
-        return is_call_of(node, PRIMITIVE_CATENATE)
-                   ? fail(&apl->engine, SYNTAX_ERROR, "only one variable can be selected from")
-                   : fail_selection(&apl->engine);
-    b = open_items(selection, as_argument(selection, cell_move(&b), was_whole), reach);
-    TRY(b);
-    *whole = is_call_of(node, PRIMITIVE_FIRST);
-    Cell z = call_function(&apl->engine, &callable->function, cell_move(&a), cell_move(&b));
-    return cell_is_none(&z) ? fail_selection(&apl->engine) : z;
+    *whole = meaning == PRIMITIVE_PICK || meaning == PRIMITIVE_FIRST;
+    if (meaning == PRIMITIVE_PICK)
+        return pick_numbers(selection, &step->left, cell_move(&numbers), was_whole);
+    if (meaning == PRIMITIVE_CATENATE)
+        return fail(engine, SYNTAX_ERROR, "only one variable can be selected from");
+
+    numbers = as_argument(selection, cell_move(&numbers), was_whole);
+    if (!step->callable)
+        return index_numbers(selection, &step->brackets, cell_move(&numbers));
+    int reach = reach_of(&step->callable->function, !cell_is_none(&step->left));
+    if (reach == NOT_SELECTING)
+        return fail_selection(engine);
+    numbers = open_items(selection, cell_move(&numbers), reach);
+    TRY(numbers);
+    Cell z = step_apply(engine, step, cell_move(&numbers));
+    return cell_is_none(&z) ? fail_selection(engine) : z;
 }
 
 static Cell store(Selection *selection, int64_t number, Cell item)
@@ -208,11 +235,25 @@ static Cell store(Selection *selection, int64_t number, Cell item)
         holder->changed = true;
         return array_set(selection->engine, &holder->array, (size_t)(number - holder->first), item);
     }
-    if (number == WHOLE)
+    if (number == WHOLE) {
         cell_replace(&selection->whole, item);
-    else
-        cell_drop(item);
-    return number == WHOLE || number == 0 ? cell_none() : fail_selection(selection->engine);
+        return cell_none();
+    }
+    cell_drop(item);
+    return number == FILL ? cell_none() : fail_selection(selection->engine);
+}
+
+/* What an item of the value makes of the item that a number stands for. */
+static Cell new_item(Selection *selection, int64_t number, Cell item)
+{
+    const Opened *holder = holder_of(selection, number);
+
+    if (!selection->modifier || (!holder && number != WHOLE))
+        return item;
+    View items = holder ? cell_view(&holder->array) : (View){0};
+    Cell old = holder ? view_item(selection->engine, &items, (size_t)(number - holder->first))
+                      : cell_share(&selection->whole);
+    return modified_by(selection->engine, selection->modifier, old, item);
 }
 
 /* Whether the shapes are the same but for axes of length 1. */
@@ -228,6 +269,33 @@ static bool same_long_axes(const View *a, const View *b)
     }
 }
 
+bool value_suits(const View *value, const View *selection)
+{
+    return value->count == 1 || selection->count == 0 || same_long_axes(selection, value);
+}
+
+static Cell scatter(Selection *selection, const Cell *numbers, const Cell *value);
+
+/* Assigns one item of the value to one item of the numbers, which may be an array of them. */
+static Cell scatter_item(Selection *selection, const Cell *place, Cell given)
+{
+    Engine *engine = selection->engine;
+    OWNED Cell item = given;
+
+    TRY(item);
+    if (cell_failed(place) || (cell_is_simple_scalar(place) && !cell_is_integer(place)))
+        return fail_selection(engine);
+    if (!cell_is_integer(place))
+        return scatter(selection, place, &item);
+
+    int64_t number = cell_integer_of(place);
+    item = new_item(selection, number, cell_move(&item));
+    TRY(item);
+    if (number == WHOLE && !cell_is_simple_scalar(&item)) /* The variable is a simple scalar. */
+        item = enclose(engine, NULL, cell_move(&item));
+    return store(selection, number, cell_move(&item));
+}
+
 static Cell scatter(Selection *selection, const Cell *numbers, const Cell *value)
 {
     Engine *engine = selection->engine;
@@ -235,110 +303,46 @@ static Cell scatter(Selection *selection, const Cell *numbers, const Cell *value
     View items = cell_view(value);
 
     TRY(check_stack(engine));
-    if (items.count != 1 && places.count && !same_long_axes(&places, &items))
+    if (!value_suits(&items, &places))
         return fail(engine, LENGTH_ERROR, "the selection has shape %s, the value %s",
                     describe_shape(&places).text, describe_shape(&items).text);
     for (size_t i = 0; i < places.count; i++) {
         OWNED Cell place = view_item(engine, &places, i);
-        OWNED Cell item = view_item(engine, &items, items.count == 1 ? 0 : i);
-        TRY(item);
-        if (cell_is_integer(&place) && cell_integer_of(&place) == WHOLE &&
-            !cell_is_simple_scalar(&item))
-            item = enclose(engine, NULL, cell_move(&item));
-        if (cell_is_integer(&place))
-            TRY(store(selection, cell_integer_of(&place), cell_move(&item)));
-        else
-            TRY(cell_is_simple_scalar(&place) || cell_failed(&place)
-                    ? fail_selection(engine)
-                    : scatter(selection, &place, &item));
+        TRY(scatter_item(selection, &place, view_item(engine, &items, items.count == 1 ? 0 : i)));
     }
     return cell_none();
 }
 
-static Cell assign_selected(Interpreter *apl, const Node *target, const Cell *value)
+/* Puts each array that has changed back in the one that holds it, the innermost first. */
+static Cell close_all(Selection *selection)
 {
-    __attribute__((cleanup(selection_release)))
-    Selection selection = {apl, &apl->engine, .next_number = WHOLE + 1};
-    bool whole;
-    OWNED Cell numbers = select_numbers(&selection, target, &whole);
-    TRY(numbers);
-
-    if (whole && cell_is_integer(&numbers))
-        TRY(store(&selection, cell_integer_of(&numbers), cell_share(value)));
-    else
-        TRY(scatter(&selection, &numbers, value));
-    for (size_t i = selection.count; i-- > 0;) {
-        Opened *opened = &selection.opened[i];
+    for (size_t i = selection->count; i-- > 0;) {
+        Opened *opened = &selection->opened[i];
         if (opened->changed)
-            TRY(store(&selection, opened->number,
-                      array_done(&apl->engine, cell_move(&opened->array))));
+            TRY(store(selection, opened->number,
+                      array_done(selection->engine, cell_move(&opened->array))));
     }
-    return symbol_assign(apl, selection.variable->symbol, cell_move(&selection.whole));
+    return cell_none();
 }
 
-static bool is_vector_like(const Cell *array, const View *mask)
+Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f, const Cell *value)
 {
-    return !cell_is_none(array) && cell_view(array).rank == 1 &&
-           cell_view(array).count == mask->count;
-}
+    __attribute__((cleanup(selection_release))) Selection selection = {
+        &apl->engine, f, fetch_target(apl, target->variable), .next_number = WHOLE + 1};
+    TRY(selection.whole);
+    OWNED Cell numbers = cell_integer(WHOLE);
+    bool whole = true;
 
-/* The variable of (mask/variable)←, if it is a vector that this Boolean vector fits. */
-static Cell *masked_place(const Node *target, const Cell *mask)
-{
-    Binding *binding = &target->right->symbol->binding;
-
-    if (cell_is_none(mask) || cell_failed(mask) || binding->read_only)
-        return NULL;
-    View bits = cell_view(mask);
-    return bits.type == RPT_BOOL && bits.rank == 1 && bits.count &&
-                   is_vector_like(&binding->value, &bits)
-               ? &binding->value
-               : NULL;
-}
-
-/* (mask/A)←value without the numbers. False if it does not apply. */
-static bool assign_by_mask(Interpreter *apl, const Node *target, const Cell *value, Cell *outcome)
-{
-    OWNED Cell mask = speculate(apl, target->left);
-    Cell *place = masked_place(target, &mask);
-
-    if (!place)
-        return false;
-    if (cell_view(value).rank == 0) {
-        *outcome = mask_assign(&apl->engine, place, &mask, value);
-        return true;
+    for (size_t i = 0; i < target->count; i++) {
+        numbers = select_numbers(&selection, &target->steps[i], cell_move(&numbers), &whole);
+        TRY(numbers);
     }
-    OWNED Cell positions = where(&apl->engine, cell_move(&mask));
-    if (cell_failed(&positions))
-        return false;
-    View chosen = cell_view(&positions);
-    if (!is_vector_like(value, &chosen))
-        return false;
-    *outcome = index_assign(&apl->engine, place, &positions, 1, value);
-    return true;
-}
-
-Cell run_selective(Interpreter *apl, const Node *node)
-{
-    const Node *target = node->left;
-    const Node *source = node->right;
-    bool masked = !apl->plain && is_call_of(target, PRIMITIVE_REPLICATE) && target->pure &&
-                  target->right->kind == NODE_VARIABLE;
-
-    if (masked && node->discarded && is_call_of(source, PRIMITIVE_REPLICATE) &&
-        is_same_variable(source->left, target->left)) {
-        Cell *place = masked_place(target, target->left_leaf);
-        View mask = place ? cell_view(target->left_leaf) : (View){0};
-        if (place && is_vector_like(source->right_leaf, &mask)) {
-            OWNED Cell bits = cell_share(target->left_leaf);
-            OWNED Cell items = cell_share(source->right_leaf);
-            return raised(apl, node, mask_assign(&apl->engine, place, &bits, &items));
-        }
+    if (whole && cell_is_integer(&numbers)) {
+        int64_t number = cell_integer_of(&numbers);
+        TRY(store(&selection, number, new_item(&selection, number, cell_share(value))));
+    } else {
+        TRY(scatter(&selection, &numbers, value));
     }
-    OWNED Cell b = evaluate(apl, source);
-    TRY(b);
-    Cell outcome;
-    if (!masked || !assign_by_mask(apl, target, &b, &outcome))
-        outcome = assign_selected(apl, target, &b);
-    return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
+    TRY(close_all(&selection));
+    return symbol_assign(apl, target->variable->symbol, cell_move(&selection.whole));
 }
