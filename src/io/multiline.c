@@ -1,6 +1,7 @@
 /* multiline.c: reads the rest of a literal that its line leaves open. */
 #include "io/multiline.h"
 
+#include "syntax/scan.h"
 #include "value/builder.h"
 
 #define CONTINUATION "→     "
@@ -12,21 +13,9 @@ static bool is_comment(uint32_t code)
     return code == U'⍝' || code == '#';
 }
 
-/* The position of the quote that ends a string, from `at` on, or the line's length. */
-static size_t find_quote(const View *line, size_t at, uint32_t quote)
-{
-    for (; at < line->count && view_character(line, at) != quote; at++)
-        at += quote == '"' && view_character(line, at) == '\\';
-    return min_size(at, line->count);
-}
-
 size_t skip_piece(const View *line, size_t at)
 {
-    uint32_t code = view_character(line, at);
-
-    if (code == '\'' || code == '"' || code == U'«')
-        return find_quote(line, at + 1, code == U'«' ? U'»' : code) + 1;
-    return is_comment(code) ? line->count : at + 1;
+    return piece_end(line, at, DIALECT_GNU);
 }
 
 static bool is_triple(const View *line, size_t at, uint32_t code)

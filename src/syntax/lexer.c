@@ -145,7 +145,7 @@ static Cell lex_string(Lexer *lexer)
     size_t start = lexer->at;
     size_t end = piece_end(&lexer->text, start, lexer->notation.dialect);
     uint32_t *codes = lexer->codes;
-    uint32_t quote = codes[start];
+    uint32_t quote = closing_quote(codes[start]);
     size_t n = 0;
 
     if (end > lexer->length)
@@ -154,15 +154,17 @@ static Cell lex_string(Lexer *lexer)
         uint32_t code = codes[i];
         if (is_stray_byte(code))
             return fail_character(lexer, i);
-        if (quote == '"' && code == '\\' && escaped(codes[i + 1]))
+        if (quote == '"' && code == '\\' && escaped(codes[i + 1])) {
             code = escaped(codes[++i]);
-        else if (quote == '\'' && code == quote)
+        } else if (is_single_quote(quote) && is_closing(code, quote)) {
+            code = '\'';
             i++;
+        }
         codes[start + n++] = code;
     }
     lexer->at = end;
-    Cell text = n == 1 && quote == '\'' ? cell_character(codes[start])
-                                        : text_from_codes(lexer->engine, codes + start, n);
+    Cell text = n == 1 && is_single_quote(quote) ? cell_character(codes[start])
+                                                 : text_from_codes(lexer->engine, codes + start, n);
     return emit(lexer, start, (Token){.kind = TOKEN_CONSTANT, .value = text});
 }
 

@@ -12,7 +12,14 @@ uint32_t closing_quote(uint32_t code)
 {
     if (code == '\'' || code == '"')
         return code;
+    if (code == U'‘' || code == U'’')
+        return U'’';
     return code == U'«' ? U'»' : 0;
+}
+
+bool is_closing(uint32_t code, uint32_t quote)
+{
+    return code == quote || (quote == U'’' && (code == '\'' || code == U'‘'));
 }
 
 bool starts_comment(const View *text, size_t at, Dialect dialect)
@@ -29,10 +36,11 @@ size_t find_quote(const View *text, size_t at, uint32_t quote)
     for (; at < text->count; at++) {
         uint32_t code = view_character(text, at);
         bool is_escape = quote == '"' && code == '\\';
-        bool is_doubled = quote == '\'' && code == quote && character_or_0(text, at + 1) == quote;
+        bool is_doubled = is_single_quote(quote) && is_closing(code, quote) &&
+                          is_closing(character_or_0(text, at + 1), quote);
         if (is_escape || is_doubled)
             at++;
-        else if (code == quote)
+        else if (is_closing(code, quote))
             return at;
     }
     return text->count;

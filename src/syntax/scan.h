@@ -9,6 +9,16 @@
 /* The character that closes a string which this one opens, or 0. */
 uint32_t closing_quote(uint32_t code);
 
+/* Word processors turn ' into ‘ and ’. Any of the three closes a string that a curly one opens, but
+ * in a string that ' opens the curly ones are text. */
+bool is_closing(uint32_t code, uint32_t quote);
+
+/* Whether a closing quote is of the kind that is doubled to stand for itself. */
+static inline bool is_single_quote(uint32_t quote)
+{
+    return quote == '\'' || quote == U'’';
+}
+
 /* Whether a comment starts at `at`. In Dyalog APL # starts one only in a script's #! line. */
 bool starts_comment(const View *text, size_t at, Dialect dialect);
 
