@@ -45,6 +45,11 @@ static Cell no_sockets(FioCall *call)
                 "⎕FIO's socket functions are left out; use a command through ⎕FIO[24], or ⎕NA");
 }
 
+static Cell no_statistics(FioCall *call)
+{
+    return fail(call->engine, DOMAIN_ERROR, "⎕FIO's benchmark functions are left out; see )TIME");
+}
+
 static const FioFunction general_functions[] = {
     {0, "help", help, AMBIVALENT, "print this list"},
     {1, "errno", last_error, MONADIC | KEEPS_ERRNO, "the error number of the last call"},
@@ -62,6 +67,10 @@ static const FioFunction general_functions[] = {
     {45, "getpeername", no_sockets, AMBIVALENT},
     {46, "getsockopt", no_sockets, AMBIVALENT},
     {47, "setsockopt", no_sockets, AMBIVALENT},
+    {200, "clear_statistics", no_statistics, AMBIVALENT},
+    {201, "get_statistics", no_statistics, AMBIVALENT},
+    {202, "monadic_threshold", no_statistics, AMBIVALENT},
+    {203, "dyadic_threshold", no_statistics, AMBIVALENT},
     {0},
 };
 

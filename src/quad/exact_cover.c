@@ -146,6 +146,8 @@ static Cell extend(Search *search, size_t depth)
     for (Link *other = head; other != search->root; other = other->right)
         if (other->size < head->size)
             head = other;
+    if (head->size == 0)
+        return cell_none();
 
     cover(search, head);
     for (Link *row = head->down; row != head && search->found < search->wanted; row = row->down) {

@@ -3,6 +3,7 @@
 
 #include "codec/encoding.h"
 #include "eval/debug.h"
+#include "io/bytes.h"
 #include "io/system.h"
 #include "structure/structure.h"
 #include "value/argument.h"
@@ -98,6 +99,27 @@ static Cell read_properties(Engine *engine, const Cell *a, unsigned *properties)
     return cell_none();
 }
 
+/* In GNU APL, 'library' ⎕FX 'NAME' loads a function that is written in C++. Older programs get
+ * their file functions that way, so for that one library NAME becomes a cover for ⎕FIO. */
+static Cell fix_native(Interpreter *apl, const Cell *library, const Cell *name)
+{
+    SCRATCH char *path = NULL;
+    BUILDER source = bytes_new(&apl->engine);
+
+    TRY(read_string(&apl->engine, library, &path));
+    if (!strstr(path, "lib_file_io"))
+        return fail(&apl->engine, DOMAIN_ERROR, "GNU APL's native functions are left out; see ⎕NA");
+    bytes_add_string(&source, "Z←A ");
+    TRY(bytes_add_text(&source, name));
+    bytes_add_string(&source, "[X] B\n"
+                              "→(2=⎕NC 'A')/3\n"
+                              "Z←⎕FIO[X] B ⋄ →0\n"
+                              "Z←A ⎕FIO[X] B");
+    Cell text = bytes_to_text(&source);
+    TRY(text);
+    return fix_function(apl, NULL, text);
+}
+
 /* Gives the function's name, or else the index of the line at fault. */
 static Cell fix_with_properties(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 {
@@ -110,6 +132,8 @@ static Cell fix_with_properties(Interpreter *apl, const Cell *axis, Cell left, C
     size_t bad_line = 0;
 
     (void)axis;
+    if (!cell_is_none(&a) && type_is_character(cell_view(&a).type))
+        return fix_native(apl, &a, &b);
     if (!cell_is_none(&a))
         TRY(read_properties(engine, &a, &properties));
     OWNED Cell lines = lines_to_fix(engine, &source);

@@ -334,8 +334,10 @@ static Cell copy_once(Interpreter *apl, const Arguments *arguments)
     OPENED opened = {.file = NULL};
     Cell outcome = open_workspace(apl, ")COPY_ONCE", arguments->word, &opened);
 
-    if (cell_failed(&outcome))
+    if (cell_failed(&outcome)) {
+        announce_first_copy(apl, &opened.title);
         return refusal_aside(apl, outcome);
+    }
     Workspace *workspace = apl->system->workspace;
     FileIdentity identity = {opened.status.st_dev, opened.status.st_ino};
     for (size_t i = 0; i < workspace->copied_count; i++)
