@@ -21,14 +21,15 @@ static size_t arrived;
 static const char *expect(const char *text)
 {
     static char before[sizeof screen];
-    char *found;
 
-    while (!(found = strstr(screen, text))) {
+    while (!strstr(screen, text)) {
         bool ready = poll(&(struct pollfd){terminal, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) > 0;
         ssize_t n = ready ? read(terminal, screen + arrived, sizeof screen - 1 - arrived) : 0;
         ck_assert_msg(n > 0, "no \"%s\" in: %.2000s", text, screen);
-        screen[arrived += n] = '\0';
+        arrived += n;
+        screen[arrived] = '\0';
     }
+    char *found = strstr(screen, text);
     *(char *)mempcpy(before, screen, found - screen) = '\0';
     found += strlen(text);
     arrived -= found - screen;
@@ -65,7 +66,8 @@ static const char *launch(void)
     terminal = posix_openpt(O_RDWR | O_NOCTTY);
     ck_assert(terminal >= 0 && !grantpt(terminal) && !unlockpt(terminal));
     set_columns(80);
-    if ((program = fork()) == 0) {
+    program = fork();
+    if (program == 0) {
         setsid();
         int side = open(ptsname(terminal), O_RDWR);
         for (int descriptor = 0; descriptor < 3; descriptor++)
@@ -74,7 +76,8 @@ static const char *launch(void)
         execl(getenv("APL"), "apl", NULL);
         _exit(127);
     }
-    screen[arrived = 0] = '\0';
+    arrived = 0;
+    screen[0] = '\0';
     return expect(PROMPT);
 }
 
@@ -237,6 +240,51 @@ START_TEST(control_c_stops_any_computation)
     quit();
 }
 
+START_TEST(control_c_stops_a_regular_expression)
+{
+    start();
+    if (!strstr(enter("'a' ⎕RE 'a'"), "DOMAIN ERROR")) {
+        type("'[ab]*[cd]' ⎕RE 1E6⍴'ab'⊣⎕←'go',⍕1+1\r");
+        expect("go2");
+        usleep(100000);
+        type("\003");
+        expect("INTERRUPT");
+        expect(PROMPT);
+    }
+    quit();
+}
+
+START_TEST(control_c_drops_the_rest_of_a_pasted_block)
+{
+    start();
+    enter("REACHED←111");
+    type("\033[200~⎕DL 1000⊣⎕←'go',⍕1+1\nREACHED←222\n\033[201~");
+    expect("go2");
+    type("\003");
+    expect("INTERRUPT");
+    expect(PROMPT);
+    assert_shows("REACHED+1", "112");
+    quit();
+}
+
+START_TEST(replies_stay_out_of_the_history)
+{
+    start();
+    enter("WORD←⍞");
+    enter("secret");
+    assert_shows("'found',⍕+/(⌽'terces')⍷⎕FIO[26] '.local/state/ravel-apl/history'", "found0");
+    quit();
+}
+
+START_TEST(children_get_the_users_locale)
+{
+    setenv("LC_ALL", "C", 1);
+    start();
+    assert_shows("2⍴7", "7 7");
+    assert_shows(")HOST echo \"<$LC_ALL>\"", "<C>");
+    quit();
+}
+
 START_TEST(time_and_profile_report)
 {
     start();
@@ -260,5 +308,9 @@ SUITE(terminal)
     tcase_add_test(tests, arrays_fit_the_window);
     tcase_add_test(tests, colour_honours_no_color);
     tcase_add_test(tests, control_c_stops_any_computation);
+    tcase_add_test(tests, control_c_stops_a_regular_expression);
+    tcase_add_test(tests, control_c_drops_the_rest_of_a_pasted_block);
+    tcase_add_test(tests, replies_stay_out_of_the_history);
+    tcase_add_test(tests, children_get_the_users_locale);
     tcase_add_test(tests, time_and_profile_report);
 }
