@@ -67,7 +67,8 @@ binding_so_CPPFLAGS = -I$(srcdir)/src $(PYTHON_CPPFLAGS)
 binding_so_LDFLAGS = -shared $(BINDING_FLAGS)
 binding_so_DEPENDENCIES = $(libapl_so_1_OBJECTS) $(noinst_LIBRARIES)
 binding_so_LDADD = $(binding_so_DEPENDENCIES) $(TOOL_LIBS)
-kerneldir = $(datadir)/jupyter/kernels/ravel-apl
+kernelsdir = $(datadir)/jupyter/kernels
+kernels = ravel-apl ravel-apl-dyalog
 
 python-package: binding.so$(EXEEXT)
 	@$(MKDIR_P) python/ravel_apl/wslib5
@@ -76,16 +77,20 @@ python-package: binding.so$(EXEEXT)
 	@cd $(srcdir) && $(INSTALL_DATA) $(apl_libraries) '$(abs_builddir)/python/ravel_apl/wslib5'
 
 install-python: python-package
-	$(MKDIR_P) '$(DESTDIR)$(pythondir)/ravel_apl' '$(DESTDIR)$(kerneldir)'
+	$(MKDIR_P) '$(DESTDIR)$(pythondir)/ravel_apl'
 	$(INSTALL_PROGRAM) python/ravel_apl/_binding.so '$(DESTDIR)$(pythondir)/ravel_apl'
 	for file in $(python_package); do \
 	  $(INSTALL_DATA) $(srcdir)/$$file '$(DESTDIR)$(pythondir)/ravel_apl' || exit; \
 	done
-	sed -e 's|"python"|"$(PYTHON)"|' -e 's|"env": {|&"PYTHONPATH": "$(pythondir)"|' \
-	  $(srcdir)/src/python/kernel.json >'$(DESTDIR)$(kerneldir)/kernel.json'
+	for kernel in $(kernels); do \
+	  $(MKDIR_P) '$(DESTDIR)$(kernelsdir)'/$$kernel && \
+	  sed -e 's|"python"|"$(PYTHON)"|' -e 's|"env": {|&"PYTHONPATH": "$(pythondir)"|' \
+	    $(srcdir)/src/python/kernels/$$kernel.json >'$(DESTDIR)$(kernelsdir)'/$$kernel/kernel.json || exit; \
+	done
 
 uninstall-python:
-	rm -rf '$(DESTDIR)$(pythondir)/ravel_apl' '$(DESTDIR)$(kerneldir)'
+	rm -rf '$(DESTDIR)$(pythondir)/ravel_apl'
+	for kernel in $(kernels); do rm -rf '$(DESTDIR)$(kernelsdir)'/$$kernel; done
 else
 python-package install-python uninstall-python:
 endif

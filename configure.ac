@@ -41,11 +41,10 @@ AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_CHECK_FUNCS([makecontext __fpending])
 ravel_saved_cppflags=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS -D_GNU_SOURCE"
-AC_CHECK_DECLS([memrchr, strchrnul, fwrite_unlocked, mkostemp, getentropy, lgammal_r, SOCK_CLOEXEC], [],
+AC_CHECK_DECLS([memrchr, strchrnul, fwrite_unlocked, getentropy, lgammal_r, SOCK_CLOEXEC], [],
   [ravel_fallbacks="-include $srcdir/lib/portable/fallbacks.h"], [
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>])

@@ -2,10 +2,8 @@
  * any of it missing, it has the compiler read this file before every source. */
 #pragma once
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -36,19 +34,6 @@ static inline char *strchrnul(const char *string, int byte)
 #undef fwrite_unlocked
 #define fread_unlocked fread
 #define fwrite_unlocked fwrite
-#endif
-
-#if !HAVE_DECL_MKOSTEMP
-#define mkostemp fallback_mkostemp
-/* The only flag that we ask for is O_CLOEXEC. */
-static inline int mkostemp(char *pattern, int flags)
-{
-    int descriptor = mkstemp(pattern);
-
-    if (descriptor >= 0 && (flags & O_CLOEXEC))
-        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    return descriptor;
-}
 #endif
 
 #if !HAVE_DECL_GETENTROPY

@@ -206,7 +206,7 @@ void apl_close(Apl *apl)
     if (!apl)
         return;
     /* The engine outlives the workspace, for the sake of the values that the host still holds. */
-    files_destroy(&apl->session.apl);
+    files_destroy(&apl->session.apl, NULL);
     system_clear(&apl->session.apl);
     heap_trim(&engine_of(apl)->heap);
     host_leave(apl);
@@ -238,6 +238,11 @@ void apl_limit_memory(Apl *apl, size_t bytes)
 void apl_make_safe(Apl *apl)
 {
     apl->session.apl.safe = true;
+}
+
+void apl_use_dyalog(Apl *apl, bool on)
+{
+    apl->session.apl.dialect = on ? DIALECT_DYALOG : DIALECT_GNU;
 }
 
 void apl_interrupt(Apl *apl)

@@ -38,6 +38,9 @@ void apl_close(Apl *apl);
 void apl_limit_memory(Apl *apl, size_t bytes);
 void apl_make_safe(Apl *apl);
 
+/* Whether source is read in Dyalog's dialect from now on, as under --dyalog. */
+void apl_use_dyalog(Apl *apl, bool on);
+
 /* Stops the code that is running, if any, with the error INTERRUPT. Safe in a signal handler. */
 void apl_interrupt(Apl *apl);
 

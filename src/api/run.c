@@ -146,9 +146,22 @@ static char *joined(Apl *apl, const char *before, const char *text, const char *
     return whole;
 }
 
+/* With a variable for f, (f)⍵ would be no error but a vector of two items. */
+static bool could_be_function(Apl *apl, const char *function)
+{
+    Symbol *symbol = NULL;
+
+    find_symbol(apl, function, &symbol);
+    if (!symbol || symbol_class(symbol) != NAME_VARIABLE)
+        return true;
+    Cell outcome =
+        fail(engine_of(apl), SYNTAX_ERROR, "%s is a variable, not a function", symbol->name);
+    return host_check(apl, &outcome);
+}
+
 AplValue *apl_call1(Apl *apl, const char *function, const AplValue *right)
 {
-    if (!host_accepts(apl, right))
+    if (!host_accepts(apl, right) || !could_be_function(apl, function))
         return NULL;
     SCRATCH char *source = joined(apl, "(", function, ")⍵");
     return eval_with(apl, source, NULL, &right->cell);
@@ -156,7 +169,7 @@ AplValue *apl_call1(Apl *apl, const char *function, const AplValue *right)
 
 AplValue *apl_call2(Apl *apl, const char *function, const AplValue *left, const AplValue *right)
 {
-    if (!host_accepts(apl, left) || !host_accepts(apl, right))
+    if (!host_accepts(apl, left) || !host_accepts(apl, right) || !could_be_function(apl, function))
         return NULL;
     SCRATCH char *source = joined(apl, "⍺(", function, ")⍵");
     return eval_with(apl, source, &left->cell, &right->cell);

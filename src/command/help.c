@@ -10,9 +10,14 @@
 #include "value/text.h"
 
 /* The assembler copies the pages from the directory REFERENCE into the program, as one string. */
+#ifdef __APPLE__
+#define READ_ONLY_SECTION "__TEXT,__const"
+#else
+#define READ_ONLY_SECTION ".rodata"
+#endif
 // clang-format off
 #define PAGE(name) ".incbin \"" REFERENCE "/" name "\"\n"
-__asm__(".pushsection .rodata\n"
+__asm__(".pushsection " READ_ONLY_SECTION "\n"
         "language_reference:\n"
         PAGE("language.md")
         PAGE("scalar-functions.md")
@@ -23,7 +28,8 @@ __asm__(".pushsection .rodata\n"
         ".byte 0\n"
         ".popsection");
 // clang-format on
-extern const char language_reference[] __attribute__((visibility("hidden")));
+extern const char language_reference[] __asm__("language_reference")
+    __attribute__((visibility("hidden")));
 
 /* Whether the topic stands between backticks in the heading, or is whole words of it. */
 static bool is_about(const char *heading, const char *topic)

@@ -95,7 +95,7 @@ void system_destroy(Interpreter *apl)
 {
     if (!apl->system)
         return;
-    files_destroy(apl);
+    files_destroy(apl, stderr);
     if (apl->system->workspace)
         memory_free(apl->system->workspace->copied);
     memory_free(apl->system->workspace);

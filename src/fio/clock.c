@@ -24,7 +24,7 @@ int64_t cycle_count(void)
 /* It belongs to the machine and takes 20 ms to measure, so it is measured once. */
 int64_t cycle_frequency(void)
 {
-    static int64_t frequency;
+    static _Atomic int64_t frequency;
 
     if (!frequency) {
         int64_t started = clock_microseconds();

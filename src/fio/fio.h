@@ -84,7 +84,9 @@ Cell fail_unsafe(Interpreter *apl, const char *what);
 Cell files_prepare(Interpreter *apl);
 
 /* Closes every handle but the standard three, and frees the table. */
-void files_destroy(Interpreter *apl);
+
+/* Closes every handle. One that fails is told of on the stream, unless that is NULL. */
+void files_destroy(Interpreter *apl, FILE *complaints);
 
 /* The handle that b names, valid until another is opened; else DOMAIN ERROR. */
 Cell find_handle(Interpreter *apl, const Cell *b, Handle **handle);

@@ -36,7 +36,7 @@ Cell files_prepare(Interpreter *apl)
     Files *files = apl->system->files = memory_zeroed(&apl->engine, 1, sizeof *files);
     for (size_t i = 0; i < STANDARD_HANDLES; i++) {
         if (!files || !enter_handle(&apl->engine, files, i, (Handle){standard[i]})) {
-            files_destroy(apl);
+            files_destroy(apl, NULL);
             return out_of_memory(&apl->engine);
         }
     }
@@ -54,15 +54,15 @@ static int close_handle(Handle *handle)
     return status;
 }
 
-void files_destroy(Interpreter *apl)
+void files_destroy(Interpreter *apl, FILE *complaints)
 {
     Files *files = apl->system->files;
 
     if (!files)
         return;
     for (size_t i = STANDARD_HANDLES; i < files->count; i++)
-        if (files->handles[i].stream && close_handle(&files->handles[i]) < 0)
-            fprintf(stderr, "apl: closing handle %zu: %s\n", i, strerror(errno));
+        if (files->handles[i].stream && close_handle(&files->handles[i]) < 0 && complaints)
+            fprintf(complaints, "apl: closing handle %zu: %s\n", i, strerror(errno));
     memory_free(files->handles);
     memory_free(files);
     apl->system->files = NULL;

@@ -4,9 +4,15 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
-#include <stdio_ext.h>
 
+#include "config.h"
 #include "io/bytes.h"
+
+#ifdef HAVE___FPENDING
+#include <stdio_ext.h>
+#else
+#define __fpending(stream) 1 /* NOLINT: asking only saves a call of poll. */
+#endif
 
 static void note_write_error(Input *input, int error)
 {

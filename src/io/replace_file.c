@@ -23,17 +23,15 @@ Cell write_bytes(Interpreter *apl, FILE *file, const Cell *contents)
     return cell_none();
 }
 
-/* The permissions of the file that is there, or those of a new one. */
-static Cell choose_mode(Interpreter *apl, const char *path, mode_t *mode)
+/* Checks that the file may be replaced. If there is one, *mode becomes its permissions. */
+static Cell check_target(Interpreter *apl, const char *path, bool *exists, mode_t *mode)
 {
     struct stat status;
-    mode_t mask = umask(0);
 
-    umask(mask);
-    *mode = DEFFILEMODE & ~mask;
-    if (stat(path, &status))
+    *exists = stat(path, &status) == 0;
+    if (!*exists)
         return errno == ENOENT && *path ? cell_none() : fail_system(apl, path);
-    *mode = status.st_mode & ACCESSPERMS;
+    *mode = status.st_mode & 0777;
     if (!S_ISREG(status.st_mode))
         return fail(&apl->engine, DOMAIN_ERROR, "%s is not an ordinary file", path);
     return access(path, W_OK) ? fail_system(apl, path) : cell_none();
@@ -55,17 +53,26 @@ typedef struct {
     char name[PATH_MAX + 64]; /* Empty while it has none. */
 } Draft;
 
-/* A file with no name vanishes if the process is killed. Not every file system can make one, and
- * naming it later takes /proc. */
-static bool open_draft(Draft *draft, const char *directory)
+/* The draft's address keeps apart two threads that write in the same microsecond. */
+static void choose_name(Draft *draft, const char *directory)
+{
+    snprintf(draft->name, sizeof draft->name, "%s/.apl-%d-%lld-%p", directory, (int)getpid(),
+             (long long)clock_microseconds(), (void *)draft);
+}
+
+/* A file with no name vanishes if the process is killed. Only Linux can make one, and not on every
+ * file system, and naming it later takes /proc. The mode is cut down by the umask. */
+static bool open_draft(Draft *draft, const char *directory, mode_t mode)
 {
     draft->name[0] = '\0';
     draft->descriptor = -1;
+#ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) == 0)
-        draft->descriptor = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+        draft->descriptor = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+#endif
     if (draft->descriptor < 0) {
-        snprintf(draft->name, sizeof draft->name, "%s/.apl-XXXXXX", directory);
-        draft->descriptor = mkostemp(draft->name, O_CLOEXEC);
+        choose_name(draft, directory);
+        draft->descriptor = open(draft->name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
     }
     return draft->descriptor >= 0;
 }
@@ -78,8 +85,7 @@ static bool name_draft(Draft *draft, const char *directory)
     if (draft->name[0])
         return true;
     snprintf(link, sizeof link, "/proc/self/fd/%d", draft->descriptor);
-    snprintf(draft->name, sizeof draft->name, "%s/.apl-%d-%lld", directory, (int)getpid(),
-             (long long)clock_microseconds());
+    choose_name(draft, directory);
     return linkat(AT_FDCWD, link, AT_FDCWD, draft->name, AT_SYMLINK_FOLLOW) == 0;
 }
 
@@ -88,19 +94,21 @@ Cell replace_file(Interpreter *apl, const char *path, FileWriter *writer, const 
     char target[PATH_MAX]; /* What the path leads to, so that a symbolic link stays one. */
     char copy[PATH_MAX];
     Draft draft;
-    mode_t mode;
+    bool exists = false;
+    mode_t mode = 0666;
 
-    TRY(choose_mode(apl, path, &mode));
+    TRY(check_target(apl, path, &exists, &mode));
     if (!realpath(path, target))
         snprintf(target, sizeof target, "%s", path);
     const char *directory = dirname(memcpy(copy, target, PATH_MAX));
-    mkdir(directory, ACCESSPERMS);
-    if (!open_draft(&draft, directory))
+    mkdir(directory, 0777);
+    if (!open_draft(&draft, directory, mode))
         return fail_system(apl, directory);
 
     FILE *file = fdopen(draft.descriptor, "w");
     Cell outcome = file ? writer(apl, file, contents) : fail_system(apl, path);
-    fchmod(draft.descriptor, mode);
+    if (exists)
+        fchmod(draft.descriptor, mode);
     if (!cell_failed(&outcome) &&
         (fflush(file) || fsync(draft.descriptor) || !name_draft(&draft, directory)))
         outcome = fail_system(apl, path);

@@ -234,15 +234,16 @@ static PyObject *close_interpreter(Interpreter *self, PyObject *unused)
     Py_RETURN_NONE;
 }
 
-/* Interpreter(memory, safe, draws), where 0 bytes of memory leaves the limit as it is. */
+/* Interpreter(memory, safe, dyalog, draws), where 0 bytes of memory leaves the limit as it is. */
 static PyObject *new_interpreter(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     Py_ssize_t memory;
     int safe;
+    int dyalog;
     int draws;
 
     (void)keywords;
-    if (!PyArg_ParseTuple(arguments, "npp", &memory, &safe, &draws))
+    if (!PyArg_ParseTuple(arguments, "nppp", &memory, &safe, &dyalog, &draws))
         return NULL;
     Interpreter *self = (Interpreter *)type->tp_alloc(type, 0);
     if (!self)
@@ -256,6 +257,7 @@ static PyObject *new_interpreter(PyTypeObject *type, PyObject *arguments, PyObje
         apl_limit_memory(self->apl, (size_t)memory);
     if (safe)
         apl_make_safe(self->apl);
+    apl_use_dyalog(self->apl, dyalog);
     apl_on_output(self->apl, write_output, self);
     apl_on_picture(self->apl, draws ? write_picture : NULL, self);
     apl_on_input(self->apl, read_input, self);

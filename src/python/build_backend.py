@@ -77,8 +77,9 @@ def build_wheel(
     with tempfile.TemporaryDirectory() as tree:
         copy_sources(Path(tree))
         files = build_package(Path(tree))
-    kernel = Path("src/python/kernel.json").read_bytes()
-    files[f"{stem}.data/data/share/jupyter/kernels/ravel-apl/kernel.json"] = kernel
+    for kernel in sorted(Path("src/python/kernels").glob("*.json")):
+        place = f"{stem}.data/data/share/jupyter/kernels/{kernel.stem}/kernel.json"
+        files[place] = kernel.read_bytes()
     files[f"{stem}.dist-info/COPYING"] = Path("COPYING").read_bytes()
     files[f"{stem}.dist-info/METADATA"] = METADATA.format(version=version).encode()
     files[f"{stem}.dist-info/WHEEL"] = WHEEL.format(tag=wheel_tag()).encode()

@@ -2,6 +2,8 @@
  * list of items. */
 #include "python/binding.h"
 
+enum { LAST_CODE_POINT = 0x10FFFF };
+
 static size_t bytes_in(const AplView *view)
 {
     static const size_t item_bytes[] = {
@@ -114,6 +116,11 @@ static PyObject *number_of(const AplValue *value, AplType type)
 static PyObject *string_of(const AplView *view)
 {
     static const int widths[] = {[APL_CHAR8] = 1, [APL_CHAR16] = 2, [APL_CHAR32] = 4};
+    const uint32_t *codes = view->items;
+
+    for (size_t i = 0; view->type == APL_CHAR32 && i < view->count; i++)
+        if (codes[i] > LAST_CODE_POINT)
+            return PyErr_Format(PyExc_ValueError, "Python has no character %u", codes[i]);
     return PyUnicode_FromKindAndData(widths[view->type], view->items, (Py_ssize_t)view->count);
 }
 

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -140,18 +141,34 @@ static FILE *open_first(const char *stem, const char *const *suffixes, Path *pat
     return NULL;
 }
 
-/* Our own library 5 lies beside the program in a build tree, and in the data directory after
- * installation. */
+/* Opens a file of the wslib5 that is in the same directory as a program or shared library. */
+static FILE *open_beside(Path code, const char *name, const char *const *suffixes, Path *path)
+{
+    char *slash = strrchr(code.text, '/');
+
+    if (!slash)
+        return NULL;
+    *slash = '\0';
+    return open_first(path_of("%s/wslib5/%s", code.text, name).text, suffixes, path);
+}
+
+/* Our own library 5 lies beside the interpreter's code in a build tree or the Python package, and
+ * in the data directory after installation. dladdr names the shared object that the code is in,
+ * but for a program it gives only argv[0], so Linux is asked too. */
 static FILE *open_supplied(const char *name, const char *const *suffixes, Path *path)
 {
+    static const char data_directory[] = PKGDATADIR;
     Path program = {""};
+    Dl_info object;
     FILE *file = NULL;
 
-    if (readlink("/proc/self/exe", program.text, PATH_MAX - 1) > 0) {
-        *strrchr(program.text, '/') = '\0';
-        file = open_first(path_of("%s/wslib5/%s", program.text, name).text, suffixes, path);
-    }
-    return file ? file : open_first(path_of(PKGDATADIR "/wslib5/%s", name).text, suffixes, path);
+    if (dladdr(data_directory, &object) && object.dli_fname)
+        file = open_beside(path_of("%s", object.dli_fname), name, suffixes, path);
+    if (!file && readlink("/proc/self/exe", program.text, PATH_MAX - 1) > 0)
+        file = open_beside(program, name, suffixes, path);
+    if (!file)
+        file = open_first(path_of("%s/wslib5/%s", data_directory, name).text, suffixes, path);
+    return file;
 }
 
 static Path without_suffix(Path path)

@@ -32,14 +32,13 @@ def run(*command: str | Path, folder: str | None = None) -> Run:
     return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
 
 
-def milliseconds(apl: str, path: Path, runs: int) -> float | None:
-    """The median of the runs, or None if the program does not print what it should."""
+def time_program(apl: str, path: Path, runs: int) -> tuple[float, bool]:
+    """The median of the runs in milliseconds, and whether each printed what it should."""
     with tempfile.TemporaryDirectory() as folder:  # GNU APL leaves its history behind.
         results = [run(apl, *AS_SCRIPT, path, folder=folder) for _ in range(runs)]
     expected = path.with_suffix(".out").read_bytes().split()
-    if any(result.output.split() != expected for result in results):
-        return None
-    return 1e3 * median(result.seconds for result in results)
+    is_right = all(result.output.split() == expected for result in results)
+    return 1e3 * median(result.seconds for result in results), is_right
 
 
 def report_programs(apl: str, gnu: str | None, only: str) -> bool:
@@ -48,13 +47,16 @@ def report_programs(apl: str, gnu: str | None, only: str) -> bool:
     speed_ups: dict[str, float] = {}
     all_right = True
     for path in sorted(PROGRAMS.glob(f"*{only}*.apl")):
-        times = [milliseconds(apl, path, 9)] + ([milliseconds(gnu, path, 3)] if gnu else [])
-        row = "".join(f"{each:12.1f}" if each else f"{'wrong':>12}" for each in times)
-        if gnu and times[0] and times[1]:
-            speed_ups[path.stem] = times[1] / times[0]
-            row += f"{speed_ups[path.stem]:10.1f}"
-        all_right &= times[0] is not None
-        print(f"{path.stem:26}{row}", flush=True)
+        ours, is_right = time_program(apl, path, 9)
+        all_right &= is_right
+        row = f"{path.stem:26}{ours:12.1f}"
+        if gnu:
+            theirs, agrees = time_program(gnu, path, 3)
+            speed_ups[path.stem] = theirs / ours
+            row += f"{theirs:12.1f}{theirs / ours:10.1f}" + (
+                "" if agrees else "  GNU's output differs"
+            )
+        print(row + ("" if is_right else "  our output is wrong"), flush=True)
     if speed_ups:
         worst = min(speed_ups, key=speed_ups.__getitem__)
         print(

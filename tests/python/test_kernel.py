@@ -22,7 +22,12 @@ class Kernel(unittest.TestCase):
     def setUpClass(cls):
         home = tempfile.TemporaryDirectory()
         cls.addClassCleanup(home.cleanup)
-        settings = mock.patch.dict(os.environ, JUPYTER_DATA_DIR=home.name, IPYTHONDIR=home.name)
+        settings = mock.patch.dict(
+            os.environ,
+            JUPYTER_DATA_DIR=home.name,
+            IPYTHONDIR=home.name,
+            PYDEVD_DISABLE_FILE_VALIDATION="1",
+        )
         settings.start()
         cls.addClassCleanup(settings.stop)
         install = [sys.executable, "-m", "ravel_apl.kernel", "install"]
@@ -115,6 +120,8 @@ class Kernel(unittest.TestCase):
 
     def test_a_console_learns_whether_to_read_on(self):
         for code, status in [("∇F\n1", "incomplete"), ("∇F\n'{'\n∇", "complete")]:
-            self.client.is_complete(code)
+            request = self.client.is_complete(code)
             reply = self.client.get_shell_msg(timeout=PATIENCE)
+            while reply["parent_header"]["msg_id"] != request:
+                reply = self.client.get_shell_msg(timeout=PATIENCE)
             self.assertEqual(reply["content"]["status"], status)

@@ -108,6 +108,7 @@ class Conversions(Case):
         ring = []
         ring.append(ring)
         self.assertRaises(RecursionError, self.same, ring)
+        self.assertRaises(ValueError, self.apl.eval, "⎕UCS 1114112")
         self.assertRaises(OverflowError, self.same, 10**400)
         self.assert_fails("SYSTEM LIMIT (rank)", self.same, numpy.zeros((1,) * 17))
         self.assertEqual(self.apl["V"], 1)
@@ -171,6 +172,8 @@ class Running(Case):
         a, b = numpy.arange(6.0).reshape(2, 3), numpy.arange(12.0).reshape(3, 4)
         assert_array_equal(self.apl.fn("{⍺+.×⍵}")(a, b), a @ b)
         self.assertRaises(TypeError, self.same)
+        self.apl["V"] = 1
+        self.assert_fails("SYNTAX ERROR", self.apl.fn("V"), 2)
 
     def test_an_error_is_an_exception(self):
         error = self.assert_fails("LENGTH ERROR", self.apl.eval, "1 2+1 2 3")
@@ -196,6 +199,17 @@ class Running(Case):
         self.assert_fails("BAD COMMAND", APL(safe=True).run, ")HOST true")
         self.apl.close()
         self.assertRaises(ValueError, self.apl.eval, "1")
+
+    def test_library_5_comes_with_the_package(self):
+        self.apl.run(")COPY 5 FILE_IO")
+        self.assertIn("FIO∆fopen", self.apl)
+
+    def test_the_dyalog_dialect(self):
+        apl = APL(dyalog=True)
+        self.assertEqual(apl.fn("⊃")(["ab", "cd"]), "ab")
+        self.assertEqual(apl.fn("+/÷≢")([1, 2, 6]), 3)
+        apl["⎕IO"] = 0
+        self.assertEqual(apl.eval("⊃⍳1"), 0)
 
 
 class Processes(Case):

@@ -54,6 +54,7 @@ def _decode(text: bytes) -> str:
 class APL:
     """An interpreter with a workspace of its own. Threads that share one take turns.
 
+    dyalog   reads source in Dyalog APL's dialect.
     output   takes the text that APL prints. By default that goes to sys.stdout.
     input    gives a line for ⍞ or ⎕, or None if there is none. By default, from sys.stdin.
     picture  takes each )PLOT as an SVG document. By default plots are drawn in characters.
@@ -65,6 +66,7 @@ class APL:
     def __init__(
         self,
         *,
+        dyalog: bool = False,
         output: Callable[[str], object] = _print,
         input: Callable[[], str | None] = _read_stdin,
         picture: Callable[[str], object] | None = None,
@@ -79,7 +81,7 @@ class APL:
         self._input = input
         self._picture = picture
         self._widen = widen
-        self._interpreter = _binding.Interpreter(memory or 0, safe, picture is not None)
+        self._interpreter = _binding.Interpreter(memory or 0, safe, dyalog, picture is not None)
 
     def run(self, source: str) -> None:
         """Runs statements, definitions and commands as a script does, printing their values."""

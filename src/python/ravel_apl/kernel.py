@@ -52,6 +52,7 @@ def is_unfinished(code: str) -> bool:
 
 
 class APLKernel(Kernel):
+    dyalog = False
     implementation = "ravel_apl"
     implementation_version = __version__
     banner = f"Ravel APL {__version__}. )HELP lists the topics; `i and Tab types ⍳."
@@ -68,7 +69,7 @@ class APLKernel(Kernel):
         super().__init__(**settings)
         self.room = 0  # For the output of the cell that is running.
         self.silent = False
-        self.apl = APL(output=self.write, input=self.read, picture=self.draw)
+        self.apl = APL(dyalog=self.dyalog, output=self.write, input=self.read, picture=self.draw)
         self.apl.capture("]BOXING ON")
 
     def write(self, text: str) -> None:
@@ -168,21 +169,32 @@ class APLKernel(Kernel):
         return {"status": "ok", "restart": restart}
 
 
-def install() -> str:
+class DyalogKernel(APLKernel):
+    dyalog = True
+
+
+def install(name: str, title: str, *options: str) -> str:
     """Registers this Python and this copy of the package, and returns where."""
     specification = {
-        "argv": [sys.executable, "-m", "ravel_apl.kernel", "-f", "{connection_file}"],
-        "display_name": "Ravel APL",
+        "argv": [sys.executable, "-m", "ravel_apl.kernel", *options, "-f", "{connection_file}"],
+        "display_name": title,
         "language": "apl",
         "env": {"PYTHONPATH": str(Path(__file__).resolve().parents[1])},
     }
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "kernel.json").write_text(json.dumps(specification))
-        return str(KernelSpecManager().install_kernel_spec(folder, "ravel-apl", user=True))
+        return str(KernelSpecManager().install_kernel_spec(folder, name, user=True))
+
+
+def main(arguments: list[str]) -> None:
+    if arguments == ["install"]:
+        print(install("ravel-apl", "Ravel APL"))
+        print(install("ravel-apl-dyalog", "Ravel APL (Dyalog dialect)", "--dyalog"))
+    elif arguments[:1] == ["--dyalog"]:
+        IPKernelApp.launch_instance(arguments[1:], kernel_class=DyalogKernel)
+    else:
+        IPKernelApp.launch_instance(arguments, kernel_class=APLKernel)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["install"]:
-        print("Installed the kernel in", install())
-    else:
-        IPKernelApp.launch_instance(kernel_class=APLKernel)
+    main(sys.argv[1:])
