@@ -53,6 +53,16 @@ Cell check_suits_names(Engine *engine, const Node *names, const View *value)
     return cell_none();
 }
 
+/* In (A A)←1 2 the last value stays. The names are listed from the right. */
+static bool recurs_on_right(const Node *names, const Node *name)
+{
+    const Node *other = names->items;
+
+    while (other->symbol != name->symbol)
+        other = other->next;
+    return other != name;
+}
+
 Cell assign_each(Interpreter *apl, const Node *names, const Cell *value)
 {
     Engine *engine = &apl->engine;
@@ -67,9 +77,12 @@ Cell assign_each(Interpreter *apl, const Node *names, const Cell *value)
         if (name->symbol->binding.read_only && !name->symbol->system)
             return symbol_assign(apl, name->symbol, cell_none()); /* Which gives the error. */
 
-    size_t i = names->item_count; /* The names are listed from the right. */
-    for (const Node *name = names->items; name; name = name->next)
-        TRY(symbol_assign(apl, name->symbol, view_item(engine, &items, items.rank ? --i : 0)));
+    size_t i = names->item_count;
+    for (const Node *name = names->items; name; name = name->next) {
+        i--;
+        if (!recurs_on_right(names, name))
+            TRY(symbol_assign(apl, name->symbol, view_item(engine, &items, items.rank ? i : 0)));
+    }
     return cell_none();
 }
 

@@ -333,6 +333,15 @@ Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f
     OWNED Cell numbers = cell_integer(WHOLE);
     bool whole = true;
 
+    /* ↑ of an empty array is its prototype, so that is what assigning to it sets. */
+    View old = cell_view(&selection.whole);
+    if (old.count == 0 && !f && target->count == 1 &&
+        step_meaning(target->steps) == PRIMITIVE_FIRST) {
+        Shape shape = shape_of(&old);
+        Cell retyped = empty_of_item(&apl->engine, &shape, value);
+        TRY(retyped);
+        return symbol_assign(apl, target->variable->symbol, retyped);
+    }
     for (size_t i = 0; i < target->count; i++) {
         numbers = select_numbers(&selection, &target->steps[i], cell_move(&numbers), &whole);
         TRY(numbers);
