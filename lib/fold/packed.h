@@ -3,16 +3,12 @@
 #pragma once
 
 #include "fold/lines.h"
+#include "scalar/rows.h"
 
 enum {
     SHORT_RUN = 16,    /* Fewer items do not repay a call of a hook. */
     BLOCK_ITEMS = 4096 /* As many as stay in the cache between two passes. */
 };
-
-static inline Cell result_new(Engine *engine, RavelType type, const Shape *shape, size_t count)
-{
-    return shape ? array_new(engine, type, shape) : vector_new(engine, type, count);
-}
 
 /* A vector of n items of b, which is not BOOL unless `at` is 0. The view keeps the pointer n. */
 static inline View view_part(const View *b, size_t at, const size_t *n)
@@ -27,19 +23,8 @@ static inline double view_magnitude(const View *b)
     return -(double)range.low > (double)range.high ? -(double)range.low : (double)range.high;
 }
 
-/* Row i starts at item at + i×step, or is that one item repeated. */
-typedef struct {
-    const View *items;
-    size_t at, step;
-    bool repeated;
-} RowSource;
-
-/* rows.c: f between `rows` pairs of rows of n items, of any type. */
-Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSource b, size_t rows,
-                  size_t n, const Shape *shape);
-
-/* b's items: as a matrix of so many rows, transposed; as a vector of so many copies; and as a
- * vector of another packed type, in which characters become their code points. */
+/* rows.c: b's items as a matrix of so many rows, transposed; as a vector of so many copies; and as
+ * a vector of another packed type, in which characters become their code points. */
 Cell transposed(Engine *engine, const View *b, size_t rows);
 Cell repeated(Engine *engine, const View *b, size_t copies);
 Cell converted(Engine *engine, const View *b, RavelType type);

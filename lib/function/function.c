@@ -13,7 +13,8 @@ static Cell bare_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
 
 Function function_of_primitive(const Primitive *primitive)
 {
-    return (Function){bare_monadic, bare_dyadic, .primitive = primitive};
+    return (Function){bare_monadic, bare_dyadic, .primitive = primitive,
+                      .pure = !(primitive->flags & IS_RANDOM)};
 }
 
 static bool suits(const Operand *operand, OperandKind kind)
@@ -23,7 +24,7 @@ static bool suits(const Operand *operand, OperandKind kind)
     return (operand->function != NULL) == (kind == TAKES_FUNCTION);
 }
 
-static bool accepts_parts(const Function *derived)
+bool function_is_sound(const Function *derived)
 {
     const Operator *op = derived->op;
 
@@ -63,12 +64,19 @@ static bool is_defined(const Function *part)
     return part && part->defined;
 }
 
+static bool is_pure(const Function *part)
+{
+    return !part || part->pure;
+}
+
 void function_derive(Function *derived)
 {
     derived->monadic = derived_monadic;
-    derived->dyadic = accepts_parts(derived) ? derived_dyadic : refuse_parts;
+    derived->dyadic = function_is_sound(derived) ? derived_dyadic : refuse_parts;
     derived->defined = is_defined(derived->left.function) || is_defined(derived->middle) ||
                        is_defined(derived->right.function);
+    derived->pure = is_pure(derived->left.function) && is_pure(derived->middle) &&
+                    is_pure(derived->right.function);
 }
 
 Cell call_with_axis(Engine *engine, const Function *f, const Cell *axis, Cell a, Cell b)

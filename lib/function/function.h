@@ -8,6 +8,8 @@
 #include "function/primitive.h"
 
 typedef struct Function Function;
+struct Lift;
+struct Batch;
 
 /* The rows are in lib/table/operators.c. */
 typedef enum {
@@ -64,9 +66,15 @@ struct Function {
     Cell (*dyadic)(Engine *engine, const Function *self, Cell a, Cell b);
     const Primitive *primitive; /* Set for a bare primitive, so that operators can specialise. */
     bool defined;               /* It runs the user's code, which may have effects. */
+    bool pure;                  /* It has no effect and draws no random number. */
     void *context;              /* An opaque function's own. */
     /* Set for an opaque function that may take an axis. */
     Cell (*with_axis)(Engine *engine, const Function *self, const Cell *axis, Cell a, Cell b);
+    /* Set for an opaque function that may be able to lift itself; see lift/lift.h. */
+    Cell (*lift)(struct Lift *lift, const Function *self, struct Batch a, struct Batch b,
+                 struct Batch *z);
+    /* If set, gives the primitive that a dyadic call comes to, as + for {⍺+⍵}, or NULL. */
+    const Primitive *(*plain_primitive)(Engine *engine, const Function *self);
 
     const Operator *op; /* Set if a primitive operator derived it from the parts below. */
     Operand left, right;
@@ -154,3 +162,17 @@ static inline Function function_of_scalar(ScalarId id)
 /* Completes a function of which only `op` and the parts are set. If the operator does not accept
  * them, each call gives the error. */
 void function_derive(Function *derived);
+
+/* Whether the operator of a derived function accepts its parts. */
+bool function_is_sound(const Function *derived);
+
+/* f, or the primitive that it comes to as a dyadic operand, which is made in *room. */
+static inline const Function *plain_operand(Engine *engine, const Function *f, Function *room)
+{
+    const Primitive *primitive = f->plain_primitive ? f->plain_primitive(engine, f) : NULL;
+
+    if (!primitive)
+        return f;
+    *room = function_of_primitive(primitive);
+    return room;
+}

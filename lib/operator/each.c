@@ -1,5 +1,5 @@
 /* each.c: f¨B and A f¨B. */
-#include "numeric/numeric.h"
+#include "lift/operators.h"
 #include "fold/lines.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
@@ -71,55 +71,21 @@ static ALWAYS_INLINE Cell each_item(Engine *engine, const Function *f, const Vie
     return z.count ? builder_finish(&z, &shape) : cell_none();
 }
 
-/* ≢¨, which needs no calls. */
-static Cell tallies(Engine *engine, const View *b)
+/* `a` is none in a monadic call. The model is not empty. */
+static Cell each_of_some(Engine *engine, const Function *f, const Cell *a, const Cell *b,
+                         const View *model)
 {
-    Cell z = array_like(engine, RPT_INT64, b);
-    TRY(z);
-    int64_t *counts = ravel_to_fill(&z);
-    for (size_t i = 0; i < b->count; i++) {
-        View item = cell_view(&view_cells(b)[i]);
-        counts[i] = item.rank ? item.shape[0] : 1;
+    Cell results = lifted_each(engine, f, a, b, model->count);
+    View y = cell_view(b);
+
+    if (!cell_is_none(&results)) {
+        Shape shape = shape_of(model);
+        return in_shape(engine, results, &shape);
     }
-    return array_narrowed(engine, z);
-}
-
-/* ⍴¨, in which short vectors of one length share their result. */
-static Cell shapes(Engine *engine, const View *b)
-{
-    Cell known[64];
-    uint64_t have = 0;
-    OWNED Cell z = array_like(engine, RPT_CELLS, b);
-    TRY(z);
-    Cell *results = ravel_to_fill(&z);
-
-    for (size_t i = 0; i < b->count; i++) {
-        View item = cell_view(&view_cells(b)[i]);
-        bool common = item.rank == 1 && item.count < COUNT_OF(known);
-        Cell result = common && have >> item.count & 1
-                          ? cell_share(&known[item.count])
-                          : shape(engine, cell_share(&view_cells(b)[i]));
-        TRY(result);
-        results[i] = result;
-        if (common) {
-            known[item.count] = result;
-            have |= (uint64_t)1 << item.count;
-        }
-    }
-    return cell_move(&z);
-}
-
-/* ↑¨ */
-static Cell firsts(Engine *engine, const View *b)
-{
-    BUILDER z = builder_exact(engine, RPT_BOOL, b->count);
-    Shape shape = shape_of(b);
-
-    for (size_t i = 0; i < b->count; i++) {
-        View item = cell_view(&view_cells(b)[i]);
-        builder_add(&z, first_or_fill(engine, &item));
-    }
-    return builder_finish(&z, &shape);
+    if (cell_is_none(a))
+        return each_item(engine, f, NULL, &y, model);
+    View x = cell_view(a);
+    return each_item(engine, f, &x, &y, model);
 }
 
 static Cell each_monadic(Engine *engine, const Function *f, Cell right)
@@ -131,13 +97,8 @@ static Cell each_monadic(Engine *engine, const Function *f, Cell right)
         return eval_V(engine, monadic_scalar_of(f), cell_move(&b));
     if (items.count == 0)
         return each_of_none(engine, f, NULL, &items, &items);
-    if (items.type == RPT_CELLS && monad_of(f) == PRIMITIVE_TALLY)
-        return tallies(engine, &items);
-    if (items.type == RPT_CELLS && monad_of(f) == PRIMITIVE_SHAPE)
-        return shapes(engine, &items);
-    if (items.type == RPT_CELLS && monad_of(f) == PRIMITIVE_FIRST)
-        return firsts(engine, &items);
-    return each_item(engine, f, NULL, &items, &items);
+    Cell none = cell_none();
+    return each_of_some(engine, f, &none, &b, &items);
 }
 
 Cell each(Engine *engine, const Function *f, Cell left, Cell right)
@@ -155,5 +116,5 @@ Cell each(Engine *engine, const Function *f, Cell left, Cell right)
         return eval_VV(engine, dyadic_scalar_of(f), cell_move(&a), cell_move(&b));
     if (model->count == 0)
         return each_of_none(engine, f, &x, &y, model);
-    return each_item(engine, f, &x, &y, model);
+    return each_of_some(engine, f, &a, &b, model);
 }

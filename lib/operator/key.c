@@ -1,6 +1,7 @@
 /* key.c: A f⌸B, which calls f with each distinct key of A and the major cells of B that have it.
  * Without A, the keys are B and the cells are their positions. The results are mixed. */
 #include "fold/lines.h"
+#include "lift/job.h"
 #include "operator/operator.h"
 #include "search/group.h"
 #include "structure/box.h"
@@ -42,15 +43,12 @@ static Cell grouped_values(Engine *engine, const Groups *groups, const Cell *val
     return index_array(engine, values, indices, rank);
 }
 
-static Cell each_group(Engine *engine, const Function *f, const Groups *groups, const Cell *keys,
-                       const Cell *values)
+static Cell each_group(Engine *engine, const Function *f, const Groups *groups,
+                       const Cell *distinct, const Cell *values)
 {
-    OWNED Cell distinct =
-        replicate_first(engine, NULL, cell_share(&groups->firsts), cell_share(keys));
-    TRY(distinct);
     OWNED Cell grouped = grouped_values(engine, groups, values);
     TRY(grouped);
-    View names = cell_view(&distinct);
+    View names = cell_view(distinct);
     View members = cell_view(&grouped);
     BUILDER results = builder_exact(engine, RPT_BOOL, groups->count);
 
@@ -65,6 +63,44 @@ static Cell each_group(Engine *engine, const Function *f, const Groups *groups, 
     Cell z = builder_finish(&results, NULL);
     TRY(z);
     return mix(engine, NULL, z);
+}
+
+typedef struct {
+    Keys keys;
+    const Cell *distinct, *members;
+} Grouping;
+
+static Cell make_groups(Lift *lift, const void *context, size_t first, size_t count, Batch *a,
+                        Batch *b)
+{
+    const Grouping *grouping = context;
+
+    (void)first;
+    (void)count;
+    lift->keys = &grouping->keys;
+    TRY(batch_set(lift, a, BATCH_FRAMED, cell_share(grouping->distinct)));
+    return batch_set(lift, b, BATCH_KEYED, cell_share(grouping->members));
+}
+
+/* f on all groups at once, as one slab; none if that cannot be done. */
+static Cell lifted_groups(Engine *engine, const Function *f, const Groups *groups,
+                          const Cell *distinct, const Cell *values)
+{
+    bool is_simple_vector = cell_is_none(values) ||
+                            (cell_view(values).rank == 1 && cell_view(values).type != RPT_CELLS);
+
+    if (!is_simple_vector || groups->members < FEWEST_LIFTED || groups->members > INT32_MAX)
+        return cell_none();
+    OWNED Cell members =
+        cell_is_none(values) ? interval(engine, cell_integer(groups->members)) : cell_share(values);
+    TRY(members);
+    Grouping grouping = {
+        {(const int32_t *)groups->group, (const int32_t *)groups->sizes}, distinct, &members};
+    Batch z;
+    if (!job_run(engine, &(Job){f, make_groups, &grouping, 1, groups->count, .wants_frame = true},
+                 &z))
+        return cell_none();
+    return z.kind == BATCH_FRAMED ? z.array : mix(engine, NULL, z.array);
 }
 
 /* With no keys, f is called on a key of fill items and no values, to find its result's shape. */
@@ -96,5 +132,10 @@ Cell key(Engine *engine, const Function *self, Cell left, Cell right)
     if (a.shape[0] == 0)
         return no_groups(engine, self->left.function, &keys, &values);
     TRY(groups_find(engine, &keys, &groups));
-    return each_group(engine, self->left.function, &groups, &keys, &values);
+    OWNED Cell distinct =
+        replicate_first(engine, NULL, cell_share(&groups.firsts), cell_share(&keys));
+    TRY(distinct);
+    Cell z = lifted_groups(engine, self->left.function, &groups, &distinct, &values);
+    return cell_is_none(&z) ? each_group(engine, self->left.function, &groups, &distinct, &values)
+                            : z;
 }

@@ -4,6 +4,12 @@
 
 #include "fold/fold.h"
 
+/* reduce or reduce_windows, scan and inner_product, with short cuts for defined operands. */
+Cell reduce_by_any(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell a,
+                   Cell b);
+Cell scan_by_any(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell b);
+Cell inner_by_any(Engine *engine, const Function *f, const Function *g, Cell a, Cell b);
+
 Cell outer_product(Engine *engine, const Function *f, Cell a, Cell b);
 Cell each(Engine *engine, const Function *f, Cell a, Cell b);
 

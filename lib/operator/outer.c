@@ -1,33 +1,7 @@
 /* outer.c: A∘.f B. */
 #include "fold/packed.h"
+#include "lift/operators.h"
 #include "operator/operator.h"
-#include "structure/selection.h"
-
-/* Short rows are made many at a time, from each item of a repeated against copies of b. */
-static Cell by_tiles(Engine *engine, const ScalarFunction *f, const View *a, const View *b,
-                     const Shape *shape)
-{
-    size_t height = min_size(BLOCK_ITEMS / b->count, a->count);
-    OWNED Cell copies = repeated(engine, b, height);
-    TRY(copies);
-    View tiled = cell_view(&copies);
-    BUILDER z = builder_exact(engine, RPT_BOOL, a->count * b->count);
-
-    for (size_t i = 0; i < a->count; i += height) {
-        OWNED Cell part = vector_slice(engine, a, i, min_size(a->count - i, height));
-        TRY(part);
-        part = replicate(engine, NULL, cell_integer(b->count), cell_move(&part));
-        TRY(part);
-        View items = cell_view(&part);
-        cell_replace(&part, combine_rows(engine, f, (RowSource){&items}, (RowSource){&tiled}, 1,
-                                         items.count, NULL));
-        TRY(part);
-        items = cell_view(&part);
-        builder_add_range(&z, &items, 0, items.count);
-        TRY(builder_status(&z));
-    }
-    return builder_finish(&z, shape);
-}
 
 static Cell outer_packed(Engine *engine, const ScalarFunction *f, const View *a, const View *b,
                          const Shape *shape)
@@ -35,8 +9,6 @@ static Cell outer_packed(Engine *engine, const ScalarFunction *f, const View *a,
     if (b->count == 1)
         return combine_rows(engine, f, (RowSource){a}, (RowSource){b, .repeated = true}, 1,
                             a->count, shape);
-    if (b->count < 4 * SHORT_RUN && a->count >= 2 * SHORT_RUN)
-        return by_tiles(engine, f, a, b, shape);
     return combine_rows(engine, f, (RowSource){a, 0, 1, true}, (RowSource){b}, a->count, b->count,
                         shape);
 }
@@ -57,6 +29,9 @@ Cell outer_product(Engine *engine, const Function *f, Cell left, Cell right)
         return array_new(engine, RPT_BOOL, &shape);
     if (dyadic_scalar_of(f) && x.type != RPT_CELLS && y.type != RPT_CELLS)
         return outer_packed(engine, dyadic_scalar_of(f), &x, &y, &shape);
+    Cell lifted = lifted_outer(engine, f, &a, &b);
+    if (!cell_is_none(&lifted))
+        return in_shape(engine, lifted, &shape);
 
     BUILDER z = builder_exact(engine, RPT_BOOL, count);
     for (size_t i = 0; i < x.count; i++)

@@ -1,5 +1,6 @@
 /* rank.c: f⍤ranks, which applies f to the cells that the trailing axes make. */
-#include "fold/packed.h"
+#include "fold/lines.h"
+#include "lift/operators.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
 
@@ -11,12 +12,9 @@ typedef struct {
     size_t cell_count;
 } Cut;
 
-/* A negative rank counts the axes of the frame instead. */
-static void cut_cells(Cut *cut, const Cell *array, int64_t rank)
+static void cut_cells(Cut *cut, const Cell *array, int axes)
 {
     View items = cell_view(array);
-    int64_t framed = rank < 0 ? (rank < -items.rank ? items.rank : -rank) : items.rank - rank;
-    int axes = framed < 0 ? 0 : (int)framed;
 
     cut->whole = array;
     cut->items = cut->frame = items;
@@ -34,11 +32,20 @@ static inline Cell cell_at(Engine *engine, const Cut *cut, size_t i)
 }
 
 /* Gives every result the greatest rank among them, by leading axes of length 1. */
-static Cell raise_ranks(Engine *engine, Cell *results, int rank)
+static Cell level_ranks(Engine *engine, Cell *results)
 {
-    Cell *items = ravel_to_fill(results);
+    View all = cell_view(results);
+    uint32_t ranks = 0; /* Bit k is set if some result has rank k. */
 
-    for (size_t i = 0, n = cell_view(results).count; i < n; i++) {
+    for (size_t i = 0; all.type == RPT_CELLS && i < all.count; i++)
+        ranks |= 1U << cell_view(&view_cells(&all)[i]).rank;
+    if ((ranks & (ranks - 1)) == 0)
+        return cell_none();
+    TRY(array_make_writable(engine, results, RPT_CELLS));
+
+    Cell *items = ravel_to_fill(results);
+    int rank = 31 - __builtin_clz(ranks);
+    for (size_t i = 0; i < all.count; i++) {
         View item = cell_view(&items[i]);
         Shape shape = {0};
         while (shape.rank < rank - item.rank)
@@ -57,7 +64,6 @@ static Cell each_cell(Engine *engine, const Function *f, const Cut *a, const Cut
 {
     size_t count = shape_count(frame);
     BUILDER z = builder_exact(engine, RPT_BOOL, count);
-    uint32_t ranks = 0;
 
     for (size_t i = 0; i < count; i++) {
         TRY(check_interrupt(engine));
@@ -65,41 +71,28 @@ static Cell each_cell(Engine *engine, const Function *f, const Cut *a, const Cut
         TRY(item);
         item = required(engine, a ? call_on_items(engine, f, cell_at(engine, a, i), item)
                                   : call_monadic(engine, f, item));
-        TRY(item);
-        ranks |= 1U << cell_view(&item).rank;
         builder_add(&z, item);
         TRY(builder_status(&z));
     }
-    OWNED Cell results = builder_finish(&z, frame);
+    return builder_finish(&z, frame);
+}
+
+/* The results, which may be an error, put together as one array. */
+static Cell assemble(Engine *engine, const Cell *axis, Cell array)
+{
+    OWNED Cell results = array;
+
     TRY(results);
-    if (ranks & (ranks - 1))
-        TRY(raise_ranks(engine, &results, 31 - __builtin_clz(ranks)));
-    return cell_move(&results);
+    TRY(level_ranks(engine, &results));
+    return disclose(engine, axis, cell_move(&results));
 }
 
-/* Packed cells of one shape, or scalars against cells that are not empty. */
-static bool cells_conform(const Cut *a, const Cut *b)
+static Cell assemble_lifted(Engine *engine, const Cell *axis, Batch results, const Shape *frame)
 {
-    bool alike = a->cell.rank == b->cell.rank &&
-                 memcmp(a->cell.axis, b->cell.axis, a->cell.rank * sizeof(size_t)) == 0;
-    return a->items.type != RPT_CELLS && b->items.type != RPT_CELLS && a->cell_count &&
-           b->cell_count && (alike || !a->cell.rank || !b->cell.rank);
-}
-
-static RowSource rows_of_cells(const Cut *cut, size_t n)
-{
-    return (RowSource){&cut->items, 0, cut->frame.rank ? cut->cell_count : 0, cut->cell_count < n};
-}
-
-static Cell between_cells(Engine *engine, const ScalarFunction *f, const Cut *a, const Cut *b,
-                          Shape shape)
-{
-    const Cut *larger = a->cell.rank ? a : b;
-    size_t rows = shape_count(&shape);
-    size_t n = larger->cell_count;
-
-    shape_append(&shape, larger->cell.axis, larger->cell.rank);
-    return combine_rows(engine, f, rows_of_cells(a, n), rows_of_cells(b, n), rows, n, &shape);
+    if (results.kind == BATCH_FRAMED && !axis)
+        return unframed(engine, results.array, frame);
+    return assemble(engine, axis,
+                    in_shape(engine, batch_to_items(engine, results, shape_count(frame)), frame));
 }
 
 Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *axis, Cell left,
@@ -108,17 +101,15 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
     OWNED Cell a = left;
     OWNED Cell b = right;
     bool dyadic = !cell_is_none(&a);
-    int64_t given[3];
-    int n = 0;
+    int left_axes = dyadic ? cell_view(&a).rank : -1;
+    int right_axes = cell_view(&b).rank;
     Cut x, y;
+    Batch lifted;
 
-    /* The ranks are (monadic, left, right); fewer are reused from the right. */
-    TRY(read_integers(engine, ranks, given, 3, &n));
-    if (n == 0)
-        return fail(engine, LENGTH_ERROR, "⍤ needs one, two or three ranks");
-    cut_cells(&y, &b, given[dyadic || n < 3 ? n - 1 : 0]);
+    TRY(read_frame_ranks(engine, ranks, &left_axes, &right_axes));
+    cut_cells(&y, &b, right_axes);
     if (dyadic)
-        cut_cells(&x, &a, given[n == 3]);
+        cut_cells(&x, &a, left_axes);
     if (dyadic && x.frame.rank && y.frame.rank && !same_shape(&x.frame, &y.frame)) {
         /* In ISO APL the ranks and B may be written as one vector, A f⍤0,⊂B. That leaves ,⊂B. */
         bool is_wrapped = y.items.rank == 1 && y.items.count == 1 && !view_is_simple(&y.items);
@@ -132,9 +123,8 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
     Shape frame = shape_of(&framed->frame);
     if (shape_count(&frame) == 0)
         return cell_share(framed->whole);
-    if (dyadic && !axis && dyadic_scalar_of(f) && cells_conform(&x, &y))
-        return between_cells(engine, dyadic_scalar_of(f), &x, &y, frame);
-    Cell results = each_cell(engine, f, dyadic ? &x : NULL, &y, &frame);
-    TRY(results);
-    return disclose(engine, axis, results);
+    if (lifted_rank(engine, f, (Framed){&a, left_axes}, (Framed){&b, right_axes},
+                    shape_count(&frame), &lifted))
+        return assemble_lifted(engine, axis, lifted, &frame);
+    return assemble(engine, axis, each_cell(engine, f, dyadic ? &x : NULL, &y, &frame));
 }

@@ -4,22 +4,12 @@
  * with fill items, so that every window is a plain box within it. f's left argument tells how much
  * of that padding a window has on each axis: before the items if positive, after them if negative.
  */
+#include "operator/stencil.h"
+
 #include "fold/lines.h"
 #include "operator/operator.h"
 #include "structure/box.h"
 #include "structure/structure.h"
-
-/* How the window goes along one axis. */
-typedef struct {
-    size_t size, move;
-    size_t length; /* Of the axis, before padding. */
-    size_t margin; /* The padding at each end. */
-} Slide;
-
-typedef struct {
-    Slide slide[MAX_RANK];
-    Shape frame; /* The number of windows along each axis that has a slide. */
-} Stencil;
 
 /* The middle of the window, one item or for an even size two, stays within the axis. */
 static size_t count_windows(const Slide *slide)
@@ -55,16 +45,6 @@ static Cell read_stencil(Engine *engine, const Cell *operand, const View *b, Ste
     return cell_none();
 }
 
-/* The shape of one window of b. */
-static Shape window_shape(const Stencil *stencil, const View *b)
-{
-    Shape shape = shape_of(b);
-
-    for (int k = 0; k < stencil->frame.rank; k++)
-        shape.axis[k] = stencil->slide[k].size;
-    return shape;
-}
-
 /* b with its margins: two takes add them, first before the items and then after. */
 static Cell with_margins(Engine *engine, const Stencil *stencil, Cell right)
 {
@@ -91,15 +71,8 @@ static Cell padding_of(Engine *engine, const Stencil *stencil, const size_t *win
 {
     int64_t padding[MAX_RANK];
 
-    for (int k = 0; k < stencil->frame.rank; k++) {
-        const Slide *slide = &stencil->slide[k];
-        int64_t start = (int64_t)(window[k] * slide->move - slide->margin);
-        int64_t overhang = start + (int64_t)slide->size - (int64_t)slide->length;
-        if (start < 0)
-            padding[k] = -start;
-        else
-            padding[k] = overhang > 0 ? -overhang : 0;
-    }
+    for (int k = 0; k < stencil->frame.rank; k++)
+        padding[k] = padding_along(&stencil->slide[k], window[k]);
     return vector_of_integers(engine, padding, stencil->frame.rank);
 }
 
@@ -198,5 +171,6 @@ Cell stencil(Engine *engine, const Function *self, Cell a, Cell right)
         return no_windows(engine, self->left.function, &plan, &items);
     b = with_margins(engine, &plan, cell_move(&b));
     TRY(b);
-    return each_window(engine, self->left.function, &plan, &b);
+    Cell z = lifted_windows(engine, self->left.function, &plan, &b);
+    return cell_is_none(&z) ? each_window(engine, self->left.function, &plan, &b) : z;
 }

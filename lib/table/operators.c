@@ -7,9 +7,7 @@ static Cell apply_reduce(Engine *engine, const Function *self, Cell a, Cell b)
 {
     bool first_axis = self->op->id == OPERATOR_REDUCE_FIRST;
 
-    if (cell_is_none(&a))
-        return reduce(engine, self->left.function, axis_of(self), first_axis, b);
-    return reduce_windows(engine, self->left.function, axis_of(self), first_axis, a, b);
+    return reduce_by_any(engine, self->left.function, axis_of(self), first_axis, a, b);
 }
 
 static Cell apply_scan(Engine *engine, const Function *self, Cell a, Cell b)
@@ -17,7 +15,8 @@ static Cell apply_scan(Engine *engine, const Function *self, Cell a, Cell b)
     if (!cell_is_none(&a))
         return discard_arguments(a, b,
                                  fail(engine, VALENCE_ERROR, "a scan takes no left argument"));
-    return scan(engine, self->left.function, axis_of(self), self->op->id == OPERATOR_SCAN_FIRST, b);
+    return scan_by_any(engine, self->left.function, axis_of(self),
+                       self->op->id == OPERATOR_SCAN_FIRST, b);
 }
 
 static Cell apply_each(Engine *engine, const Function *self, Cell a, Cell b)
@@ -32,7 +31,7 @@ static Cell apply_product(Engine *engine, const Function *self, Cell a, Cell b)
                                  fail(engine, VALENCE_ERROR, "a product needs a left argument"));
     if (self->op->id == OPERATOR_OUTER)
         return outer_product(engine, self->left.function, a, b);
-    return inner_product(engine, self->left.function, self->right.function, a, b);
+    return inner_by_any(engine, self->left.function, self->right.function, a, b);
 }
 
 static Cell apply_power(Engine *engine, const Function *self, Cell a, Cell b)

@@ -1,0 +1,204 @@
+/* boxed.c: primitives that do so little with each value that gathering the values into frames would
+ * cost more than the work. They are applied to the items where they lie. */
+#include "lift/step.h"
+#include "search/search.h"
+#include "structure/box.h"
+#include "structure/selection.h"
+#include "structure/structure.h"
+#include "value/builder.h"
+
+/* The values of a batch as items: the one for cell i is items[i×step]. */
+typedef struct {
+    const Cell *items;
+    size_t step;
+} Values;
+
+static bool read_values(const Batch *batch, Values *values)
+{
+    bool boxed = batch->kind == BATCH_BOXED;
+
+    *values = (Values){boxed ? cell_view(&batch->array).ravel : &batch->array, boxed};
+    return boxed || batch->kind == BATCH_WHOLE;
+}
+
+static Cell tallies(Engine *engine, const Cell *items, size_t n)
+{
+    Cell z = vector_new(engine, RPT_INT64, n);
+    TRY(z);
+    int64_t *counts = ravel_to_fill(&z);
+
+    for (size_t i = 0; i < n; i++) {
+        View item = cell_view(&items[i]);
+        counts[i] = item.rank ? item.shape[0] : 1;
+    }
+    return array_narrowed(engine, z);
+}
+
+/* Short vectors of one length share their result. */
+static Cell shapes(Engine *engine, const Cell *items, size_t n)
+{
+    const Cell *known[64] = {NULL};
+    OWNED Cell z = vector_new(engine, RPT_CELLS, n);
+    TRY(z);
+    Cell *results = ravel_to_fill(&z);
+
+    for (size_t i = 0; i < n; i++) {
+        View item = cell_view(&items[i]);
+        bool is_short = item.rank == 1 && item.count < COUNT_OF(known);
+        if (is_short && known[item.count]) {
+            results[i] = cell_share(known[item.count]);
+            continue;
+        }
+        Cell result = shape(engine, cell_share(&items[i]));
+        TRY(result);
+        results[i] = result;
+        if (is_short)
+            known[item.count] = &results[i];
+    }
+    return cell_move(&z);
+}
+
+/* Item `position` of every value. If `is_pick` they must be vectors that have it; otherwise the
+ * position is 0, and an empty value gives its prototype. */
+static Cell items_at(Engine *engine, const Cell *items, size_t n, size_t position, bool is_pick)
+{
+    BUILDER z = builder_exact(engine, RPT_BOOL, n);
+
+    for (size_t i = 0; i < n; i++) {
+        View item = cell_view(&items[i]);
+        if (is_pick && (item.rank != 1 || position >= item.count))
+            return declined();
+        builder_add(&z,
+                    item.count ? view_item(engine, &item, position) : prototype_of(engine, &item));
+    }
+    return builder_finish(&z, NULL);
+}
+
+static Cell joined(Engine *engine, const Function *f, const Cell *a, const Cell *b)
+{
+    View x = cell_view(a);
+    View y = cell_view(b);
+    bool are_alike = x.type == y.type && x.type != RPT_CELLS && x.rank <= 1 && y.rank <= 1;
+
+    if (!are_alike || (x.type == RPT_UNICODE8 && x.count + y.count <= SHORT_LENGTH))
+        return call_dyadic(engine, f, cell_share(a), cell_share(b));
+    Cell z = vector_new(engine, x.type, x.count + y.count);
+    TRY(z);
+    move_run(ravel_to_fill(&z), 0, &x, 0, x.count);
+    move_run(ravel_to_fill(&z), x.count, &y, 0, y.count);
+    return z;
+}
+
+static Cell catenations(Engine *engine, const Function *f, Values a, Values b, size_t n)
+{
+    OWNED Cell z = vector_new(engine, RPT_CELLS, n);
+    TRY(z);
+    Cell *results = ravel_to_fill(&z);
+
+    for (size_t i = 0; i < n; i++) {
+        Cell result = joined(engine, f, &a.items[i * a.step], &b.items[i * b.step]);
+        TRY(result);
+        cell_store(&results[i], result);
+    }
+    return cell_move(&z);
+}
+
+/* count↑b or count↓b. */
+static ALWAYS_INLINE Cell cut(Engine *engine, const Function *f, int64_t count, const Cell *b)
+{
+    View items = cell_view(b);
+    size_t size = count < 0 ? -(uint64_t)count : (uint64_t)count;
+
+    if (items.rank != 1 || size > items.count)
+        return call_dyadic(engine, f, cell_integer(count), cell_share(b));
+    if (dyad_of(f) == PRIMITIVE_TAKE)
+        return moved_slice(engine, &items, count < 0 ? items.count - size : 0, size);
+    return moved_slice(engine, &items, count < 0 ? 0 : size, items.count - size);
+}
+
+/* There is one count for each value, or one for all. */
+static Cell cuts(Engine *engine, const Function *f, const View *counts, const Cell *items, size_t n)
+{
+    OWNED Cell z = vector_new(engine, RPT_CELLS, n);
+    TRY(z);
+    Cell *results = ravel_to_fill(&z);
+
+    for (size_t i = 0; i < n; i++) {
+        Cell result = cut(engine, f, view_integer(counts, counts->count > 1 ? i : 0), &items[i]);
+        TRY(result);
+        cell_store(&results[i], result);
+    }
+    return cell_move(&z);
+}
+
+static Cell matches(Engine *engine, const Function *f, Values a, Values b, size_t n)
+{
+    OWNED Cell z = vector_new(engine, RPT_BOOL, n);
+    TRY(z);
+    bool negated = dyad_of(f) == PRIMITIVE_MISMATCH;
+
+    for (size_t i = 0; i < n; i++) {
+        const Cell *x = &a.items[i * a.step];
+        const Cell *y = &b.items[i * b.step];
+        Cell same = cell_integer(cell_identical(x, y));
+        if (!(cell_is_short_text(x) && cell_is_short_text(y)))
+            same = match(engine, cell_share(x), cell_share(y));
+        TRY(same);
+        bit_set(ravel_to_fill(&z), i, cell_integer_of(&same) != negated);
+    }
+    return cell_move(&z);
+}
+
+/* Whether each value of a batch is one integer, as a scalar or in a vector. */
+static bool is_one_integer(const Batch *batch)
+{
+    if (batch->kind == BATCH_BOXED)
+        return false;
+    Shape cell = batch_cell_shape(batch);
+    return cell.rank <= 1 && shape_count(&cell) == 1 &&
+           type_is_integer(cell_view(&batch->array).type);
+}
+
+static Cell apply_monadic(Engine *engine, const Function *f, const Cell *items, size_t n)
+{
+    switch (monad_of(f)) {
+    case PRIMITIVE_TALLY:
+        return tallies(engine, items, n);
+    case PRIMITIVE_SHAPE:
+        return shapes(engine, items, n);
+    case PRIMITIVE_FIRST:
+        return items_at(engine, items, n, 0, false);
+    default:
+        return cell_none();
+    }
+}
+
+Cell apply_to_items(Lift *lift, const Function *f, const Batch *a, const Batch *b)
+{
+    Engine *engine = lift->engine;
+    Values x, y;
+
+    if (!read_values(b, &y))
+        return cell_none();
+    if (a->kind == BATCH_ABSENT)
+        return apply_monadic(engine, f, y.items, lift->n);
+
+    View left = cell_view(&a->array);
+    switch (dyad_of(f)) {
+    case PRIMITIVE_CATENATE:
+        return read_values(a, &x) ? catenations(engine, f, x, y, lift->n) : cell_none();
+    case PRIMITIVE_MATCH:
+    case PRIMITIVE_MISMATCH:
+        return read_values(a, &x) ? matches(engine, f, x, y, lift->n) : cell_none();
+    case PRIMITIVE_TAKE:
+    case PRIMITIVE_DROP:
+        return is_one_integer(a) ? cuts(engine, f, &left, y.items, lift->n) : cell_none();
+    case PRIMITIVE_PICK:
+        if (a->kind != BATCH_WHOLE || !is_one_integer(a))
+            return cell_none();
+        return items_at(engine, y.items, lift->n, (size_t)view_integer(&left, 0) - engine->io,
+                        true);
+    default:
+        return cell_none();
+    }
+}

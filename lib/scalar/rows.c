@@ -1,0 +1,147 @@
+/* rows.c: a long row gets a call of the hook to itself. Short rows would spend their time on calls,
+ * so a block of them is laid out end to end, and the hook takes that as one run. */
+#include "scalar/rows.h"
+
+#include "kernel/mask.h"
+#include "kernel/move.h"
+#include "scalar/hook.h"
+#include "value/builder.h"
+
+enum {
+    SHORT_ROW_BYTES = 384, /* With a bit counted as a byte. */
+    BLOCK_ROWS = 64,       /* A block has a multiple of these, so that its bits start on a word. */
+    BLOCK_BYTES = BLOCK_ROWS * SHORT_ROW_BYTES,
+};
+
+static inline Items items_at(RowSource rows, size_t i)
+{
+    return (Items){rows.items->ravel, rows.at + i * rows.step, rows.repeated};
+}
+
+static Cell row_at(Engine *engine, RowSource rows, size_t i, size_t n)
+{
+    return vector_slice(engine, rows.items, rows.at + i * rows.step, rows.repeated ? 1 : n);
+}
+
+static bool hook_rows(const Engine *engine, const Hook *hook, void *z, size_t z_step, RowSource a,
+                      RowSource b, size_t first, size_t rows, size_t n)
+{
+    for (size_t i = first; i < first + rows; i++)
+        if (engine->interrupted ||
+            hook_apply(hook, z, (i - first) * z_step, items_at(a, i), items_at(b, i), n) < n)
+            return false;
+    return true;
+}
+
+/* Copies so many rows of n items, from row `first`, to the start of the buffer. */
+static void lay_out(void *buffer, RowSource source, size_t first, size_t rows, size_t n)
+{
+    const View *items = source.items;
+    size_t bytes = type_bytes(items->type);
+    size_t at = source.at + first * source.step;
+
+    if (!source.repeated && bytes) {
+        move_kernels()->copy_rows(buffer, view_at(items, at),
+                                  &(Rows){rows, n * bytes, n * bytes, source.step * bytes});
+    } else if (!source.repeated) {
+        move_kernels()->copy_bit_rows(buffer, 0, items->ravel, at,
+                                      &(Rows){rows, n, n, source.step});
+    } else {
+        const void *start = bytes ? view_at(items, at) : (const uint64_t *)items->ravel + at / 64;
+        mask_kernels()->repeat(buffer, &(Counts){NULL, RPT_INT64, rows, n, rows * n}, start, bytes);
+    }
+}
+
+/* Whether lay_out can do it. Items are repeated only from a run of them, and bits only from whole
+ * words, the last of which has zeros after them. */
+static bool can_lay_out(RowSource source, size_t rows)
+{
+    if (!source.repeated || source.step == 0)
+        return true;
+    return source.step == 1 &&
+           (source.items->type != RPT_BOOL || (source.at == 0 && source.items->count == rows));
+}
+
+/* The same rows as one run, in the buffer if they are not one already. */
+static Items block_at(void *buffer, RowSource source, size_t first, size_t rows, size_t n)
+{
+    if (source.repeated ? source.step == 0 : source.step == n)
+        return items_at(source, first);
+    if (first == 0 || source.step)
+        lay_out(buffer, source, first, rows, n);
+    return (Items){buffer, 0, false};
+}
+
+static size_t row_bytes(RowSource a, RowSource b, size_t n)
+{
+    return n * max_size(max_size(type_bytes(a.items->type), type_bytes(b.items->type)), 1);
+}
+
+static bool hook_blocks(const Engine *engine, const Hook *hook, void *z, RowSource a, RowSource b,
+                        size_t rows, size_t n)
+{
+    _Alignas(64) char left[BLOCK_BYTES];
+    _Alignas(64) char right[BLOCK_BYTES];
+    size_t height = BLOCK_ROWS * max_size(SHORT_ROW_BYTES / 3 / row_bytes(a, b, n), 1);
+
+    for (size_t first = 0; first < rows; first += height) {
+        size_t count = min_size(height, rows - first);
+        Items x = block_at(left, a, first, count, n);
+        Items y = block_at(right, b, first, count, n);
+        if (engine->interrupted || hook_apply(hook, z, first * n, x, y, count * n) < count * n)
+            return false;
+    }
+    return true;
+}
+
+/* A kernel starts its bits on a word, so such rows are made apart and then joined in batches. */
+static bool fill_rows(const Engine *engine, const Hook *hook, void *z, RowSource a, RowSource b,
+                      size_t rows, size_t n)
+{
+    enum { BATCH_BITS = 1 << 15 };
+    size_t step = bit_words(n) * 64;
+
+    if (rows > 2 && row_bytes(a, b, n) <= SHORT_ROW_BYTES && can_lay_out(a, rows) &&
+        can_lay_out(b, rows))
+        return hook_blocks(engine, hook, z, a, b, rows, n);
+    if (hook->result != RPT_BOOL || step == n || rows == 1 || step > BATCH_BITS / 2)
+        return hook_rows(engine, hook, z, n, a, b, 0, rows, n);
+
+    uint64_t padded[BATCH_BITS / 64] = {0};
+    for (size_t i = 0, batch; i < rows; i += batch) {
+        batch = min_size(BATCH_BITS / step, rows - i);
+        if (!hook_rows(engine, hook, padded, step, a, b, i, batch, n))
+            return false;
+        move_kernels()->copy_bit_rows(z, i * n, padded, 0, &(Rows){batch, n, n, step});
+    }
+    return true;
+}
+
+Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSource b, size_t rows,
+                  size_t n, const Shape *shape)
+{
+    Hook hook;
+
+    /* A hook that stops short mostly does so early, and the next starts afresh. */
+    for (bool hooked = hook_choose(&hook, engine, f, a.items, b.items); hooked;
+         hooked = hook_widen(&hook)) {
+        OWNED Cell z = result_new(engine, hook.result, shape, rows * n);
+        TRY(z);
+        if (fill_rows(engine, &hook, ravel_to_fill(&z), a, b, rows, n))
+            return array_done(engine, cell_move(&z));
+    }
+
+    BUILDER z = builder_exact(engine, RPT_BOOL, rows * n);
+    for (size_t i = 0; i < rows; i++) {
+        TRY(check_interrupt(engine));
+        OWNED Cell row = row_at(engine, b, i, n);
+        TRY(row);
+        Cell left = row_at(engine, a, i, n);
+        TRY(left);
+        row = eval_VV(engine, f, left, cell_move(&row));
+        TRY(row);
+        View items = cell_view(&row);
+        builder_add_range(&z, &items, 0, n);
+    }
+    return builder_finish(&z, shape);
+}
