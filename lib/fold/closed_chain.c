@@ -8,6 +8,7 @@
 #include "fold/running.h"
 #include "fold/lines.h"
 #include "scalar/pipeline.h"
+#include "scalar/whole.h"
 #include "structure/selection.h"
 
 enum {
@@ -38,7 +39,13 @@ static Cell folded_row(Pipeline *pipeline, const ScalarFunction *function, size_
         if (!block.ravel || !fold_add(&fold, &block))
             return cell_none();
     }
-    return fold_result(&fold);
+
+    /* If the row may be of whole floats, with a large integer for its sum, reduce() must look. */
+    Cell z = fold_result(&fold);
+    if (!may_hide_integers(&z))
+        return z;
+    View first = {pipeline->result.type, .ravel = pipeline_block(pipeline, start, 1)};
+    return first.ravel && !is_whole_at(&first, 0) ? z : cell_none();
 }
 
 /* A multiple of 8, so that every slab starts on a byte of a Boolean leaf. */

@@ -5,6 +5,7 @@
  * Other pairs make a block of terms through the hooks and reduce it. */
 #include "kernel/product.h"
 #include "fold/packed.h"
+#include "scalar/whole.h"
 
 enum {
     TINY_PRODUCT = 256,  /* Terms that are quicker to add one by one. */
@@ -295,9 +296,68 @@ static Cell by_long_columns(Engine *engine, const Inner *p, const Function *f)
     return array_reshaped(engine, z, p->shape);
 }
 
+/* Whether any of some lines, which start `apart` and have items `step` apart, may be all whole.
+ * Their first few items are enough to rule out nearly all others. */
+static bool has_whole_line(const View *b, size_t lines, size_t apart, size_t step)
+{
+    size_t length = min_size(b->count / lines, SHORT_RUN);
+
+    for (size_t line = 0; line < lines; line++) {
+        size_t k = 0;
+        while (k < length && is_whole_at(b, line * apart + k * step))
+            k++;
+        if (k == length)
+            return true;
+    }
+    return false;
+}
+
+static double largest_magnitude(const View *b)
+{
+    if (b->type != RPT_FLOAT64)
+        return view_magnitude(b);
+    Cell high = reduce_vector(&scalar_functions[SCALAR_MAXIMUM], b);
+    Cell low = reduce_vector(&scalar_functions[SCALAR_MINIMUM], b);
+    return fmax(cell_real_of(&high), -cell_real_of(&low));
+}
+
+/* Whether a kernel for floats may have worked on integers that grew too large for it. Their
+ * products can cancel, so a small result proves nothing. */
+static bool may_have_rounded_integers(const Inner *p, const Cell *z)
+{
+    if (type_wider(p->a->type, p->b->type) != RPT_FLOAT64 || cell_is_none(z) || cell_failed(z))
+        return false;
+    if (p->a->count * p->columns <= TINY_PRODUCT && may_hide_integers(z))
+        return true;
+    if (!has_whole_line(p->a, p->rows, p->depth, 1) ||
+        !has_whole_line(p->b, p->columns, 1, p->columns))
+        return false;
+    return may_hide_integers(z) ||
+           largest_magnitude(p->a) * largest_magnitude(p->b) * p->depth >= 0x1p53;
+}
+
+/* The same product in integers; none unless every item is whole. */
+static Cell in_integers(Engine *engine, const Inner *p, const Function *f)
+{
+    OWNED Cell a = slice_as_integers(engine, p->a, 0, p->a->count);
+    if (cell_is_none(&a) || cell_failed(&a))
+        return cell_move(&a);
+    OWNED Cell b = slice_as_integers(engine, p->b, 0, p->b->count);
+    if (cell_is_none(&b) || cell_failed(&b))
+        return cell_move(&b);
+
+    View sides[] = {cell_view(&a), cell_view(&b)};
+    Inner exact = *p;
+    exact.a = &sides[0];
+    exact.b = &sides[1];
+    return inner_packed(engine, &exact, f);
+}
+
 Cell inner_packed(Engine *engine, const Inner *inner, const Function *f)
 {
     Cell z = by_any_kernel(engine, inner);
+    if (may_have_rounded_integers(inner, &z))
+        cell_replace(&z, in_integers(engine, inner, f));
     if (cell_is_none(&z) && inner->rows == 1 && inner->columns > 1 &&
         inner->columns < 4 * SHORT_RUN && inner->depth > 4 * SHORT_RUN)
         return by_long_columns(engine, inner, f);

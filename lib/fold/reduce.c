@@ -1,5 +1,6 @@
 /* reduce.c: f/B and N f/B: their shapes, their empty cases, and the item-by-item definition. */
 #include "fold/packed.h"
+#include "scalar/whole.h"
 #include "structure/structure.h"
 
 static bool is_catenate(const Function *f)
@@ -90,14 +91,39 @@ Cell identities(Engine *engine, const Function *f, const Shape *shape)
     return array_done(engine, z);
 }
 
+static Cell fold_windows(Engine *engine, const Function *f, const View *b, Lines lines,
+                         ptrdiff_t width, const Shape *shape);
+
+/* Redoes in integers the windows of floats whose items are all whole. */
+static Cell with_exact_windows(Engine *engine, const Function *f, const View *b, Lines lines,
+                               ptrdiff_t width, const Shape *shape, Cell in_floats)
+{
+    OWNED Cell z = in_floats;
+    WHOLES wholes;
+    TRY(wholes_split(engine, b, &wholes));
+    View others = cell_view(&wholes.others);
+    View integers = cell_view(&wholes.integers);
+    Function any = function_of_scalar(SCALAR_OR);
+
+    Cell mask = fold_windows(engine, &any, &others, lines, width, shape);
+    TRY(mask);
+    return wholes_joined(engine, mask, cell_move(&z),
+                         fold_windows(engine, f, &integers, lines, width, shape));
+}
+
 /* Folds every window of `width` items in each line. */
 static Cell fold_windows(Engine *engine, const Function *f, const View *b, Lines lines,
                          ptrdiff_t width, const Shape *shape)
 {
     const ScalarFunction *scalar = dyadic_scalar_of(f);
     Cell packed = scalar ? reduce_packed(engine, scalar, b, lines, width, shape) : cell_none();
-    if (!cell_is_none(&packed))
+    bool is_doubtful = !type_is_integer(b->type) && may_hide_integers(&packed) &&
+                       !fold_is_extreme(fold_op_of(scalar->id));
+    if (is_doubtful && b->count >= LONG_FOLD)
+        return with_exact_windows(engine, f, b, lines, width, shape, packed);
+    if (!is_doubtful && !cell_is_none(&packed))
         return packed;
+    cell_drop(packed);
 
     Windows w = windows_of(lines, width);
     BUILDER z = builder_exact(engine, RPT_BOOL, w.outer * w.run);
@@ -161,6 +187,9 @@ Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis
     if (!scalar && is_catenate(f) && are_simple_vectors(&items))
         return enclosed(engine, enlist(engine, b));
     Cell z = scalar ? reduce_vector(scalar, &items) : cell_none();
+    if (cell_is_float(&z) && may_hide_integers(&z) &&
+        (items.count < LONG_FOLD || is_whole_at(&items, 0)))
+        return reduce_lines(engine, f, axis, first_axis, b);
     if (cell_is_none(&z))
         z = fold_items(engine, f, &items, 0, 1, items.count);
     cell_drop(b);

@@ -1,5 +1,6 @@
 /* scan.c: f\B, item by item. Only functions with no running form take quadratic time. */
 #include "fold/packed.h"
+#include "scalar/whole.h"
 
 /* One line of the argument, and the places for its results. */
 typedef struct {
@@ -101,6 +102,34 @@ static Cell scan_prefixes(Engine *engine, const Function *f, const View *b, Line
     return builder_finish(&z, &shape);
 }
 
+/* Redoes in integers as much of each line of floats as is whole. */
+static Cell with_exact_prefixes(Engine *engine, const Function *f, const Cell *axis,
+                                bool first_axis, const View *b, Cell in_floats)
+{
+    OWNED Cell z = in_floats;
+    WHOLES wholes;
+    TRY(wholes_split(engine, b, &wholes));
+    Function any = function_of_scalar(SCALAR_OR);
+
+    Cell mask = scan(engine, &any, axis, first_axis, cell_move(&wholes.others));
+    TRY(mask);
+    return wholes_joined(engine, mask, cell_move(&z),
+                         scan(engine, f, axis, first_axis, cell_move(&wholes.integers)));
+}
+
+/* Whether some line of floats starts with two whole numbers, which may grow into a large integer.
+ */
+static bool may_grow_integers(const ScalarFunction *f, const View *b, Lines lines)
+{
+    if (b->type != RPT_FLOAT64 || f->id == SCALAR_MAXIMUM || f->id == SCALAR_MINIMUM)
+        return false;
+    for (size_t at = 0; at < b->count; at += lines.length * lines.inner)
+        for (size_t j = at; j < at + lines.inner; j++)
+            if (is_whole_at(b, j) && is_whole_at(b, j + lines.inner))
+                return true;
+    return false;
+}
+
 Cell scan(Engine *engine, const Function *f, const Cell *axis, bool first_axis, Cell right)
 {
     OWNED Cell b = right;
@@ -112,7 +141,12 @@ Cell scan(Engine *engine, const Function *f, const Cell *axis, bool first_axis, 
     Lines lines = lines_along(&items, along);
     if (items.count == 0 || lines.length == 1)
         return cell_move(&b);
+    /* A second reference keeps the scan from overwriting items that may be needed again. */
+    OWNED Cell kept =
+        scalar && may_grow_integers(scalar, &items, lines) ? cell_share(&b) : cell_none();
     Cell packed = scalar ? scan_packed(engine, scalar, &b, lines) : cell_none();
+    if (!cell_is_none(&kept) && may_hide_integers(&packed))
+        return with_exact_prefixes(engine, f, axis, first_axis, &items, packed);
     if (!cell_is_none(&packed))
         return packed;
     if (scalar && has_running_form(scalar->id, &items, lines.length))

@@ -1,5 +1,6 @@
 /* kernel.c: finds out which instruction sets this CPU runs. */
 #include "kernel/kernel.h"
+#include "kernel/map.h"
 
 #include <string.h>
 #ifdef __x86_64__
@@ -8,6 +9,7 @@
 
 KernelSet kernel_set = KERNELS_PORTABLE;
 bool kernel_prefetches_turns;
+bool map_prefetches;
 
 const char *kernel_set_name(KernelSet set)
 {
@@ -53,6 +55,9 @@ static bool is_zen_5(void)
 bool kernel_set_choose(const char *name)
 {
     kernel_prefetches_turns = is_zen_5();
+#ifdef __x86_64__
+    map_prefetches = __builtin_cpu_is("intel");
+#endif
     for (int set = KERNEL_SET_COUNT - 1; set >= 0; set--) {
         bool wanted = !name || !*name || strcmp(name, kernel_set_name(set)) == 0;
         if (wanted && kernel_set_available(set)) {

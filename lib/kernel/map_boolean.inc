@@ -1,12 +1,14 @@
 /* map_boolean.inc: any function of two bits, by whole registers, and Booleans as masks. */
 
-/* All ones if an odd number of these rows of the truth table are. */
+/* All ones if an odd number of these rows of the truth table hold a 1. Bit k of 0x6996 is the
+ * parity of k. */
 LANES_INLINE uint64_t parity_of(const MapTerms *terms, unsigned rows)
 {
     return -(uint64_t)(0x6996 >> (terms->variant & rows) & 1);
 }
 
-/* A truth table is a polynomial over bits. */
+/* Any truth table is c ≠ (p∧a) ≠ (q∧b) ≠ r∧a∧b, for four constant bits, each of which is the
+ * parity of some of its rows. So one loop serves all sixteen functions. */
 OPERATION(bitwise)
 {
     return parity_of(terms, 0x1) ^ (a & parity_of(terms, 0x5)) ^
@@ -35,6 +37,7 @@ static size_t boolean_loop(MAP_PARAMETERS)
     return n;
 }
 
+/* Bits times items of `bytes`: each item, or zero. */
 LANES_INLINE size_t mask(size_t bytes, MAP_PARAMETERS)
 {
     const size_t step = SIMD_BYTES / bytes;
@@ -45,6 +48,10 @@ LANES_INLINE size_t mask(size_t bytes, MAP_PARAMETERS)
 
     for (size_t i = 0; i < n / 64; i++, words += !(repeated & A_REPEATED)) {
         uint64_t word = *words;
+        if (terms->prefetches) {
+            prefetch_ahead(y.next, 64 * bytes);
+            prefetch_ahead(out, 64 * bytes);
+        }
         for (size_t k = 0; k < 64; k += step, out += SIMD_BYTES)
             *(Lanes *)out = lanes_keep(word >> k, source_take(&y, SIMD_BYTES), bytes);
     }
@@ -53,7 +60,6 @@ LANES_INLINE size_t mask(size_t bytes, MAP_PARAMETERS)
         size_t size = n % 64 - k < step ? (n % 64 - k) * bytes : SIMD_BYTES;
         lanes_store_part(out, lanes_keep(*words >> k, source_take(&y, size), bytes), size);
     }
-    (void)terms;
     return n;
 }
 

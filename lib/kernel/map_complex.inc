@@ -2,16 +2,6 @@
 
 #define IMAGINARY_LANES lanes_repeat((const uint64_t[]){0, UINT64_MAX}, sizeof(Complex))
 
-/* Defines name_loop from an expression in the pairs of floats x and y. */
-#define COMPLEX_LOOP(name, expression)                     \
-    OPERATION(name)                                        \
-    {                                                      \
-        __attribute__((unused)) Reals x = (Reals)a;        \
-        Reals y = (Reals)b;                                \
-        return checked((expression) + 0.0, terms, faults); \
-    }                                                      \
-    MAP_LOOP(name, sizeof(Complex), sizeof(Complex))
-
 LANES_INLINE Reals conjugated(Reals b)
 {
     return (Reals)((Lanes)b ^ (IMAGINARY_LANES & (uint64_t)INT64_MIN));
@@ -22,31 +12,114 @@ LANES_INLINE Reals complex_product(Reals a, Reals b)
     return REALS_EVEN_TWICE(a) * b - conjugated(REALS_ODD_TWICE(a) * REALS_SWAP_PAIRS(b));
 }
 
-COMPLEX_LOOP(add_complex, x + y)
-COMPLEX_LOOP(subtract_complex, x - y)
-COMPLEX_LOOP(multiply_complex, complex_product(x, y))
-COMPLEX_LOOP(conjugate, conjugated(y))
+/* The square of each magnitude, in both its lanes. */
+LANES_INLINE Reals norms_of(Reals b)
+{
+    return b * b + REALS_SWAP_PAIRS(b * b);
+}
+
+/* The lanes for which is_moderate is false. */
+LANES_INLINE Lanes immoderate(Reals norm)
+{
+    return reals_reaching(norm, MODERATE_NORM) | (Lanes)(norm <= 1 / MODERATE_NORM);
+}
+
+ARITHMETIC_LOOP(add_complex, x + y, sizeof(Complex))
+ARITHMETIC_LOOP(subtract_complex, x - y, sizeof(Complex))
+ARITHMETIC_LOOP(multiply_complex, complex_product(x, y) + 0.0, sizeof(Complex))
+
+OPERATION(conjugate)
+{
+    return (Lanes)(conjugated((Reals)b) + 0.0);
+}
+MAP_LOOP(conjugate, sizeof(Complex), sizeof(Complex))
 
 OPERATION(divide_complex)
 {
     Reals x = (Reals)a;
     Reals y = (Reals)b;
-    Reals norm = y * y + REALS_SWAP_PAIRS(y * y);
+    Reals norm = norms_of(y);
     Longs real = REALS_ODD_TWICE(y) == 0;
     Reals dividend = (Reals)LANES_CHOOSE(real, x, complex_product(x, conjugated(y)));
-    *faults = reals_beyond(norm, MODERATE_NORM) |
-              REALS_WHERE(norm, <=, reals_repeat(1 / MODERATE_NORM), _CMP_LE_OQ);
-    return checked(dividend / (Reals)LANES_CHOOSE(real, REALS_EVEN_TWICE(y), norm) + 0.0, terms,
-                   faults);
-}
-MAP_LOOP(divide_complex, sizeof(Complex), sizeof(Complex))
+    Reals divisor = (Reals)LANES_CHOOSE(real, REALS_EVEN_TWICE(y), norm);
 
-LANES_INLINE bool magnitude_complex(__attribute__((unused)) Complex a, Complex b, double *z)
-{
-    *z = complex_magnitude(b);
-    return isfinite(*z);
+    *faults |= immoderate(norm);
+    if (terms->a_is_wide)
+        *faults |= reals_reaching(x, MAP_SAFE_INTEGER) & (Lanes)real;
+    return checked(dividend / divisor + 0.0, terms, faults);
 }
-ITEM_LOOP(magnitude_complex, double, Complex)
+LONG_LOOP(divide_complex, sizeof(Complex), sizeof(Complex))
+
+OPERATION(direction)
+{
+    Reals y = (Reals)b;
+    Reals norm = norms_of(y);
+    Lanes is_zero = (Lanes)((y == 0) & (REALS_SWAP_PAIRS(y) == 0));
+
+    *faults |= immoderate(norm) & ~is_zero;
+    return (Lanes)(y / REALS_ROOT(norm) + 0.0) & ~is_zero;
+}
+LONG_LOOP(direction, sizeof(Complex), sizeof(Complex))
+
+/* Nearly all batches are moderate throughout, and take their roots a register at a time. */
+static size_t magnitude_complex_loop(MAP_PARAMETERS)
+{
+    const size_t step = repeated & B_REPEATED ? 0 : 1;
+    const Complex *items = b;
+    double *results = z;
+
+    for (size_t done = 0, part; done < n; done += part, items += part * step) {
+        uint64_t unusual = !step;
+        part = n - done < BATCH ? n - done : BATCH;
+        double roots[BATCH];
+        for (size_t i = 0; step && i < part; i++) {
+            const double *parts = (const double *)&items[i];
+            double norm = parts[0] * parts[0] + parts[1] * parts[1];
+            unusual |= (norm <= 1 / MODERATE_NORM) | (norm >= MODERATE_NORM);
+            roots[i] = sqrt(norm);
+        }
+        for (size_t i = 0; !unusual && i < part; i++)
+            results[done + i] = roots[i];
+        for (size_t i = 0; unusual && i < part; i++) {
+            double magnitude = complex_magnitude(items[i * step]);
+            if (!isfinite(magnitude))
+                return done + i;
+            results[done + i] = magnitude;
+        }
+    }
+    (void)a;
+    (void)terms;
+    return n;
+}
+
+/* Stores whether each complex_order is the one wanted, or is not if the variant is 1. */
+LANES_INLINE size_t compare_complex(int wanted, MAP_PARAMETERS)
+{
+    const Complex *x = a;
+    const Complex *y = b;
+
+    for (size_t done = 0, part; done < n; done += part) {
+        uint64_t word = 0;
+        part = n - done < 64 ? n - done : 64;
+        for (size_t i = 0; i < part; i++) {
+            word |= (uint64_t)(complex_order(*x, *y, terms->ct) == wanted) << i;
+            x += !(repeated & A_REPEATED);
+            y += !(repeated & B_REPEATED);
+        }
+        bits_store(z, done, word ^ -(uint64_t)terms->variant, part);
+    }
+    return n;
+}
+
+static size_t equal_complex_loop(MAP_PARAMETERS)
+{
+    return compare_complex(0, MAP_ARGUMENTS);
+}
+
+static size_t less_complex_loop(MAP_PARAMETERS)
+{
+    return compare_complex(-1, MAP_ARGUMENTS);
+}
 
 static size_t part_loop(MAP_PARAMETERS)
 {

@@ -10,12 +10,14 @@ LANES_INLINE int bits_of_divisor(uint64_t divisor)
     return divisor > 1 ? 64 - __builtin_clzll(divisor - 1) : 0;
 }
 
-/* For dividends of `bits` besides their sign. Keeps the reciprocal in `low`, its scale in `high`.
- */
-LANES_INLINE MapTerms reciprocal_of(uint32_t divisor, int bits)
+/* The terms for dividends of `bits` besides their sign: a÷divisor is a×low shifted down by `high`
+ * bits. */
+LANES_INLINE MapTerms reciprocal_of(uint32_t divisor, int bits, const MapTerms *terms)
 {
     int scale = bits + bits_of_divisor(divisor);
-    return (MapTerms){.low = (((uint64_t)1 << scale) - 1) / divisor + 1, .high = scale};
+    return (MapTerms){.low = (((uint64_t)1 << scale) - 1) / divisor + 1,
+                      .high = scale,
+                      .prefetches = terms->prefetches};
 }
 
 OPERATION(scaled_quotient)
@@ -31,9 +33,9 @@ OPERATION(scaled_quotient)
 
 static size_t shares_32_loop(MAP_PARAMETERS)
 {
-    MapTerms reciprocal = reciprocal_of(*(const int32_t *)b, 31);
+    MapTerms reciprocal = reciprocal_of(*(const int32_t *)b, 31, terms);
     terms = &reciprocal;
-    return map(scaled_quotient, 4, 4, MAP_ARGUMENTS);
+    return map(scaled_quotient, scaled_quotient, 4, 4, MAP_ARGUMENTS);
 }
 
 OPERATION(leftover_32)
@@ -43,25 +45,39 @@ OPERATION(leftover_32)
 
 static size_t leftover_32_loop(MAP_PARAMETERS)
 {
-    MapTerms reciprocal = reciprocal_of(*(const int32_t *)a, 31);
+    MapTerms reciprocal = reciprocal_of(*(const int32_t *)a, 31, terms);
     terms = &reciprocal;
-    return map(leftover_32, 4, 4, MAP_ARGUMENTS);
+    return map(leftover_32, leftover_32, 4, 4, MAP_ARGUMENTS);
 }
 
+typedef SIMD_VECTOR(uint16_t) Shorts;
+
 /* The divisor is at least 2. */
+OPERATION(short_quotient)
+{
+    Lanes sign = (Lanes)((SIMD_VECTOR(int16_t))a >> 15);
+    Shorts high = (Shorts)lanes_multiply_high(a ^ sign, lanes_repeat(&terms->low, 2));
+    (void)b;
+    return (Lanes)(high >> (int)(terms->high - 16)) ^ sign;
+}
+
+static size_t shares_16_loop(MAP_PARAMETERS)
+{
+    MapTerms reciprocal = reciprocal_of(*(const int16_t *)b, 15, terms);
+    terms = &reciprocal;
+    return map(short_quotient, short_quotient, 2, 2, MAP_ARGUMENTS);
+}
+
 OPERATION(leftover_16)
 {
-    typedef SIMD_VECTOR(uint16_t) Shorts;
-    Lanes sign = (Lanes)((SIMD_VECTOR(int16_t))b >> 15);
-    Shorts high = (Shorts)lanes_multiply_high(b ^ sign, lanes_repeat(&terms->low, 2));
-    return (Lanes)((Shorts)b - (Shorts)a * (high >> (int)(terms->high - 16) ^ (Shorts)sign));
+    return (Lanes)((Shorts)b - (Shorts)a * (Shorts)short_quotient(b, a, terms, faults));
 }
 
 static size_t leftover_16_loop(MAP_PARAMETERS)
 {
-    MapTerms reciprocal = reciprocal_of(*(const int16_t *)a, 15);
+    MapTerms reciprocal = reciprocal_of(*(const int16_t *)a, 15, terms);
     terms = &reciprocal;
-    return map(leftover_16, 2, 2, MAP_ARGUMENTS);
+    return map(leftover_16, leftover_16, 2, 2, MAP_ARGUMENTS);
 }
 
 /* Exact for whole numbers below 2*51. */
@@ -74,16 +90,12 @@ OPERATION(residue_32)
 {
     return reals_to_integers(whole_residue((Reals)a, (Reals)b), 4);
 }
-MAP_LOOP(residue_32, 4, 8)
+LONG_LOOP(residue_32, 4, 8)
 
-/* Adding 1.5×2*52 to a small whole float leaves the integer in its low bits. */
 OPERATION(small_residue)
 {
-    const Reals bias = reals_repeat(0x1.8p52);
-    const uint64_t bound = (uint64_t)1 << 50;
-    Reals rest = whole_residue((Reals)(a + (Lanes)bias) - bias, (Reals)(b + (Lanes)bias) - bias);
-    *faults = lanes_signs(-(((a + bound) | (b + bound)) >> 51), 8);
-    return (Lanes)(rest + bias) - (Lanes)bias;
+    *faults |= integers_not_small(a) | integers_not_small(b);
+    return small_of_reals(whole_residue(reals_of_small(a), reals_of_small(b)));
 }
 
 LANES_INLINE bool long_residue(int64_t a, int64_t b, int64_t *z)
@@ -93,6 +105,7 @@ LANES_INLINE bool long_residue(int64_t a, int64_t b, int64_t *z)
 }
 ITEM_LOOP(long_residue, int64_t, int64_t)
 
+/* A repeated divisor gets a reciprocal of 64 bits, if there are items enough to pay for it. */
 static size_t large_residue_loop(MAP_PARAMETERS)
 {
     if (repeated != A_REPEATED || *(const int64_t *)a <= 1 || n < 8)
@@ -112,9 +125,6 @@ static size_t large_residue_loop(MAP_PARAMETERS)
 
 static size_t residue_64_loop(MAP_PARAMETERS)
 {
-    size_t done = map(small_residue, 8, 8, MAP_ARGUMENTS);
-    return done + large_residue_loop((int64_t *)z + done,
-                                     (const int64_t *)a + (repeated & A_REPEATED ? 0 : done),
-                                     (const int64_t *)b + (repeated & B_REPEATED ? 0 : done),
-                                     n - done, repeated, terms);
+    size_t done = map(NULL, small_residue, 8, 8, MAP_ARGUMENTS);
+    return done + large_residue_loop(MAP_ARGUMENTS_AFTER(done, 8));
 }

@@ -4,9 +4,6 @@
 #define SIGNED(lanes) ((SIMD_VECTOR(INT))(lanes))
 #define UNSIGNED(lanes) ((SIMD_VECTOR(UINT))(lanes)) /* Wrapping is defined for these. */
 #define BYTES (BITS / 8)
-#define WHERE(a, relation, b, sign, predicate) \
-    LANES_WHERE(a, relation, b, PASTE(ep, sign, BITS), _MM_CMPINT_##predicate)
-
 #define TRUTHS(a, relation, b, sign, predicate) \
     LANES_TRUTHS(a, relation, b, PASTE(ep, sign, BITS), _MM_CMPINT_##predicate)
 
@@ -14,7 +11,7 @@
 OPERATION(TYPED(add))
 {
     Lanes z = (Lanes)(UNSIGNED(a) + UNSIGNED(b));
-    *faults = lanes_signs((z ^ a) & (z ^ b), BYTES);
+    *faults |= (z ^ a) & (z ^ b);
     return z;
 }
 MAP_LOOP(TYPED(add), BYTES, BYTES)
@@ -22,12 +19,22 @@ MAP_LOOP(TYPED(add), BYTES, BYTES)
 OPERATION(TYPED(subtract))
 {
     Lanes z = (Lanes)(UNSIGNED(a) - UNSIGNED(b));
-    *faults = lanes_signs((a ^ b) & (a ^ z), BYTES);
+    *faults |= (a ^ b) & (a ^ z);
     return z;
 }
 MAP_LOOP(TYPED(subtract), BYTES, BYTES)
 
-#if BITS <= 16
+#if BITS == 16 && defined(INTRINSIC)
+/* The high half of a product that fits repeats the sign of the low half. */
+OPERATION(multiply_16)
+{
+    Lanes low = (Lanes)(UNSIGNED(a) * UNSIGNED(b));
+    Lanes high = (Lanes)INTRINSIC(mulhi_epi16)((Register)a, (Register)b);
+    *faults |= (Lanes)(SIGNED(high) != SIGNED(low) >> 15);
+    return low;
+}
+MAP_LOOP(multiply_16, 2, 2)
+#elif BITS <= 16
 /* Even and odd lanes are multiplied apart, at twice the width. The high half of a product that
  * fits repeats the sign of the low half. */
 OPERATION(TYPED(multiply))
@@ -43,17 +50,19 @@ OPERATION(TYPED(multiply))
     Pairs odd = (Pairs)(((Wide)a >> BITS) * ((Wide)b >> BITS));
     Pairs low = (even & (UINT)-1) | odd << BITS;
     Pairs high = even >> BITS | odd >> BITS << BITS;
-    *faults = WHERE(SIGNED(high), !=, SIGNED(low) < 0, i, NE);
+    *faults |= (Lanes)(SIGNED(high) != (SIGNED(low) < 0));
     return (Lanes)low;
 }
 MAP_LOOP(TYPED(multiply), BYTES, BYTES)
 #elif BITS == 32
-/* The product in floating point shows which lanes may have wrapped. */
+/* The product in floating point shows which lanes may have wrapped: those from just below 2*31,
+ * found as in reals_reaching. */
 OPERATION(multiply_32)
 {
     Singles size =
         __builtin_convertvector(SIGNED(a), Singles) * __builtin_convertvector(SIGNED(b), Singles);
-    *faults = WHERE(SIGNED(size) & INT32_MAX, >, SIGNED((Singles){0} + 0x1.fffffp30F), i, NLE);
+    Lanes gap = (Lanes)(((UINT)1 << 31) - UNSIGNED((Singles){0} + 0x1.fffffp30F));
+    *faults |= (Lanes)((UNSIGNED(size) + UNSIGNED(gap)) ^ UNSIGNED(size));
     return (Lanes)(UNSIGNED(a) * UNSIGNED(b));
 }
 MAP_LOOP(multiply_32, 4, 4)
@@ -62,7 +71,7 @@ OPERATION(multiply_64)
 {
     Reals size =
         __builtin_convertvector(SIGNED(a), Reals) * __builtin_convertvector(SIGNED(b), Reals);
-    *faults = reals_beyond(size, 0x1.ffffffffffffp62);
+    *faults |= reals_reaching(size, 0x1.ffffffffffffp62);
     return a * b;
 }
 MAP_LOOP(multiply_64, 8, 8)
@@ -90,17 +99,27 @@ SAFE_LOOP(bitwise, bitwise(a, b, terms, faults))
 OPERATION(TYPED(magnitude))
 {
     Lanes z = LANES_CHOOSE(SIGNED(b) < 0, -UNSIGNED(b), b);
-    *faults = lanes_signs(z, BYTES);
+    *faults |= z; /* The least integer is its own negation. */
     return z;
 }
 MAP_LOOP(TYPED(magnitude), BYTES, BYTES)
 
 OPERATION(TYPED(logic))
 {
-    *faults = WHERE(UNSIGNED(a | b), >, UNSIGNED((Lanes){0}) + 1, u, NLE);
+    *faults |= (Lanes)(UNSIGNED(a | b) > 1);
     return (Lanes)(UNSIGNED(bitwise(a, b, terms, faults)) & 1);
 }
 MAP_LOOP(TYPED(logic), BYTES, BYTES)
+
+/* ∧ and ∨ mostly meet zeros and ones, so they start as logic. */
+DIVISOR_LOOP(TYPED(euclid), INT, BITS == 64 ? 0x1p50 : (double)((UINT)1 << (BITS - 1)))
+static size_t PASTE(TYPED(divisor), _, loop)(MAP_PARAMETERS)
+{
+    size_t done = PASTE(TYPED(logic), _, loop)(MAP_ARGUMENTS);
+    if (done == n)
+        return n;
+    return done + PASTE(TYPED(euclid), _, loop)(MAP_ARGUMENTS_AFTER(done, BYTES));
+}
 
 #define RELATION_LOOP(name, lanes) \
     RELATION(TYPED(name))          \
@@ -125,26 +144,27 @@ RELATION(TYPED(outside))
 COMPARE_LOOP(TYPED(outside), BYTES)
 
 /* Defines name_loop from an expression that gives whole floats. */
-#define ROUNDING_LOOP(name, whole)                     \
+#define ROUNDING_LOOP(LOOP, name, whole)               \
     OPERATION(TYPED(name))                             \
     {                                                  \
         return checked_integers(whole, BYTES, faults); \
     }                                                  \
-    MAP_LOOP(TYPED(name), BYTES, 8)
+    LOOP(TYPED(name), BYTES, 8)
 
-ROUNDING_LOOP(floor, tolerant_floor((Reals)b, terms->ct))
-ROUNDING_LOOP(ceiling, -tolerant_floor(-(Reals)b, terms->ct))
+ROUNDING_LOOP(MAP_LOOP, floor, tolerant_floor((Reals)b, terms->ct))
+ROUNDING_LOOP(MAP_LOOP, ceiling, -tolerant_floor(-(Reals)b, terms->ct))
 
 #if BITS >= 32
-ROUNDING_LOOP(floor_quotient, tolerant_floor((Reals)ratio(a, b, terms, faults), terms->ct))
+ROUNDING_LOOP(LONG_LOOP, floor_quotient,
+              tolerant_floor(integer_quotient((Reals)a, (Reals)b, terms, faults), terms->ct))
 
 OPERATION(TYPED(exact_ratio))
 {
-    Reals quotient = (Reals)ratio(a, b, terms, faults);
-    *faults |= reals_whole(quotient) ^ ((1 << REAL_LANES) - 1);
+    Reals quotient = integer_quotient((Reals)a, (Reals)b, terms, faults);
+    *faults |= ~reals_whole(quotient);
     return checked_integers(quotient, BYTES, faults);
 }
-MAP_LOOP(TYPED(exact_ratio), BYTES, 8)
+LONG_LOOP(TYPED(exact_ratio), BYTES, 8)
 #endif
 
 #undef BITS

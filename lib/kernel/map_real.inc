@@ -1,50 +1,61 @@
 /* map_real.inc: arithmetic, rounding and tolerant comparison of floats. */
 
-LANES_INLINE Lanes checked(Reals z, const MapTerms *terms, LaneMask *faults)
-{
-    *faults |= reals_beyond(z, terms->limit);
-    return (Lanes)z;
-}
-
-/* Defines name_loop from an expression in the floats x and y. */
-#define REAL_LOOP(name, expression)                 \
-    OPERATION(name)                                 \
-    {                                               \
-        __attribute__((unused)) Reals x = (Reals)a; \
-        Reals y = (Reals)b;                         \
-        return checked(expression, terms, faults);  \
-    }                                               \
-    MAP_LOOP(name, 8, 8)
+/* Defines name_loop from an expression in x and y that takes integers to integers. Most results are
+ * small, so the quick form looks only at their size. */
+#define ARITHMETIC_LOOP(name, expression, bytes)               \
+    OPERATION(name##_if_small)                                 \
+    {                                                          \
+        Reals x = (Reals)a, y = (Reals)b, z = expression;      \
+        *faults |= reals_reaching(z, MAP_SAFE_INTEGER);        \
+        return (Lanes)z;                                       \
+    }                                                          \
+    OPERATION(name)                                            \
+    {                                                          \
+        Reals x = (Reals)a, y = (Reals)b;                      \
+        return checked_whole(expression, x, y, terms, faults); \
+    }                                                          \
+    SCREENED_LOOP(name, name##_if_small, bytes, bytes)
 
 /* Adding zero turns a negative zero into a plain one. */
-REAL_LOOP(add_real, x + y)
-REAL_LOOP(subtract_real, x - y)
-REAL_LOOP(multiply_real, (x * y) + 0.0)
-REAL_LOOP(maximum_real, REALS_MAXIMUM(x, y))
-REAL_LOOP(minimum_real, REALS_MINIMUM(x, y))
-REAL_LOOP(magnitude_real, reals_magnitude(y))
-REAL_LOOP(root, REALS_ROOT(y))
+ARITHMETIC_LOOP(add_real, x + y, 8)
+ARITHMETIC_LOOP(subtract_real, x - y, 8)
+ARITHMETIC_LOOP(multiply_real, (x * y) + 0.0, 8)
+REAL_LOOP(MAP_LOOP, maximum_real, REALS_MAXIMUM(x, y))
+REAL_LOOP(MAP_LOOP, minimum_real, REALS_MINIMUM(x, y))
+REAL_LOOP(MAP_LOOP, magnitude_real, reals_magnitude(y))
 
-LANES_INLINE Reals quotient_of(Reals a, Reals b)
+/* 0÷0 is 1, unless the variant says that dividing by zero gives 0. */
+LANES_INLINE Reals quotient_of(Reals a, Reals b, const MapTerms *terms)
 {
-    return (Reals)LANES_CHOOSE(a == b, reals_repeat(1), a / b + 0.0);
+    const uint64_t usual = terms->variant ? 0 : UINT64_MAX;
+    Longs special = b == (Reals)((Lanes)a & usual);
+    return (Reals)LANES_CHOOSE(special, (Lanes)reals_repeat(1) & usual, a / b + 0.0);
 }
-REAL_LOOP(divide_real, quotient_of(x, y))
+REAL_LOOP(LONG_LOOP, divide_real, quotient_of(x, y, terms))
 
-LANES_INLINE LaneMask reals_whole(Reals b)
+/* A dividend from 2*53 up was rounded on its way here, so if its quotient is anywhere near whole,
+ * only the definition can tell whether it is exact. */
+LANES_INLINE Reals integer_quotient(Reals a, Reals b, const MapTerms *terms, Lanes *faults)
 {
-    return REALS_WHERE(b, ==, REALS_FLOOR(b), _CMP_EQ_OQ);
+    Reals z = quotient_of(a, b, terms);
+    Lanes rounded = reals_reaching(a, 0x1p53);
+
+    if (__builtin_expect(lanes_signs(rounded, 8) != 0, 0)) {
+        Reals distance = reals_magnitude(z - REALS_FLOOR(z + 0.5));
+        *faults |= rounded & (Lanes)(distance <= reals_magnitude(z) * 0x1p-50);
+    }
+    return z;
 }
 
-/* Whether a quotient is exact can be told only if the dividend is. */
 OPERATION(ratio)
 {
-    Reals z = quotient_of((Reals)a, (Reals)b);
-    *faults = reals_beyond((Reals)a, 0x1p53) | (reals_beyond(z, terms->limit) & reals_whole(z));
+    Reals z = integer_quotient((Reals)a, (Reals)b, terms, faults);
+    *faults |= reals_reaching(z, MAP_SAFE_INTEGER) & reals_whole(z); /* Infinity too. */
     return (Lanes)z;
 }
-MAP_LOOP(ratio, 8, 8)
+LONG_LOOP(ratio, 8, 8)
 
+/* Tolerance and rounding must not touch integers, so those that they might are faults. */
 OPERATION(residue_real)
 {
     Reals x = (Reals)a;
@@ -53,11 +64,17 @@ OPERATION(residue_real)
     Reals whole = REALS_FLOOR(quotient);
     Reals rest = y - x * whole;
     Reals gap = REALS_MINIMUM(quotient - whole, whole + 1 - quotient);
-    Longs kept = (gap >= terms->ct) & (quotient != whole) &
-                 (reals_magnitude(rest) < reals_magnitude(x)) & ((rest < 0) == (x < 0));
-    return checked((Reals)LANES_CHOOSE(x == 0, y, (Lanes)kept & (Lanes)rest), terms, faults);
+    Longs leaves_some = ((gap >= terms->ct) & (quotient != whole)) | (quotient == 0);
+    Longs kept =
+        leaves_some & (reals_magnitude(rest) < reals_magnitude(x)) & ((rest < 0) == (x < 0));
+    Lanes doubtful = (Lanes)(~kept & (rest != 0) & (x != 0)) |
+                     reals_reaching(reals_larger_magnitude(x, y), MAP_SAFE_INTEGER);
+
+    if (__builtin_expect(lanes_signs(doubtful, 8) != 0, 0))
+        *faults |= doubtful & stand_for_integers(x, y, terms);
+    return LANES_CHOOSE(x == 0, y, (Lanes)kept & (Lanes)rest);
 }
-MAP_LOOP(residue_real, 8, 8)
+LONG_LOOP(residue_real, 8, 8)
 
 OPERATION(sign_real)
 {
@@ -66,6 +83,7 @@ OPERATION(sign_real)
 }
 MAP_LOOP(sign_real, 1, 8)
 
+/* Here ⎕CT is a distance, not a ratio. With none, the least float stands in for it. */
 LANES_INLINE Reals tolerant_floor(Reals b, double ct)
 {
     Reals above = REALS_CEILING(b);
@@ -73,10 +91,34 @@ LANES_INLINE Reals tolerant_floor(Reals b, double ct)
     return above - (Reals)(too_far & (Longs)reals_repeat(1));
 }
 
-LANES_INLINE Lanes checked_integers(Reals whole, size_t bytes, LaneMask *faults)
+/* Whole floats as integers of `bytes`; those that do not fit are faults. */
+LANES_INLINE Lanes checked_integers(Reals whole, size_t bytes, Lanes *faults)
 {
-    *faults |= reals_beyond(whole, (double)((uint64_t)1 << (8 * bytes - 1)));
+    *faults |= reals_reaching(whole, (double)((uint64_t)1 << (8 * bytes - 1)));
     return reals_to_integers(whole, bytes);
+}
+
+OPERATION(whole)
+{
+    Reals y = (Reals)b;
+    Lanes is_integer = (Lanes)(reals_magnitude(y) < MAP_SAFE_INTEGER) & reals_whole(y);
+    return LANES_CHOOSE(is_integer, small_of_reals(y), (Lanes){0} + (uint64_t)MAP_NOT_WHOLE);
+}
+MAP_LOOP(whole, 8, 8)
+
+static bool has_whole(const double *b, size_t n, double least)
+{
+    Source source = {(const char *)b, SIMD_BYTES};
+    Lanes found = {0};
+
+    for (size_t i = 0; i < n; i += REAL_LANES) {
+        Reals y = (Reals)source_take(&source, (n - i) * sizeof *b);
+        Lanes here = reals_reaching(y, least) & ~reals_reaching(y, 0x1.000001p63) & reals_whole(y);
+        if (n - i < REAL_LANES) /* The lanes past the end hold zeros, which are whole. */
+            return lanes_signs(found, 8) || lanes_signs(here, 8) & low_bits(n - i);
+        found |= here;
+    }
+    return lanes_signs(found, 8) != 0;
 }
 
 /* The least difference that tells a from b, given the larger of their magnitudes. */

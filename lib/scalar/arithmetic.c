@@ -1,12 +1,20 @@
 /* arithmetic.c: the definitions of + - × ÷ ⌈ ⌊ and |. */
 #include "scalar/definition.h"
 
+/* Whether a sum or product that floats gave as `real` has to be done again in integers. */
+static inline bool is_large_integer(double real, const Cell *a, const Cell *b)
+{
+    return UNLIKELY(!is_below_safe_integer(real)) && both_whole(a, b);
+}
+
 Cell scalar_add(Engine *engine, const Cell *a, const Cell *b)
 {
-    if (both_integers(a, b))
-        return wide_result((__int128)cell_integer_of(a) + cell_integer_of(b));
-    if (both_real(a, b))
-        return real_result(engine, cell_real_of(a) + cell_real_of(b));
+    if (both_real(a, b)) {
+        double real = cell_real_of(a) + cell_real_of(b);
+        if (both_integers(a, b) || is_large_integer(real, a, b))
+            return wide_result((__int128)whole_of(a) + whole_of(b));
+        return real_result(engine, real);
+    }
     if (!both_numbers(a, b))
         return fail_character(engine);
     return complex_result(engine, cell_complex_of(a) + cell_complex_of(b));
@@ -14,10 +22,12 @@ Cell scalar_add(Engine *engine, const Cell *a, const Cell *b)
 
 Cell scalar_subtract(Engine *engine, const Cell *a, const Cell *b)
 {
-    if (both_integers(a, b))
-        return wide_result((__int128)cell_integer_of(a) - cell_integer_of(b));
-    if (both_real(a, b))
-        return real_result(engine, cell_real_of(a) - cell_real_of(b));
+    if (both_real(a, b)) {
+        double real = cell_real_of(a) - cell_real_of(b);
+        if (both_integers(a, b) || is_large_integer(real, a, b))
+            return wide_result((__int128)whole_of(a) - whole_of(b));
+        return real_result(engine, real);
+    }
     if (!both_numbers(a, b))
         return fail_character(engine);
     return complex_result(engine, cell_complex_of(a) - cell_complex_of(b));
@@ -25,15 +35,18 @@ Cell scalar_subtract(Engine *engine, const Cell *a, const Cell *b)
 
 Cell scalar_multiply(Engine *engine, const Cell *a, const Cell *b)
 {
-    if (both_integers(a, b))
-        return wide_result((__int128)cell_integer_of(a) * cell_integer_of(b));
-    if (both_real(a, b))
-        return real_result(engine, cell_real_of(a) * cell_real_of(b));
+    if (both_real(a, b)) {
+        double real = cell_real_of(a) * cell_real_of(b);
+        if (both_integers(a, b) || is_large_integer(real, a, b))
+            return wide_result((__int128)whole_of(a) * whole_of(b));
+        return real_result(engine, real);
+    }
     if (!both_numbers(a, b))
         return fail_character(engine);
     return complex_result(engine, cell_complex_of(a) * cell_complex_of(b));
 }
 
+/* The schoolbook formula where it is safe, since kernels use it; else C's slower division. */
 static Complex complex_quotient(Complex a, Complex b)
 {
     if (cimag(b) == 0)
@@ -42,17 +55,35 @@ static Complex complex_quotient(Complex a, Complex b)
     return is_moderate(complex_norm(b)) && isfinite(creal(z)) && isfinite(cimag(z)) ? z : a / b;
 }
 
+static Cell divide_by_zero(Engine *engine, const Cell *a)
+{
+    if (engine->div)
+        return cell_integer(0);
+    if (cell_complex_of(a) == 0)
+        return cell_integer(1);
+    return fail(engine, DOMAIN_ERROR, "division by zero");
+}
+
+/* An integer if it is exact. Floats tell that quickly, if they hold the dividend. */
+static Cell divide_integers(int64_t a, int64_t b)
+{
+    double real = (double)a / (double)b + 0.0;
+
+    if (integer_magnitude(a) < (uint64_t)1 << 53)
+        return real == (double)(int64_t)real ? cell_integer((int64_t)real) : cell_float(real);
+    if (b == -1)
+        return wide_result(-(__int128)a);
+    return a % b == 0 ? cell_integer(a / b) : cell_float(real);
+}
+
 Cell scalar_divide(Engine *engine, const Cell *a, const Cell *b)
 {
     if (!both_numbers(a, b))
         return fail_character(engine);
     if (cell_is_real(b) && cell_real_of(b) == 0)
-        return cell_complex_of(a) == 0 ? cell_integer(1)
-                                       : fail(engine, DOMAIN_ERROR, "division by zero");
-    if (both_integers(a, b) && cell_integer_of(b) == -1)
-        return scalar_negate(engine, a);
-    if (both_integers(a, b) && cell_integer_of(a) % cell_integer_of(b) == 0)
-        return cell_integer(cell_integer_of(a) / cell_integer_of(b));
+        return divide_by_zero(engine, a);
+    if (cell_is_integer(a) && is_whole(b))
+        return divide_integers(cell_integer_of(a), whole_of(b));
     if (both_real(a, b))
         return real_result(engine, cell_real_of(a) / cell_real_of(b));
     return complex_result(engine, complex_quotient(cell_complex_of(a), cell_complex_of(b)));
@@ -84,6 +115,8 @@ Cell scalar_direction(Engine *engine, const Cell *b)
     if (!cell_is_complex(b))
         return fail_character(engine);
     Complex number = cell_complex_of(b);
+    if (is_moderate(complex_norm(number)))
+        return complex_result(engine, number / sqrt(complex_norm(number)));
     number /= fmax(fabs(creal(number)), fabs(cimag(number)));
     return complex_result(engine, number / cabs(number));
 }
@@ -175,12 +208,16 @@ Cell scalar_floor_quotient(Engine *engine, const Cell *a, const Cell *b)
     return scalar_floor(engine, &quotient);
 }
 
+/* Zero if b÷a is within ⎕CT of a whole number, or if rounding leaves a rest that is out of range.
+ */
 double real_residue(double a, double b, double ct)
 {
     if (a == 0)
         return b;
     double quotient = b / a;
     double whole = floor(quotient);
+    if (quotient == 0) /* It has underflowed, unless b is zero. */
+        return (b < 0) == (a < 0) ? b : 0;
     if (!isfinite(quotient) || quotient == whole || fabs(quotient - rint(quotient)) < ct)
         return 0;
     double rest = b - a * whole;
@@ -199,8 +236,8 @@ static Complex complex_residue(Complex a, Complex b, double ct)
 
 Cell scalar_residue(Engine *engine, const Cell *a, const Cell *b)
 {
-    if (both_integers(a, b))
-        return cell_integer(integer_residue(cell_integer_of(a), cell_integer_of(b)));
+    if (both_whole(a, b))
+        return cell_integer(integer_residue(whole_of(a), whole_of(b)));
     if (!both_numbers(a, b))
         return fail_character(engine);
     if (cell_complex_of(a) == 0)

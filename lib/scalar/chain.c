@@ -2,9 +2,9 @@
 #include "scalar/pipeline.h"
 
 enum {
-    BLOCK_BYTES = 4096, /* Several blocks fit the first-level cache. */
-    LONG_BLOCK = 1 << 20,
-    PROBE = 64,
+    BLOCK_BYTES = 4096,   /* Several blocks fit the first-level cache. */
+    LONG_BLOCK = 1 << 15, /* Items at a time, where no buffer is needed. */
+    PROBE = 64,           /* Items that are tried before a pass. */
 };
 
 static Term *add_leaf(Pipeline *pipeline, Cell value)
@@ -136,41 +136,54 @@ static ALWAYS_INLINE Items argument_items(const Term *term, size_t at)
     return items_of(&term->items, term->function ? 0 : at);
 }
 
-/* The last term stores in z from `z_at`, or in its own buffer if z is NULL. A series does not say
- * which of its steps overflowed, so the block is then done again by hooks alone. */
-static bool run_nodes(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_t n, bool in_series)
+/* The term's hook has stopped short. The next pass, if there can be one, is in a wider type. */
+static void widen_term(Pipeline *pipeline, Term *term)
+{
+    pipeline->viable = hook_widen(&term->hook) && term->hook.result > term->items.type;
+    term->items.type = term->hook.result;
+}
+
+static bool run_series(const Pipeline *pipeline, const Term *first, char *out, size_t at, size_t n)
+{
+    const Term *last = first->series_end;
+
+    if (pipeline->sums && last == &pipeline->terms[pipeline->count - 1])
+        return map_kernels()->series_sum(pipeline->sums, first->series, at, n);
+    return map_kernels()->series[last->items.type](out, first->series, at, n);
+}
+
+/* Works out n items from `at`. The last term stores them in z from `z_at`, or in its own buffer if
+ * z is NULL. */
+static bool run_block(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_t n)
 {
     Term *last = &pipeline->terms[pipeline->count - 1];
+    bool fits_series = pipeline->uses_series && n % SERIES_GRAIN == 0 && at % 8 == 0;
 
     for (Term *term = pipeline->terms; term <= last; term++) {
         if (!term->function)
             continue;
-        const SeriesStep *series = in_series ? term->series : NULL;
-        term = series ? term->series_end : term;
-        RavelType type = term->items.type;
+        const Term *first = term;
+        bool in_series = fits_series && term->series;
+        if (in_series)
+            term = term->series_end;
         char *out = term == last && z ? z : (char *)term->items.ravel;
         size_t out_at = out == z ? z_at : 0;
 
-        if (series && term == last && pipeline->sums) {
-            if (!map_kernels()->series_sum(pipeline->sums, series, at, n))
-                return false;
-        } else if (series) {
-            if (!map_kernels()->series[type](out + out_at * type_bytes(type), series, at, n))
-                return !pipeline->sums && run_nodes(pipeline, z, z_at, at, n, false);
-        } else if (hook_apply(&term->hook, out, out_at,
-                              argument_items(term->a ? term->a : term->b, at),
-                              argument_items(term->b, at), n) < n) {
-            pipeline->viable = hook_widen(&term->hook) && term->hook.result > type;
-            term->items.type = term->hook.result;
+        if (!in_series) {
+            Items a = argument_items(term->a ? term->a : term->b, at);
+            if (hook_apply(&term->hook, out, out_at, a, argument_items(term->b, at), n) == n)
+                continue;
+            widen_term(pipeline, term);
             return false;
+        }
+        if (!run_series(pipeline, first, out + out_at * type_bytes(term->items.type), at, n)) {
+            /* A series does not say which step was at fault, so the hooks alone do the block again.
+             */
+            pipeline->uses_series = false;
+            return !pipeline->sums && run_block(pipeline, z, z_at, at, n);
         }
     }
     return !pipeline->engine->interrupted;
-}
-
-static bool run_block(Pipeline *pipeline, void *z, size_t z_at, size_t at, size_t n)
-{
-    return run_nodes(pipeline, z, z_at, at, n, n % SERIES_GRAIN == 0 && at % 8 == 0);
 }
 
 /* Items that grow along the array would overflow late, so the last few are tried first. */
@@ -180,6 +193,7 @@ bool pipeline_begin_pass(Pipeline *pipeline)
 
     while (pipeline->viable) {
         pipeline->viable = false;
+        pipeline->uses_series = true;
         if (plan(pipeline) && run_block(pipeline, NULL, 0, pipeline->result.count - n, n))
             return true;
     }
@@ -200,17 +214,21 @@ size_t pipeline_sum(Pipeline *pipeline, double *sums, size_t at, size_t n)
 
     while (first < last && !first->function)
         first++;
-    if (last->items.type != RPT_FLOAT64 || !pipeline->ends_in_series || at % 8)
+    if (last->items.type != RPT_FLOAT64 || !pipeline->uses_series || !pipeline->ends_in_series ||
+        at % 8)
         return 0;
     /* A series that reads only leaves needs no buffer, and so no small blocks. */
     size_t block = first->series && first->series_end == last ? LONG_BLOCK : pipeline->block;
     pipeline->sums = sums;
-    for (size_t part; (part = min_size(n - done, block) / SERIES_GRAIN * SERIES_GRAIN);
-         done += part)
+    while (n - done >= SERIES_GRAIN) {
+        size_t part = min_size(n - done, block) / SERIES_GRAIN * SERIES_GRAIN;
         if (!run_block(pipeline, NULL, 0, at + done, part)) {
-            done = SIZE_MAX;
+            /* If it was only a series that gave up, the pass goes on without. */
+            done = pipeline->uses_series ? SIZE_MAX : done;
             break;
         }
+        done += part;
+    }
     pipeline->sums = NULL;
     return done;
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "kernel/map.h"
+#include "scalar/whole.h"
 #include "value/argument.h"
 
 typedef Cell MonadicDefinition(Engine *engine, const Cell *b);

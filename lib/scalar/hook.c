@@ -1,91 +1,47 @@
 /* hook.c: chooses the kernel for a function and its argument types.
  *
- * Few kernels serve many functions: -B is 0-B, A>B is B<A, A≥B is ~A<B, A*2 is A×A, and 8|B masks
- * bits. A hook climbs its kernel's row of the table, from narrow types to wide. */
-#include "scalar/hook.h"
+ * Few kernels serve many functions: -B is 0-B, A*2 is A×A, and 8|B masks bits. */
+#include "scalar/hook_choice.h"
+#include "scalar/whole.h"
 
-#include "kernel/tolerance.h"
-
-/* From this many items it pays to narrow results and to prepare constants. */
-enum { LONG_RUN = 256 };
-
-/* Takes the first map there is from this one, which is at `level` in its row. */
-static ALWAYS_INLINE bool climb(Hook *hook, const Map *map, unsigned level, unsigned top)
-{
-    for (; level <= top; level++, map++) {
-        if (map->loop) {
-            hook->map = map;
-            hook->level = level;
-            hook->top = top;
-            hook->result = map->z < hook->enough ? map->z : hook->enough;
-            return true;
-        }
-    }
-    return false;
-}
+enum {
+    LONG_RUN = 256, /* From this many items it pays to narrow results and prepare constants. */
+    UNCACHED_BYTES =
+        1 << 19,          /* Arguments and results of this size outgrow the second-level cache. */
+    MULTIPLIED_POWER = 8, /* The greatest exponent for which multiplying is accurate enough. */
+};
 
 bool hook_widen(Hook *hook)
 {
     return climb(hook, hook->map + 1, hook->level + 1, hook->top);
 }
 
-static ALWAYS_INLINE RavelType input_type(const Hook *hook)
+/* Works in floats at least. Complex kernels are approximate, so short runs stop before them. */
+static bool use_elementary(Hook *hook, ElementaryOperation operation, RavelType top)
 {
-    return type_wider(hook->left.type, hook->right.type);
+    RavelType level = type_wider(input_type(hook), RPT_FLOAT64);
+    top = hook->terms.approximate ? type_wider(level, top) : RPT_FLOAT64;
+    return climb(hook, &elementary_kernels()->maps[operation][level], level, top);
 }
 
-static ALWAYS_INLINE bool use_between(Hook *hook, MapOperation operation, RavelType level,
-                                      RavelType top)
+/* Whether this is one whole number, however it is stored. */
+static bool is_whole_constant(const View *b, int64_t *value)
 {
-    return climb(hook, &map_kernels()->maps[operation][level], level, top);
-}
-
-/* Works in the wider type of the inputs. Integers stay integers. */
-static ALWAYS_INLINE bool use(Hook *hook, MapOperation operation)
-{
-    RavelType type = input_type(hook);
-    return use_between(hook, operation, type, type_wider(type, RPT_INT64));
-}
-
-static ALWAYS_INLINE bool use_variant(Hook *hook, MapOperation operation, unsigned variant)
-{
-    hook->terms.variant = variant;
-    return use(hook, operation);
-}
-
-static bool use_floats(Hook *hook, MapOperation operation, unsigned variant)
-{
-    hook->terms.variant = variant;
-    return use_between(hook, operation, type_wider(input_type(hook), RPT_FLOAT64), RPT_FLOAT64);
-}
-
-static void swap_inputs(Hook *hook)
-{
-    HookInput left = hook->left;
-    hook->left = hook->right;
-    hook->right = left;
-}
-
-/* Replaces the left input by a real number. */
-static Hook *with_constant(Hook *hook, Cell number)
-{
-    View view = cell_view(&number);
-    memcpy(&hook->constant, view.ravel, sizeof hook->constant);
-    hook->left = (HookInput){FROM_CONSTANT, view.type};
-    return hook;
+    if (b->count != 1 || !type_is_real(b->type))
+        return false;
+    Cell item = view_item(NULL, b, 0);
+    if (!is_whole(&item))
+        return false;
+    *value = whole_of(&item);
+    return true;
 }
 
 /* A large integer that comes through unchanged must not become a float. */
-static Hook *guarding_integers(Hook *hook)
+static bool choose_extreme(Hook *hook, MapOperation operation)
 {
     if (hook->left.type == RPT_INT64 || hook->right.type == RPT_INT64)
         hook->terms.limit = FLOAT_SAFE_INTEGER;
-    return hook;
-}
-
-static bool is_integer_constant(const View *b)
-{
-    return b->count == 1 && type_is_integer(b->type);
+    return use(hook, operation);
 }
 
 static bool choose_product(Hook *hook)
@@ -98,178 +54,118 @@ static bool choose_product(Hook *hook)
 }
 
 /* Quotients of integers are integers for as long as they come out exact. */
-static bool choose_quotient(Hook *hook)
+static bool choose_quotient(Hook *hook, const Engine *engine)
 {
     RavelType type = input_type(hook);
-    if (!type_is_integer(type))
-        return use(hook, MAP_DIVIDE);
-    hook->terms.limit = FLOAT_SAFE_INTEGER;
-    return use_between(hook, MAP_RATIO, type, RPT_FLOAT64);
+
+    hook->terms.variant = engine->div;
+    if (type_is_integer(type) || (type == RPT_FLOAT64 && hook->left.type == RPT_INT64))
+        return use_between(hook, MAP_RATIO, type, RPT_FLOAT64);
+    return use(hook, MAP_DIVIDE);
 }
 
-static bool choose_floor_quotient(Hook *hook, const View *a, const View *b)
+/* An inexact quotient is at least ÷b short of the next integer. Where that is far beyond ⎕CT,
+ * dividing integers gives the same as flooring floats. */
+static bool choose_floor_quotient(Hook *hook, const Engine *engine, const View *a, const View *b)
 {
     RavelType type = input_type(hook);
-    if (type <= RPT_INT32 && b->count == 1 && view_integer(b, 0) > 0 &&
-        view_real(b, 0) * hook->terms.ct < 1e-3) {
+
+    if (type <= RPT_INT32 && b->count == 1 && view_integer(b, 0) > 1 &&
+        view_real(b, 0) * engine->ct < 1e-3) {
         hook->enough = hook->terms.approximate ? a->type : RPT_INT32;
         return use(hook, MAP_SHARES);
     }
+    hook->terms.variant = engine->div;
     return type_is_real(type) && use_between(hook, MAP_FLOOR_QUOTIENT, RPT_INT32, RPT_INT64);
 }
 
 static bool choose_residue(Hook *hook, const View *a, const View *b)
 {
-    if (!is_integer_constant(a) || !type_is_integer(b->type) || view_integer(a, 0) <= 0)
-        return use(guarding_integers(hook), MAP_RESIDUE);
+    int64_t modulus;
 
-    int64_t greatest = view_integer(a, 0) - 1;
+    if (!type_is_integer(b->type) || !is_whole_constant(a, &modulus) || modulus <= 0)
+        return use(hook, MAP_RESIDUE);
     if (b->count >= LONG_RUN)
-        hook->enough = type_of_integer(greatest);
-    if (greatest & (greatest + 1))
-        return use(hook, MAP_LEFTOVER);
-    return use_variant(with_constant(hook, cell_integer(greatest)), MAP_BITWISE, TABLE_AND);
+        hook->enough = type_of_integer(modulus - 1);
+    bool is_power_of_two = (modulus & (modulus - 1)) == 0;
+    if (is_power_of_two)
+        return use_variant(with_constant(hook, cell_integer(modulus - 1)), MAP_BITWISE, TABLE_AND);
+    return use(with_constant(hook, cell_integer(modulus)), MAP_LEFTOVER);
 }
 
 static bool choose_power(Hook *hook, const View *b)
 {
-    double exponent = b->count == 1 && type_is_real(b->type) ? view_real(b, 0) : NAN;
-    bool whole = exponent > 2 && exponent <= 8 && exponent == (int)exponent;
+    RavelType base = hook->left.type;
+    int64_t exponent = 0;
+    bool is_constant = is_whole_constant(b, &exponent);
 
-    if (exponent != 2 && exponent != 0.5 &&
-        !(whole && hook->terms.approximate && input_type(hook) == RPT_FLOAT64))
-        return exponent < 0 && exponent > -0x1p53 ? use_floats(hook, MAP_POWER, 0)
-                                                  : use(hook, MAP_POWER);
+    if (is_constant && exponent == 2) {
+        hook->right = hook->left;
+        return use(hook, MAP_MULTIPLY);
+    }
+    if (b->count == 1 && b->type == RPT_FLOAT64 && view_real(b, 0) == 0.5) {
+        hook->right = hook->left;
+        return use_elementary(hook, ELEMENTARY_ROOT, RPT_COMPLEX);
+    }
+    if (exponent > 2 && exponent <= MULTIPLIED_POWER && !type_is_integer(base) &&
+        hook->terms.approximate) {
+        hook->right = hook->left;
+        hook->terms.variant = exponent;
+        return use_elementary(hook, ELEMENTARY_WHOLE_POWER, RPT_FLOAT64);
+    }
+    if (type_is_integer(input_type(hook)) && exponent >= 0)
+        return climb(hook, &elementary_kernels()->maps[ELEMENTARY_POWER][RPT_INT64], RPT_INT64,
+                     RPT_FLOAT64);
+    return use_elementary(hook, ELEMENTARY_POWER, RPT_FLOAT64);
+}
 
-    RavelType type = input_type(hook);
-    hook->right = hook->left;
-    if (exponent == 2)
-        return use_between(hook, MAP_MULTIPLY, type, type_wider(type, RPT_INT64));
-    return use_floats(hook, whole ? MAP_WHOLE_POWER : MAP_ROOT, (unsigned)exponent);
+/* The circle functions that only take a number apart, or turn it by a right angle. */
+static bool choose_part(Hook *hook, int64_t which)
+{
+    bool is_complex = hook->right.type == RPT_COMPLEX;
+
+    if (which == 10)
+        return use(hook, MAP_MAGNITUDE);
+    if (is_complex && which > 0)
+        return use_variant(hook, MAP_PART, which == 11);
+    if (is_complex && which == -10)
+        return use(hook, MAP_CONJUGATE);
+    return use(with_constant(hook, cell_integer(which != 11)), MAP_MULTIPLY);
 }
 
 static bool choose_circle(Hook *hook, const View *a)
 {
-    if (!is_integer_constant(a))
+    int64_t which;
+
+    if (!is_whole_constant(a, &which) || which < -12 || which > 12)
         return false;
-    int64_t which = view_integer(a, 0);
     hook->left = hook->right;
-    if (hook->right.type == RPT_COMPLEX && which >= 9 && which <= 11)
-        return use_variant(hook, which == 10 ? MAP_MAGNITUDE : MAP_PART, which == 11);
-    return which >= -7 && which <= 7 && which % 4 != 0 &&
-           use_floats(hook, MAP_ELEMENTARY, ELEMENTARY_CIRCLE + which);
-}
-
-/* The last float that is tolerantly equal to `real`, going towards `end`. */
-static double last_equal(double real, double end, double ct)
-{
-    double last = real + copysign(real * ct, end);
-    while (!within_tolerance(last, real, ct))
-        last = nextafter(last, real);
-    while (within_tolerance(nextafter(last, end), real, ct))
-        last = nextafter(last, end);
-    return last;
-}
-
-static uint64_t bits_of(double real)
-{
-    Cell cell = cell_float(real);
-    return *(const uint64_t *)cell_view(&cell).ravel;
-}
-
-/* As unsigned integers, the floats of one sign are in order of magnitude. */
-static bool use_float_range(Hook *hook, double low, double high)
-{
-    if (low <= 0 && high >= 0)
-        return false;
-    hook->terms.low = bits_of(low > 0 ? low : high);
-    hook->terms.high = bits_of(low > 0 ? high : low);
-    return true;
-}
-
-static bool use_integer_range(Hook *hook, double low, double high, RavelType type)
-{
-    double end = type == RPT_INT64 ? 0x1p63 : (double)((int64_t)1 << (8 * type_bytes(type) - 1));
-    low = fmax(ceil(low), -end);
-    high = fmin(floor(high), end - 1);
-    hook->terms.low = low > high ? 1 : (int64_t)low;
-    hook->terms.high = low > high ? 0 : high == 0x1p63 ? INT64_MAX : (int64_t)high;
-    hook->terms.variant ^= low > high; /* From 1 round to 0 is everything. */
-    return true;
-}
-
-/* A comparison with a constant holds either inside or outside one range of items. The range is the
- * constant's equals, with or without all that lies beyond them, away from zero. */
-static NOINLINE bool choose_range(Hook *hook, unsigned table, double constant, const View *items)
-{
-    double ct = type_is_integer(input_type(hook)) ? 0 : hook->terms.ct;
-    double low = last_equal(constant, -INFINITY, ct);
-    double high = last_equal(constant, INFINITY, ct);
-    bool below = table >> (hook->right.from == FROM_A ? 1 : 2) & 1;
-    bool above = table >> (hook->right.from == FROM_A ? 2 : 1) & 1;
-    bool equal = table & 1;
-
-    hook->terms.variant = !equal;
-    if (below != above && (constant > 0 || (constant == 0 && above != equal))) {
-        low = above == equal ? low : nextafter(high, INFINITY);
-        high = INFINITY;
-        hook->terms.variant = !above;
-    } else if (below != above) {
-        high = below == equal ? high : nextafter(low, -INFINITY);
-        low = -INFINITY;
-        hook->terms.variant = !below;
+    hook->terms.variant = CIRCLE_ZERO + which;
+    if (which == -10 || which == -9 || (which >= 9 && which <= 11))
+        return choose_part(hook, which);
+    if (which == 12 || which == -12) {
+        const Map *row =
+            elementary_kernels()->maps[which == 12 ? ELEMENTARY_PHASE : ELEMENTARY_CIRCLE];
+        return hook->terms.approximate && climb(hook, &row[RPT_COMPLEX], RPT_COMPLEX, RPT_COMPLEX);
     }
-    bool found = items->type == RPT_FLOAT64 ? use_float_range(hook, low, high)
-                                            : use_integer_range(hook, low, high, items->type);
-    hook->left = hook->right;
-    return found && use_variant(hook, MAP_OUTSIDE, !hook->terms.variant);
+    bool has_kernel =
+        hook->right.type == RPT_COMPLEX ? which == 1 || which == 2 : which >= -7 && which <= 7;
+    return has_kernel && use_elementary(hook, ELEMENTARY_CIRCLE, RPT_FLOAT64);
 }
 
-static bool choose_comparison(Hook *hook, const ScalarFunction *function, const View *a,
-                              const View *b)
+static bool choose_dyadic(Hook *hook, const Engine *engine, const ScalarFunction *function,
+                          const View *a, const View *b)
 {
-    ScalarId id = function->id;
-    unsigned table = function->truth;
-
-    /* Every character comes before every number. */
-    if (type_is_character(a->type) != type_is_character(b->type)) {
-        bool holds = table >> (type_is_character(a->type) ? 1 : 2) & 1;
-        hook->right = with_constant(hook, cell_integer(0))->left;
-        return use_variant(hook, MAP_LOGIC, holds ? TABLE_ALWAYS : 0);
-    }
-    if (hook->terms.approximate && (a->count == 1 || b->count == 1) &&
-        type_is_real(input_type(hook))) {
-        const View *items = a->count == 1 ? b : a;
-        double constant = view_real(a->count == 1 ? a : b, 0);
-        Hook ranged = *hook;
-        if (items == a)
-            swap_inputs(&ranged);
-        if (items->type != RPT_BOOL && fabs(constant) < 0x1p52 &&
-            choose_range(&ranged, table, constant, items)) {
-            *hook = ranged;
-            return true;
-        }
-    }
-    if (id == SCALAR_EQUAL || id == SCALAR_UNEQUAL)
-        return use_variant(hook, MAP_EQUAL, id == SCALAR_UNEQUAL);
-    if (id == SCALAR_GREATER || id == SCALAR_LESS_EQUAL)
-        swap_inputs(hook);
-    return use_variant(hook, MAP_LESS, table & 1);
-}
-
-static bool choose_dyadic(Hook *hook, const ScalarFunction *function, const View *a, const View *b)
-{
-    ScalarId id = function->id;
     RavelType type = input_type(hook);
 
-    if (type == RPT_BOOL && id < SCALAR_BIT_AND && function->truth)
+    if (type == RPT_BOOL && function->truth && !is_bitwise(function))
         return use_variant(hook, MAP_LOGIC, function->truth);
-    if (id >= SCALAR_LESS && id <= SCALAR_UNEQUAL)
+    if (is_comparison(function))
         return type != RPT_CELLS && choose_comparison(hook, function, a, b);
     if (!type_is_numeric(type))
         return false;
 
-    switch (id) {
+    switch (function->id) {
     case SCALAR_ADD:
         return use(hook, MAP_ADD);
     case SCALAR_SUBTRACT:
@@ -277,30 +173,44 @@ static bool choose_dyadic(Hook *hook, const ScalarFunction *function, const View
     case SCALAR_MULTIPLY:
         return choose_product(hook);
     case SCALAR_DIVIDE:
-        return choose_quotient(hook);
+        return choose_quotient(hook, engine);
     case SCALAR_MAXIMUM:
-        return use(guarding_integers(hook), MAP_MAXIMUM);
+        return choose_extreme(hook, MAP_MAXIMUM);
     case SCALAR_MINIMUM:
-        return use(guarding_integers(hook), MAP_MINIMUM);
+        return choose_extreme(hook, MAP_MINIMUM);
     case SCALAR_RESIDUE:
         return choose_residue(hook, a, b);
     case SCALAR_POWER:
         return choose_power(hook, b);
     case SCALAR_LOGARITHM:
-        return use_floats(hook, MAP_LOGARITHM, 0);
+        return use_elementary(hook, ELEMENTARY_LOGARITHM, RPT_FLOAT64);
     case SCALAR_CIRCLE:
         return choose_circle(hook, a);
     case SCALAR_BINOMIAL:
         return false;
-    case SCALAR_COUNT:
-        return choose_floor_quotient(hook, a, b);
+    case SCALAR_AND:
+    case SCALAR_OR:
+        return use_variant(hook, MAP_DIVISOR, function->truth);
+    case SCALAR_NAND:
+    case SCALAR_NOR:
+        return use_variant(hook, MAP_LOGIC, function->truth);
+    case SCALAR_FLOOR_QUOTIENT:
+        return choose_floor_quotient(hook, engine, a, b);
     default:
-        return use_variant(hook, id < SCALAR_BIT_AND ? MAP_LOGIC : MAP_BITWISE, function->truth);
+        return use_variant(hook, MAP_BITWISE, function->truth);
     }
 }
 
-static bool choose_monadic(Hook *hook, const ScalarFunction *function, const View *b)
+static bool choose_rounding(Hook *hook, MapOperation operation, const View *b)
 {
+    RavelType first = b->count >= LONG_RUN ? RPT_INT8 : RPT_INT32;
+    return b->type == RPT_FLOAT64 && use_between(hook, operation, first, RPT_INT64);
+}
+
+static bool choose_monadic(Hook *hook, const Engine *engine, const ScalarFunction *function,
+                           const View *b)
+{
+    /* B∧B and B⌈B are copies of B. */
     if (type_is_integer(b->type) && leaves_integers_alone(function))
         return use_variant(hook, b->type == RPT_BOOL ? MAP_LOGIC : MAP_BITWISE, TABLE_AND);
 
@@ -312,18 +222,17 @@ static bool choose_monadic(Hook *hook, const ScalarFunction *function, const Vie
     case SCALAR_MULTIPLY:
         return use(hook, MAP_SIGN);
     case SCALAR_DIVIDE:
-        return choose_quotient(with_constant(hook, cell_integer(1)));
+        return choose_quotient(with_constant(hook, cell_integer(1)), engine);
     case SCALAR_MAXIMUM:
+        return choose_rounding(hook, MAP_CEILING, b);
     case SCALAR_MINIMUM:
-        return b->type == RPT_FLOAT64 &&
-               use_between(hook, function->id == SCALAR_MAXIMUM ? MAP_CEILING : MAP_FLOOR,
-                           b->count >= LONG_RUN ? RPT_INT8 : RPT_INT32, RPT_INT64);
+        return choose_rounding(hook, MAP_FLOOR, b);
     case SCALAR_RESIDUE:
         return use(hook, MAP_MAGNITUDE);
     case SCALAR_POWER:
-        return use_floats(hook, MAP_ELEMENTARY, ELEMENTARY_EXP);
+        return use_elementary(hook, ELEMENTARY_EXP, RPT_FLOAT64);
     case SCALAR_LOGARITHM:
-        return use_floats(hook, MAP_ELEMENTARY, ELEMENTARY_LOG);
+        return use_elementary(hook, ELEMENTARY_LOG, RPT_COMPLEX);
     case SCALAR_CIRCLE:
         return use(with_constant(hook, cell_float(M_PI)), MAP_MULTIPLY);
     case SCALAR_NOT:
@@ -338,12 +247,18 @@ static bool choose_monadic(Hook *hook, const ScalarFunction *function, const Vie
 bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *function, const View *a,
                  const View *b)
 {
+    size_t count = a ? max_size(a->count, b->count) : b->count;
+
     hook->right = (HookInput){FROM_B, b->type};
     hook->left = a ? (HookInput){FROM_A, a->type} : hook->right;
     hook->enough = RPT_CELLS;
     hook->terms = (MapTerms){.ct = engine->ct, .limit = INFINITY};
-    hook->terms.approximate = b->count >= LONG_RUN || (a && a->count >= LONG_RUN);
+    if (count >= LONG_RUN) {
+        hook->terms.approximate = true;
+        hook->terms.prefetches =
+            map_prefetches && ravel_bytes(input_type(hook), count) >= UNCACHED_BYTES;
+    }
     if (a)
-        return choose_dyadic(hook, function, a, b);
-    return type_is_numeric(b->type) && choose_monadic(hook, function, b);
+        return choose_dyadic(hook, engine, function, a, b);
+    return type_is_numeric(b->type) && choose_monadic(hook, engine, function, b);
 }

@@ -40,6 +40,7 @@ bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *functio
 /* Moves on to a hook that holds more, whose `result` may differ. False if there is none. */
 bool hook_widen(Hook *hook);
 
+/* For hook_apply, whose arguments would not fit in registers. */
 size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Items *a, const Items *b,
                      size_t n);
 
@@ -51,13 +52,25 @@ static ALWAYS_INLINE size_t hook_apply(const Hook *hook, void *z, size_t at, Ite
     return hook_apply_to(hook, z, at, &a, &b, n);
 }
 
-/* ⌊A÷B as one function. */
+/* ⌊A÷B as one function. It has no row in scalar_functions, and takes the id after the last. */
+#define SCALAR_FLOOR_QUOTIENT SCALAR_COUNT
 extern const ScalarFunction floor_quotient_function;
 
 /* The items of b from `at`, or its only item. */
 static inline Items items_of(const View *b, size_t at)
 {
     return (Items){b->ravel, b->count == 1 ? 0 : at, b->count == 1};
+}
+
+static inline bool is_comparison(const ScalarFunction *function)
+{
+    return function->id >= SCALAR_LESS && function->id <= SCALAR_UNEQUAL;
+}
+
+/* ⊤∧ and the others that work on each bit of an integer. */
+static inline bool is_bitwise(const ScalarFunction *function)
+{
+    return function->id >= SCALAR_BIT_AND && function->id <= SCALAR_BIT_UNEQUAL;
 }
 
 /* Monadic + ⌈ ⌊ ⊤∧ and ⊤∨. */

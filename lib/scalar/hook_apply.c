@@ -2,7 +2,7 @@
  * that do not start on a word, pass through buffers a cache-sized block at a time. */
 #include "scalar/hook.h"
 
-enum { STAGE_BYTES = 2048 };
+enum { STAGE_BYTES = 4096 };
 
 typedef struct {
     _Alignas(64) char bytes[STAGE_BYTES];
@@ -18,7 +18,7 @@ static ALWAYS_INLINE size_t offset_of(RavelType type, size_t at)
     return type == RPT_BOOL ? at / 8 : at * type_bytes(type);
 }
 
-/* The items of a items, if the kernel can read all of them as `wanted`; else NULL. A repeated item
+/* Where the items start, if the kernel can read all of them as `wanted`; else NULL. A repeated item
  * of another type is converted into *item. */
 static ALWAYS_INLINE const void *readable(const Items *items, RavelType stored, RavelType wanted,
                                           Complex *item)
@@ -32,6 +32,7 @@ static ALWAYS_INLINE const void *readable(const Items *items, RavelType stored, 
     if (wanted == RPT_FLOAT64 || wanted == RPT_COMPLEX) {
         *item = view_real(&view, items->at);
     } else {
+        /* Its low bytes are the item in any narrower type. A repeated bit fills a word. */
         int64_t integer = view_integer(&view, items->at);
         memcpy(item, &(int64_t){wanted == RPT_BOOL ? -integer : integer}, sizeof integer);
     }
@@ -53,35 +54,53 @@ static ALWAYS_INLINE const void *staged(const Items *items, RavelType stored, Ra
     return stage;
 }
 
-size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Items *a, const Items *b, size_t n)
+/* One argument of the kernel. */
+typedef struct {
+    const Items *items;
+    const void *start; /* What readable() gave. */
+} Input;
+
+static NOINLINE size_t apply_in_stages(const Hook *hook, void *z, size_t at, Input left,
+                                       Input right, size_t n)
 {
     const Map *map = hook->map;
-    const Items *sources[] = {a, b, &(Items){&hook->constant, 0, true}};
-    const Items *left = sources[hook->left.from];
-    const Items *right = sources[hook->right.from];
-    const unsigned repeated = left->repeated * A_REPEATED | right->repeated * B_REPEATED;
-    const bool direct = map->z == hook->result && is_addressable(map->z, at);
-    Complex items[2];
-    const void *x = readable(left, hook->left.type, map->a, &items[0]);
-    const void *y = readable(right, hook->right.type, map->b, &items[1]);
-
-    if (x && y && direct)
-        return map->loop((char *)z + offset_of(map->z, at), x, y, n, repeated, &hook->terms);
-
-    size_t block = STAGE_BYTES >> __builtin_ctzll(type_bytes(map->b) | sizeof(Complex));
+    const unsigned repeated =
+        left.items->repeated * A_REPEATED | right.items->repeated * B_REPEATED;
+    const bool stores_directly = map->z == hook->result && is_addressable(map->z, at);
+    const size_t block =
+        map->b == RPT_BOOL ? STAGE_BYTES * 8 : STAGE_BYTES >> __builtin_ctzll(type_bytes(map->b));
     Stage stages[3];
-    block = map->b == RPT_BOOL ? STAGE_BYTES * 8 : block;
+
     for (size_t done = 0; done < n; done += block) {
         size_t part = min_size(n - done, block);
-        const void *q = staged(right, hook->right.type, map->b, y, &stages[1], done, part);
-        const void *p =
-            left == right ? q : staged(left, hook->left.type, map->a, x, &stages[0], done, part);
-        void *out = direct ? (char *)z + offset_of(map->z, at + done) : stages[2].bytes;
-        size_t made = map->loop(out, p, q, part, repeated, &hook->terms);
-        if (!direct)
+        const void *y =
+            staged(right.items, hook->right.type, map->b, right.start, &stages[1], done, part);
+        const void *x = left.items == right.items ? y
+                                                  : staged(left.items, hook->left.type, map->a,
+                                                           left.start, &stages[0], done, part);
+        void *out = stores_directly ? (char *)z + offset_of(map->z, at + done) : stages[2].bytes;
+        size_t made = map->loop(out, x, y, part, repeated, &hook->terms);
+        if (!stores_directly)
             ravel_copy(NULL, z, hook->result, at + done, &(View){map->z, .ravel = out}, 0, made);
         if (made < part)
             return done + made;
     }
     return n;
+}
+
+size_t hook_apply_to(const Hook *hook, void *z, size_t at, const Items *a, const Items *b, size_t n)
+{
+    const Map *map = hook->map;
+    const Items *sources[] = {
+        [FROM_A] = a, [FROM_B] = b, [FROM_CONSTANT] = &(Items){&hook->constant, 0, true}};
+    const Items *left = sources[hook->left.from];
+    const Items *right = sources[hook->right.from];
+    Complex items[2];
+    const void *x = readable(left, hook->left.type, map->a, &items[0]);
+    const void *y = readable(right, hook->right.type, map->b, &items[1]);
+
+    if (!x || !y || map->z != hook->result || !is_addressable(map->z, at))
+        return apply_in_stages(hook, z, at, (Input){left, x}, (Input){right, y}, n);
+    unsigned repeated = left->repeated * A_REPEATED | right->repeated * B_REPEATED;
+    return map->loop((char *)z + offset_of(map->z, at), x, y, n, repeated, &hook->terms);
 }

@@ -4,17 +4,6 @@
 
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* By real part, then by imaginary part. */
-static int order_of_complex(Complex a, Complex b, double ct)
-{
-    /* Halved, so that no magnitude overflows. */
-    Complex gap = a / 2 - b / 2;
-    bool far = fabs(creal(gap)) > ct * (fabs(creal(a)) + fabs(cimag(a)));
-    if (a == b || (!far && cabs(gap) < ct * fmax(cabs(a / 2), cabs(b / 2))))
-        return 0;
-    return creal(a) != creal(b) ? ORDER_OF(creal(a), creal(b)) : ORDER_OF(cimag(a), cimag(b));
-}
-
 /* Negative, zero or positive. Characters come before numbers. */
 static ALWAYS_INLINE int order(const Engine *engine, const Cell *a, const Cell *b)
 {
@@ -29,7 +18,7 @@ static ALWAYS_INLINE int order(const Engine *engine, const Cell *a, const Cell *
         return ORDER_OF(cell_character_of(a), cell_character_of(b));
     if (!both_numbers(a, b))
         return cell_is_character(a) ? -1 : 1;
-    return order_of_complex(cell_complex_of(a), cell_complex_of(b), engine->ct);
+    return complex_order(cell_complex_of(a), cell_complex_of(b), engine->ct);
 }
 
 #define DEFINE_COMPARISON(name, relation)                            \
@@ -73,16 +62,22 @@ Cell scalar_not(Engine *engine, const Cell *b)
     return scalar_nor(engine, b, b);
 }
 
+/* Stein's algorithm, which shifts and subtracts where Euclid's would divide. */
 static uint64_t integer_divisor(int64_t left, int64_t right)
 {
     uint64_t a = integer_magnitude(left);
     uint64_t b = integer_magnitude(right);
-    while (b) {
-        uint64_t rest = a % b;
-        a = b;
-        b = rest;
+
+    if (a == 0 || b == 0)
+        return a | b;
+    int shared_twos = __builtin_ctzll(a | b);
+    for (a >>= __builtin_ctzll(a); b != 0;) {
+        b >>= __builtin_ctzll(b);
+        uint64_t smaller = a < b ? a : b;
+        b = (a < b ? b : a) - smaller;
+        a = smaller;
     }
-    return a;
+    return a << shared_twos;
 }
 
 static double real_divisor(double a, double b, double ct)
@@ -137,7 +132,8 @@ Cell scalar_and(Engine *engine, const Cell *a, const Cell *b)
     if (cell_to_integer(a, &left) && cell_to_integer(b, &right)) {
         if ((uint64_t)(left | right) <= 1)
             return cell_integer(left & right);
-        return wide_result((__int128)left / integer_divisor(left, right) * right);
+        __int128 share = integer_magnitude(left) / integer_divisor(left, right);
+        return wide_result((left < 0 ? -share : share) * right);
     }
     OWNED Cell divisor = scalar_or(engine, a, b);
     TRY(divisor);

@@ -24,9 +24,10 @@ typedef struct Term {
 
 typedef struct {
     Engine *engine;
-    View result;  /* Without a ravel. The type is that of the current pass. */
-    size_t block; /* The most items in one block: a multiple of 64. */
-    bool viable;  /* Another pass may succeed. */
+    View result;      /* Without a ravel. The type is that of the current pass. */
+    size_t block;     /* The most items in one block: a multiple of 64. */
+    bool viable;      /* Another pass may succeed. */
+    bool uses_series; /* Until one fails, which it would go on doing if the floats are all large. */
     bool ends_in_series;
     double *sums; /* While pipeline_sum runs. */
     char *buffers;

@@ -15,18 +15,25 @@ static SeriesOperation operation_on(const Term *term, const Term *value)
         return SERIES_END;
 
     bool usable = other->items.type == type || other->items.count == 1;
+    /* Floats would round a large integer before anything could notice. */
+    if (other->items.type == RPT_INT64 || other->items.type > type)
+        return SERIES_END;
     switch (term->function->id) {
     case SCALAR_ADD:
         return usable ? SERIES_ADD : SERIES_END;
     case SCALAR_SUBTRACT:
-        return !usable ? SERIES_END : value == term->a ? SERIES_SUBTRACT : SERIES_SUBTRACT_FROM;
+        if (!usable)
+            return SERIES_END;
+        return value == term->a ? SERIES_SUBTRACT : SERIES_SUBTRACT_FROM;
     case SCALAR_MULTIPLY:
-        return usable ? SERIES_MULTIPLY : other->items.type == RPT_BOOL ? SERIES_MASK : SERIES_END;
-    case SCALAR_POWER:
-        return other == term->b && other->items.count == 1 && type_is_real(other->items.type) &&
-                       view_real(&other->items, 0) == 2
-                   ? SERIES_SQUARE
-                   : SERIES_END;
+        if (!usable)
+            return other->items.type == RPT_BOOL ? SERIES_MASK : SERIES_END;
+        return SERIES_MULTIPLY;
+    case SCALAR_POWER: {
+        bool is_square =
+            other == term->b && other->items.count == 1 && view_real(&other->items, 0) == 2;
+        return is_square ? SERIES_SQUARE : SERIES_END;
+    }
     default:
         return SERIES_END;
     }
@@ -66,21 +73,36 @@ static int write_series(SeriesStep *steps, Term *first, const Term *end)
     return count > 1 ? count + 1 : 0;
 }
 
-/* Marks the first step that reads each array of numbers, if there are several arrays. */
-static void mark_prefetches(SeriesStep *steps, const SeriesStep *end)
+static bool reads_numbers(const SeriesStep *step)
 {
-    SeriesStep *latest = NULL;
+    return step->whole && !step->repeated && step->operation != SERIES_SQUARE &&
+           step->operation != SERIES_MASK;
+}
+
+/* Marks the first step that reads each array of numbers. Returns how many arrays there are. */
+static int mark_prefetches(SeriesStep *steps, const SeriesStep *end)
+{
     int arrays = 0;
 
     for (SeriesStep *step = steps; step < end; step++) {
-        step->prefetched = step->whole && !step->repeated && step->operation < SERIES_SQUARE;
+        step->prefetched = reads_numbers(step);
         for (const SeriesStep *earlier = steps; earlier < step; earlier++)
-            step->prefetched &= earlier->items != step->items;
+            if (earlier->prefetched && earlier->items == step->items)
+                step->prefetched = false;
         arrays += step->prefetched;
-        latest = step->prefetched ? step : latest;
     }
-    if (arrays == 1)
-        latest->prefetched = false;
+    return arrays;
+}
+
+static void plan_prefetches(const Pipeline *pipeline, SeriesStep *steps, SeriesStep *end)
+{
+    if (pipeline->result.count < UNCACHED_ITEMS || !(map_prefetches || kernel_prefetches_turns))
+        return;
+    int arrays = mark_prefetches(steps, end);
+    if (map_prefetches && pipeline->ends_in_series)
+        end[-1].prefetched = true;
+    for (SeriesStep *step = steps; !map_prefetches && arrays == 1 && step < end; step++)
+        step->prefetched = false;
 }
 
 void pipeline_plan_series(Pipeline *pipeline)
@@ -89,12 +111,11 @@ void pipeline_plan_series(Pipeline *pipeline)
     SeriesStep *steps = pipeline->series;
 
     for (Term *term = pipeline->terms; term < end; term++) {
-        int count = term->function ? write_series(steps, term, end) : 0;
+        int count = term->function && pipeline->uses_series ? write_series(steps, term, end) : 0;
         term->series = count ? steps : NULL;
         term = count ? term->series_end : term;
         pipeline->ends_in_series = count > 0;
         steps += count;
     }
-    if (kernel_prefetches_turns && pipeline->result.count >= UNCACHED_ITEMS)
-        mark_prefetches(pipeline->series, steps);
+    plan_prefetches(pipeline, pipeline->series, steps);
 }

@@ -35,7 +35,8 @@ const ScalarFunction scalar_functions[SCALAR_COUNT] = {
     ROW(BIT_UNEQUAL, "⊤≠", NULL, scalar_bit_unequal, 0x6),
 };
 
-const ScalarFunction floor_quotient_function = {SCALAR_COUNT, "⌊÷", NULL, scalar_floor_quotient};
+const ScalarFunction floor_quotient_function = {SCALAR_FLOOR_QUOTIENT, "⌊÷", NULL,
+                                                scalar_floor_quotient};
 
 Cell scalar_identity(Engine *engine, const ScalarFunction *function)
 {

@@ -32,17 +32,6 @@ Cell scalar_logarithm(Engine *engine, const Cell *a, const Cell *b)
     return complex_result(engine, clog(number) / clog(base));
 }
 
-static Complex whole_power(Complex base, uint64_t exponent)
-{
-    Complex z = 1;
-    for (; exponent; exponent /= 2) {
-        if (exponent % 2)
-            z *= base;
-        base *= base;
-    }
-    return z;
-}
-
 static Cell complex_power(Engine *engine, Complex base, Complex exponent)
 {
     double count = creal(exponent);
@@ -52,7 +41,8 @@ static Cell complex_power(Engine *engine, Complex base, Complex exponent)
     if (exponent == 0.5)
         return complex_result(engine, csqrt(base));
     if (exponent == rint(count) && fabs(count) < 0x1p31)
-        return complex_result(engine, whole_power(count < 0 ? 1 / base : base, fabs(count)));
+        return complex_result(engine,
+                              complex_whole_power(count < 0 ? 1 / base : base, fabs(count)));
     return complex_result(engine, cpow(base, exponent));
 }
 
@@ -60,17 +50,12 @@ Cell scalar_power(Engine *engine, const Cell *a, const Cell *b)
 {
     int64_t z;
 
-    if (both_integers(a, b) && integer_power(cell_integer_of(a), cell_integer_of(b), &z))
+    if (both_whole(a, b) && integer_power(whole_of(a), whole_of(b), &z))
         return cell_integer(z);
     if (both_real(a, b)) {
-        double base = cell_real_of(a);
-        double exponent = cell_real_of(b);
-        if (exponent == 2)
-            return real_result(engine, base * base);
-        if (exponent == 0.5 && base >= 0)
-            return cell_float(sqrt(base));
-        if (base >= 0 || exponent == rint(exponent))
-            return real_result(engine, pow(base, exponent));
+        double real = real_power(cell_real_of(a), cell_real_of(b));
+        if (!isnan(real))
+            return real_result(engine, real);
     }
     if (!both_numbers(a, b))
         return fail_character(engine);
@@ -83,23 +68,6 @@ Cell scalar_pi_times(Engine *engine, const Cell *b)
     return scalar_multiply(engine, &pi, b);
 }
 
-/* Not a number where the result is complex. */
-static double real_circle(int64_t which, double b)
-{
-    static double (*const library[])(double) = {atanh, acosh, asinh, NULL, atan, acos, asin, NULL,
-                                                sin,   cos,   tan,   NULL, sinh, cosh, tanh};
-    switch (which) {
-    case -4:
-        return sqrt(b * b - 1);
-    case 0:
-        return sqrt(1 - b * b);
-    case 4:
-        return hypot(1, b);
-    default:
-        return which >= -7 && which <= 7 ? library[which + 7](b) : NAN;
-    }
-}
-
 static Complex times_i(Complex b)
 {
     return CMPLX(-cimag(b), creal(b));
@@ -109,8 +77,11 @@ static Complex times_i(Complex b)
 static Complex eighth_circle(Complex b)
 {
     Complex root = csqrt(0 - b * b - 1 + CMPLX(0, 0));
-    bool keeps_sign = creal(b) > 0 ? cimag(b) > 0 : creal(b) == 0 ? cimag(b) > 1 : cimag(b) >= 0;
-    return keeps_sign ? root : -root;
+    if (creal(b) > 0)
+        return cimag(b) > 0 ? root : -root;
+    if (creal(b) == 0)
+        return cimag(b) > 1 ? root : -root;
+    return cimag(b) >= 0 ? root : -root;
 }
 
 static Complex complex_circle(int64_t which, Complex b)
@@ -119,7 +90,8 @@ static Complex complex_circle(int64_t which, Complex b)
                                                   cacos,  casin,  NULL,   csin,  ccos,
                                                   ctan,   NULL,   csinh,  ccosh, ctanh};
     /* On these cuts, GNU APL takes the limit from the side that libm does not. */
-    if (cimag(b) == 0 && (which == -7 || which == -1 ? creal(b) > 1 : which == -2 && creal(b) < -1))
+    bool is_past_one = (which == -7 || which == -1) && creal(b) > 1;
+    if (cimag(b) == 0 && (is_past_one || (which == -2 && creal(b) < -1)))
         return conj(library[which + 7](b));
     switch (which) {
     case -12:
@@ -166,7 +138,7 @@ Cell scalar_circle(Engine *engine, const Cell *a, const Cell *b)
             return *b;
         if (which == 10)
             return scalar_magnitude(engine, b);
-        double z = real_circle(which, cell_real_of(b));
+        double z = which >= -7 && which <= 7 ? real_circle_function(which)(cell_real_of(b)) : NAN;
         if (!isnan(z))
             return real_result(engine, z);
     }
@@ -218,8 +190,14 @@ static Cell choices(Engine *engine, __int128 k, __int128 n, int sign)
     if (k > n - k)
         k = n - k;
 
-    __int128 exact = 1;
+    /* Each step gives the ways to choose i of n-k+i. Floats divide fastest, while they are exact.
+     */
+    double small = 1;
     int64_t i = 1;
+    for (int64_t rest = (int64_t)(n - k); i <= k && n < 1 << 20 && small < 0x1p33; i++)
+        small = small * (double)(rest + i) / (double)i;
+
+    __int128 exact = (int64_t)small;
     for (; i <= k && exact <= INT64_MAX; i++)
         exact = exact * (n - k + i) / i;
     if (i > k)

@@ -1,10 +1,46 @@
 /* scalar_node.c: the common scalar functions on one real number, done in registers. Whatever these
  * decline goes to eval_V or eval_VV, whose answers they share. */
-#include <math.h>
-
 #include "eval/node.h"
+#include "kernel/tolerance.h"
+#include "scalar/whole.h"
 
-/* False if the answer needs the full definition. */
+/* Each function that stores in *z gives false if the answer needs the full definition. */
+
+/* a|b for a > 0. C's % keeps the sign of b, so a negative b is left to the definition, unless a is
+ * a power of two: then the low bits are the residue whatever the sign. */
+static ALWAYS_INLINE bool residue_of_integers(int64_t a, int64_t b, int64_t *z)
+{
+    if (a <= 0)
+        return false;
+    if ((a & (a - 1)) == 0) {
+        *z = b & (a - 1);
+        return true;
+    }
+    /* Many CPUs divide 32 bits three times as fast as 64. */
+    bool is_narrow = (uint64_t)(a | b) <= UINT32_MAX;
+    *z = is_narrow ? (uint32_t)b % (uint32_t)a : b % a;
+    return b >= 0;
+}
+
+/* For a comparison, given which of the three orders its arguments are in. */
+static ALWAYS_INLINE bool holds(ScalarId id, bool less, bool equal, bool greater)
+{
+    switch (id) {
+    case SCALAR_LESS:
+        return less;
+    case SCALAR_LESS_EQUAL:
+        return !greater;
+    case SCALAR_EQUAL:
+        return equal;
+    case SCALAR_GREATER_EQUAL:
+        return !less;
+    case SCALAR_GREATER:
+        return greater;
+    default:
+        return !equal;
+    }
+}
+
 static ALWAYS_INLINE bool on_integers(ScalarId id, int64_t a, int64_t b, int64_t *z)
 {
     switch (id) {
@@ -14,42 +50,57 @@ static ALWAYS_INLINE bool on_integers(ScalarId id, int64_t a, int64_t b, int64_t
         return !__builtin_sub_overflow(a, b, z);
     case SCALAR_MULTIPLY:
         return !__builtin_mul_overflow(a, b, z);
-    case SCALAR_MAXIMUM:
-        return *z = a > b ? a : b, true;
-    case SCALAR_MINIMUM:
-        return *z = a < b ? a : b, true;
-    case SCALAR_RESIDUE:
-        return a > 0 && (a & (a - 1) ? b >= 0 && (*z = b % a, true) : (*z = b & (a - 1), true));
-    case SCALAR_LESS:
-        return *z = a < b, true;
-    case SCALAR_LESS_EQUAL:
-        return *z = a <= b, true;
-    case SCALAR_EQUAL:
-        return *z = a == b, true;
-    case SCALAR_GREATER_EQUAL:
-        return *z = a >= b, true;
-    case SCALAR_GREATER:
-        return *z = a > b, true;
-    case SCALAR_UNEQUAL:
-        return *z = a != b, true;
-    case SCALAR_AND:
-        return *z = a & b, (uint64_t)(a | b) <= 1;
-    case SCALAR_OR:
-        return *z = a | b, (uint64_t)(a | b) <= 1;
-    default:
+    case SCALAR_DIVIDE:
         return false;
+    case SCALAR_MAXIMUM:
+        *z = a > b ? a : b;
+        return true;
+    case SCALAR_MINIMUM:
+        *z = a < b ? a : b;
+        return true;
+    case SCALAR_RESIDUE:
+        return residue_of_integers(a, b, z);
+    case SCALAR_AND:
+    case SCALAR_OR:
+        *z = id == SCALAR_AND ? a & b : a | b;
+        return (uint64_t)(a | b) <= 1;
+    default:
+        *z = holds(id, (a < b), a == b, (a > b));
+        return true;
     }
 }
 
-/* For two real numbers, at least one a float. */
-static ALWAYS_INLINE bool on_reals(ScalarId id, double a, double b, double *z)
+/* A large result may be an overflow, or an integer that a float cannot hold. */
+static ALWAYS_INLINE bool keep_if_small(double real, Cell *z)
 {
-    *z = id == SCALAR_ADD        ? a + b
-         : id == SCALAR_SUBTRACT ? a - b
-         : id == SCALAR_MULTIPLY ? a * b
-                                 : a / b;
-    *z += 0.0; /* There is no negative zero. */
-    return id <= SCALAR_DIVIDE && isfinite(*z);
+    *z = cell_float(real + 0.0); /* There is no negative zero. */
+    return is_below_safe_integer(real);
+}
+
+/* For two real numbers, at least one a float. */
+static ALWAYS_INLINE bool on_reals(ScalarId id, double a, double b, double ct, Cell *z)
+{
+    switch (id) {
+    case SCALAR_ADD:
+        return keep_if_small(a + b, z);
+    case SCALAR_SUBTRACT:
+        return keep_if_small(a - b, z);
+    case SCALAR_MULTIPLY:
+        return keep_if_small(a * b, z);
+    case SCALAR_DIVIDE:
+        return is_below_safe_integer(a) && keep_if_small(a / b, z);
+    case SCALAR_MAXIMUM:
+    case SCALAR_MINIMUM:
+    case SCALAR_RESIDUE:
+    case SCALAR_AND:
+    case SCALAR_OR:
+        return false;
+    default: {
+        bool equal = within_tolerance(a, b, ct);
+        *z = cell_integer(holds(id, !equal && a < b, equal, !equal && a > b));
+        return true;
+    }
+    }
 }
 
 static NOINLINE Cell finish_generally(Interpreter *apl, const Node *node, Cell a, Cell b)
@@ -71,7 +122,7 @@ static NOINLINE Cell finish_generally(Interpreter *apl, const Node *node, Cell a
 static ALWAYS_INLINE Cell run_dyadic(Interpreter *apl, const Node *node, ScalarId id)
 {
     int64_t integer;
-    double real;
+    Cell z;
     Cell b = cell_is_real(node->right_leaf) ? cell_load(node->right_leaf)
                                             : node->right->run(apl, node->right);
     TRY(b);
@@ -82,8 +133,8 @@ static ALWAYS_INLINE Cell run_dyadic(Interpreter *apl, const Node *node, ScalarI
         if (LIKELY(on_integers(id, cell_integer_of(&a), cell_integer_of(&b), &integer)))
             return cell_integer(integer);
     } else if (cell_is_real(&a) && cell_is_real(&b)) {
-        if (on_reals(id, cell_real_of(&a), cell_real_of(&b), &real))
-            return cell_float(real);
+        if (on_reals(id, cell_real_of(&a), cell_real_of(&b), apl->engine.ct, &z))
+            return z;
     } else if ((id == SCALAR_EQUAL || id == SCALAR_UNEQUAL) && cell_is_character(&a) &&
                cell_is_character(&b)) {
         return cell_integer(cell_identical(&a, &b) == (id == SCALAR_EQUAL));

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "scalar/hook.h"
+#include "scalar/whole.h"
 #include "support.h"
 #include "value/builder.h"
 
@@ -11,12 +12,21 @@ static const ScalarFunction *function_at(size_t i)
     return i < SCALAR_COUNT ? &scalar_functions[i] : &floor_quotient_function;
 }
 
-/* Small numbers, numbers that are nearly equal, or anything that fits the type. */
+/* By flavour: anything that fits the type; bits; small numbers, nearly equal if they are floats (2
+ * and 3); whole numbers of half the width; and fractions with all their digits. */
 static Cell flavoured_item(RavelType type, size_t flavour)
 {
     static const double nudges[] = {0, 0, 1e-16, 0.99e-13, 1.01e-13, -0.99e-13, -1.01e-13, 0.25};
     int64_t small = (int64_t)random_below(flavour == 1 ? 2 : 21) - (flavour == 2 ? 8 : 0);
 
+    double fraction = (double)(int64_t)random_word() / 0x1p63;
+
+    if (flavour == 5 && type == RPT_COMPLEX)
+        return cell_complex(engine, CMPLX(4 * fraction, (double)small / 7));
+    if (flavour == 5 && type == RPT_FLOAT64)
+        return cell_float(ldexp(random_below(2) ? fraction : fabs(fraction), (int)small - 15));
+    if (flavour == 4 && type == RPT_FLOAT64)
+        return cell_float(trunc(ldexp(fraction, 14 + (int)small)) + 0.0);
     if (flavour == 0 || type == RPT_BOOL || type > RPT_FLOAT64 || random_below(2000) == 0)
         return random_item(type);
     if (type == RPT_FLOAT64)
@@ -29,7 +39,7 @@ static Cell flavoured_item(RavelType type, size_t flavour)
 
 static Cell flavoured_vector(RavelType type, size_t n)
 {
-    size_t flavour = random_below(5);
+    size_t flavour = random_below(6);
     Cell z = vector_new(engine, type, n);
     for (size_t i = 0; i < n; i++)
         ravel_store(ravel_to_fill(&z), type, i, flavoured_item(type, flavour));
@@ -46,24 +56,36 @@ static Cell defined_item(const ScalarFunction *function, const View *a, size_t a
     return function->dyadic(engine, &left, &right);
 }
 
-/* Only long runs of transcendental functions may be approximate. */
+static bool is_nearly(const Cell *actual, const Cell *expected)
+{
+    Complex wanted = cell_complex_of(expected);
+    double error = cabs(cell_complex_of(actual) - wanted);
+
+    if (!cell_is_complex(expected))
+        return !cell_is_complex(actual) && error <= 2e-15 * cabs(wanted) + 1e-320;
+    return error <= 1e-12 * cabs(wanted) + 1e-320;
+}
+
+/* Only long runs of transcendental functions may be approximate, and never where the answer is an
+ * integer. A large integer must not pass for a float, nor the other way round. */
 static void check_item(const ScalarFunction *function, const View *a, const View *b,
                        const Cell *actual, const Cell *expected)
 {
     bool approximate = function->id >= SCALAR_POWER && function->id <= SCALAR_CIRCLE &&
                        max_size(b->count, a ? a->count : 0) >= 256;
-    bool same = same_value(actual, expected);
+    bool is_exact = cell_is_integer(expected) && function->id != SCALAR_LOGARITHM;
+    bool same = same_value(actual, expected) && is_whole(actual) == is_whole(expected);
 
-    if (!same && approximate && cell_is_real(actual) && cell_is_float(expected))
-        same = fabs(cell_real_of(actual) - cell_real_of(expected)) <=
-               2e-15 * fabs(cell_real_of(expected)) + 1e-320;
+    if (!same && approximate && !is_exact && cell_is_number(actual) && cell_is_number(expected))
+        same = is_nearly(actual, expected);
     if (cell_is_float(actual) && cell_float_of(actual) == 0 && signbit(cell_float_of(actual)))
         same = false;
+    Complex got = cell_is_number(actual) ? cell_complex_of(actual) : NAN;
+    Complex wanted = cell_is_number(expected) ? cell_complex_of(expected) : NAN;
     if (!same)
-        ck_abort_msg("%s on types %d and %d, set %d: %.17g is not %.17g", function->glyph,
-                     a ? (int)a->type : -1, b->type, kernel_set,
-                     cell_is_real(actual) ? cell_real_of(actual) : NAN,
-                     cell_is_real(expected) ? cell_real_of(expected) : NAN);
+        ck_abort_msg("%s on types %d and %d, set %d: %.17gJ%.17g is not %.17gJ%.17g",
+                     function->glyph, a ? (int)a->type : -1, b->type, kernel_set, creal(got),
+                     cimag(got), creal(wanted), cimag(wanted));
 }
 
 static Cell copy_of(const Cell *array)
@@ -142,6 +164,7 @@ static void check_types(const ScalarFunction *function, int a_type, RavelType b_
     OWNED Cell b = flavoured_vector(b_type, lone == 1 && a_type >= 0 ? 1 : n);
 
     engine->ct = tolerances[random_below(COUNT_OF(tolerances))];
+    engine->div = random_below(8) == 0;
     check_evaluation(function, a_type < 0 ? NULL : &a, &b);
     check_runs(function, a_type < 0 ? NULL : &a, &b);
 }
@@ -154,14 +177,35 @@ START_TEST(hooks_follow_definitions)
             for (int round = 0; function->monadic && round < 40; round++)
                 check_types(function, -1, b);
             for (RavelType a = RPT_BOOL; function->dyadic && a < RPT_CELLS; a++)
-                for (int round = type_is_real(type_wider(a, b)) ? 20 : 2; round; round--)
+                for (int round = type_is_real(type_wider(a, b))
+                                     ? 20
+                                     : 2 + 10 * type_is_numeric(type_wider(a, b));
+                     round; round--)
                     check_types(function, (int)a, b);
         }
     }
 }
 END_TEST
 
+/* The functions that take a constant: each circle function, and common powers and bases. */
+START_TEST(constants_follow_definitions)
+{
+    static const ScalarId ids[] = {SCALAR_CIRCLE, SCALAR_POWER, SCALAR_LOGARITHM};
+
+    for (int halves = -24; halves <= 24; halves++)
+        for (size_t i = 0; i < COUNT_OF(ids); i++)
+            for (int round = 0; round < 6; round++) {
+                Cell constant = halves % 2 ? cell_float(halves / 2.0) : cell_integer(halves / 2);
+                OWNED Cell items = flavoured_vector(RPT_INT64 + round % 3, 300);
+                bool on_left = ids[i] != SCALAR_POWER;
+                check_runs(&scalar_functions[ids[i]], on_left ? &constant : &items,
+                           on_left ? &items : &constant);
+            }
+}
+END_TEST
+
 SUITE(scalar)
 {
+    add_test_on_each_set(tests, constants_follow_definitions);
     add_test_on_each_set(tests, hooks_follow_definitions);
 }

@@ -1,0 +1,241 @@
+/* elementary.c: the kernels of powers, logarithms and circular functions.
+ *
+ * Where results must be the definitions' to the last bit, each float goes to libm. Where they may
+ * be approximate, the common functions come from elementary_real.h and the rest from libmvec. */
+#include "kernel/map_loop.h"
+
+#ifdef INTRINSIC
+#include "kernel/elementary_real.h"
+
+#include "kernel/elementary_complex.inc"
+#endif
+
+/* Powers. */
+
+/* Squares the base once for each bit of the largest exponent. */
+OPERATION(small_power)
+{
+    Reals base = reals_of_small(a);
+    Reals z = reals_repeat(1);
+
+    for (Lanes bits = b & 63; simd_any(bits); bits >>= 1, base *= base)
+        z = (Reals)LANES_CHOOSE(-(bits & 1), z * base, z);
+    *faults |= integers_not_small(a) | (Lanes)(b > 63) | reals_reaching(z, 0x1p50);
+    return small_of_reals(z);
+}
+
+ITEM_LOOP(integer_power, int64_t, int64_t)
+
+static size_t power_64_loop(MAP_PARAMETERS)
+{
+    size_t done = map(NULL, small_power, 8, 8, MAP_ARGUMENTS);
+    return done + integer_power_loop(MAP_ARGUMENTS_AFTER(done, 8));
+}
+
+OPERATION(whole_power)
+{
+    Reals base = (Reals)b;
+    Reals z = terms->variant % 2 ? base : reals_repeat(1);
+
+    for (unsigned bits = terms->variant / 2; bits; bits /= 2) {
+        base *= base;
+        if (bits % 2)
+            z *= base;
+    }
+    return checked_whole(z + 0.0, (Reals)b, (Reals)b, terms, faults);
+}
+LONG_LOOP(whole_power, 8, 8)
+
+static size_t whole_power_complex_loop(MAP_PARAMETERS)
+{
+    for (size_t i = 0; i < n; i++) {
+        Complex base = ((const Complex *)b)[repeated & B_REPEATED ? 0 : i];
+        Complex power = complex_whole_power(base, terms->variant);
+        if (cimag(base) == 0 || !isfinite(creal(power)) || !isfinite(cimag(power)))
+            return i;
+        ((Complex *)z)[i] = power + CMPLX(0, 0);
+    }
+    (void)a;
+    return n;
+}
+
+REAL_LOOP(LONG_LOOP, root, REALS_ROOT(y))
+
+/* Functions from libm, an item at a time. */
+
+static size_t library_loop(RealFunction *function, MAP_PARAMETERS)
+{
+    for (size_t i = 0; i < n; i++) {
+        double result = function(((const double *)b)[repeated & B_REPEATED ? 0 : i]);
+        if (!isfinite(result))
+            return i;
+        ((double *)z)[i] = result + 0.0;
+    }
+    (void)a;
+    (void)terms;
+    return n;
+}
+
+/* An exponent from 2*53 up may have been an odd integer, which decides the sign of ¯1 to it. */
+LANES_INLINE Lanes checked_power(Reals z, Reals a, Reals b, const MapTerms *terms, Lanes *faults)
+{
+    *faults |= reals_reaching(b, 0x1p53) & (Lanes)a;
+    return checked_whole(z + 0.0, a, b, terms, faults);
+}
+
+OPERATION(library_power)
+{
+    Reals z = (Reals)a;
+    for (int i = 0; i < REAL_LANES; i++)
+        z[i] = real_power(z[i], ((Reals)b)[i]);
+    return checked_power(z, (Reals)a, (Reals)b, terms, faults);
+}
+LONG_LOOP(library_power, 8, 8)
+
+LANES_INLINE bool library_logarithm(double a, double b, double *z)
+{
+    *z = log(b) / log(a) + 0.0;
+    return isfinite(*z);
+}
+ITEM_LOOP(library_logarithm, double, double)
+
+/* Functions of whole registers. */
+
+#ifdef INTRINSIC
+#define APPROXIMATELY(loop, exactly) (terms->approximate ? loop(MAP_ARGUMENTS) : exactly)
+
+/* A power of integers is an integer, and must not be off by its last bit. */
+OPERATION(near_power)
+{
+    Reals x = (Reals)a;
+    Reals y = (Reals)b;
+    Reals z = vector_pow(x, y);
+    Longs is_whole = (Longs)(reals_whole(x) & reals_whole(y)) & (y >= 0);
+
+    z = choose(is_whole & (reals_magnitude(z) < 0x1p50), REALS_FLOOR(z + 0.5), z);
+    return checked_power(z, x, y, terms, faults);
+}
+LONG_LOOP(near_power, 8, 8)
+
+LANES_INLINE Reals vector_tan(Reals b)
+{
+    Angle angle = vector_sincos(b);
+    return angle.sine / angle.cosine;
+}
+
+REAL_LOOP(LONG_LOOP, near_exp, vector_exp(y))
+REAL_LOOP(LONG_LOOP, near_log, vector_log(y) + 0.0)
+REAL_LOOP(LONG_LOOP, near_log_ratio, vector_log(y) / vector_log(x) + 0.0)
+REAL_LOOP(LONG_LOOP, near_sin, vector_sincos(y).sine + 0.0)
+REAL_LOOP(LONG_LOOP, near_cos, vector_sincos(y).cosine)
+REAL_LOOP(LONG_LOOP, near_tan, vector_tan(y) + 0.0)
+REAL_LOOP(LONG_LOOP, near_atan, vector_atan2(y, reals_repeat(1)) + 0.0)
+REAL_LOOP(LONG_LOOP, near_tanh, vector_tanh(y))
+
+REAL_LOOP(LONG_LOOP, near_log_in_base, log_in_base(y, terms->log_of_base) + 0.0)
+
+/* The logarithm of a repeated base is taken once. */
+static size_t near_logarithm_loop(MAP_PARAMETERS)
+{
+    if (!(repeated & A_REPEATED) || *(const double *)a <= 0)
+        return near_log_ratio_loop(MAP_ARGUMENTS);
+    MapTerms with_base = *terms;
+    with_base.log_of_base = log(*(const double *)a);
+    return near_log_in_base_loop(z, a, b, n, repeated, &with_base);
+}
+
+#ifdef HAVE_LIBMVEC
+/* The names follow the x86-64 vector function ABI. */
+#ifdef SIMD_AVX512
+#define VECTOR_FORM(name) _ZGVeN8v_##name
+#else
+#define VECTOR_FORM(name) _ZGVdN4v_##name
+#endif
+#define LIBMVEC_LOOP(name)            \
+    Reals VECTOR_FORM(name)(Reals b); \
+    REAL_LOOP(LONG_LOOP, near_##name, VECTOR_FORM(name)(y) + 0.0)
+LIBMVEC_LOOP(asin)
+LIBMVEC_LOOP(acos)
+LIBMVEC_LOOP(sinh)
+LIBMVEC_LOOP(cosh)
+LIBMVEC_LOOP(asinh)
+LIBMVEC_LOOP(acosh)
+LIBMVEC_LOOP(atanh)
+#endif
+
+#else
+#define APPROXIMATELY(loop, exactly) (exactly)
+#endif
+
+static size_t power_real_loop(MAP_PARAMETERS)
+{
+    return APPROXIMATELY(near_power_loop, library_power_loop(MAP_ARGUMENTS));
+}
+
+static size_t exp_loop(MAP_PARAMETERS)
+{
+    return APPROXIMATELY(near_exp_loop, library_loop(exp, MAP_ARGUMENTS));
+}
+
+static size_t log_loop(MAP_PARAMETERS)
+{
+    return APPROXIMATELY(near_log_loop, library_loop(log, MAP_ARGUMENTS));
+}
+
+static size_t logarithm_loop(MAP_PARAMETERS)
+{
+    return APPROXIMATELY(near_logarithm_loop, library_logarithm_loop(MAP_ARGUMENTS));
+}
+
+REAL_LOOP(LONG_LOOP, circle_minus_4, REALS_ROOT((y * y) - 1))
+REAL_LOOP(LONG_LOOP, circle_0, REALS_ROOT(1 - (y * y)))
+REAL_LOOP(LONG_LOOP, near_circle_4, REALS_ROOT(1 + (y * y)))
+
+static size_t circle_loop(MAP_PARAMETERS)
+{
+#define CIRCLE(which) [CIRCLE_ZERO + (which)]
+    /* clang-format off */
+    static MapLoop *const approximate[2 * CIRCLE_ZERO] = {
+        CIRCLE(4) = near_circle_4_loop,
+#ifdef INTRINSIC
+        CIRCLE(1) = near_sin_loop, CIRCLE(2) = near_cos_loop, CIRCLE(3) = near_tan_loop,
+        CIRCLE(-3) = near_atan_loop, CIRCLE(7) = near_tanh_loop,
+#endif
+#ifdef VECTOR_FORM
+        CIRCLE(-1) = near_asin_loop, CIRCLE(-2) = near_acos_loop, CIRCLE(5) = near_sinh_loop,
+        CIRCLE(6) = near_cosh_loop, CIRCLE(-5) = near_asinh_loop, CIRCLE(-6) = near_acosh_loop,
+        CIRCLE(-7) = near_atanh_loop,
+#endif
+    };
+    /* clang-format on */
+    int which = terms->variant - CIRCLE_ZERO;
+
+    if (which == 0)
+        return circle_0_loop(MAP_ARGUMENTS);
+    if (which == -4)
+        return circle_minus_4_loop(MAP_ARGUMENTS);
+    if (terms->approximate && approximate[terms->variant])
+        return approximate[terms->variant](MAP_ARGUMENTS);
+    return library_loop(real_circle_function(which), MAP_ARGUMENTS);
+}
+
+/* clang-format off */
+#ifdef INTRINSIC
+#define AND_COMPLEX(name) SAME(COMPLEX, name##_complex)
+#else
+#define AND_COMPLEX(name)
+#endif
+
+const ElementaryKernels KERNEL_TABLE(elementary_kernels) = {{
+    [ELEMENTARY_POWER] = {SAME(INT64, power_64), SAME(FLOAT64, power_real), AND_COMPLEX(power)},
+    [ELEMENTARY_WHOLE_POWER] = {SAME(FLOAT64, whole_power), SAME(COMPLEX, whole_power_complex)},
+    [ELEMENTARY_ROOT] = {SAME(FLOAT64, root), AND_COMPLEX(root)},
+    [ELEMENTARY_EXP] = {SAME(FLOAT64, exp), AND_COMPLEX(exp)},
+    [ELEMENTARY_LOG] = {SAME(FLOAT64, log), AND_COMPLEX(log)},
+    [ELEMENTARY_LOGARITHM] = {SAME(FLOAT64, logarithm), AND_COMPLEX(logarithm)},
+    [ELEMENTARY_CIRCLE] = {SAME(FLOAT64, circle), AND_COMPLEX(circle)},
+#ifdef INTRINSIC
+    [ELEMENTARY_PHASE] = {ENTRY(COMPLEX, phase, FLOAT64, COMPLEX, COMPLEX)},
+#endif
+}};
+/* clang-format on */
