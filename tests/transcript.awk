@@ -1,12 +1,16 @@
 # Reads a transcript, or the blocks tagged apl of a Markdown page. With part=input it writes the
-# script to run, and with part=expected what that should print. A marker follows each case.
+# script to run, and with part=expected what that should print. A marker with its line
+# number follows each case, so that a difference shows where it is.
 #
 # Six spaces and then a non-space start a case. A definition runs on to its closing ∇. Blank lines
 # and those that start with ⍝ are commentary. The rest is output, with any leading ¦ removed.
 
 function end_case() {
-    if (case_line)
-        print part == "input" ? "⎕←'@@line " case_line "'" : "@@line " case_line
+    marker = "@@line " case_line
+    if (case_line && part == "input")
+        print "⎕←'" marker "'"
+    else if (case_line)
+        print marker
     case_line = 0
 }
 
@@ -25,7 +29,9 @@ in_definition {
     case_line = FNR
     if (part == "input")
         print
-    in_definition = /^ *∇/ && !/^ *∇.*(∇|⍫) *$/
+    opens = /^ *∇/
+    closes_too = /^ *∇.*(∇|⍫) *$/
+    in_definition = opens && !closes_too
     next
 }
 

@@ -33,6 +33,7 @@ static double least_nanoseconds(Job *job)
     return least;
 }
 
+/* Prints a row: the time for an item in each way, and their ratio. */
 static void compare(const char *name, Job *plain, Job *ours, size_t items)
 {
     Job *const order[] = {plain, ours, ours, plain};
@@ -50,18 +51,22 @@ static void compare(const char *name, Job *plain, Job *ours, size_t items)
 static uint8_t bytes[ITEMS];
 static int32_t words[ITEMS];
 static Complex pairs[ITEMS];
-static size_t lengths[ITEMS]; /* A zero ends them. */
+static size_t lengths[ITEMS + 1]; /* Of the chunks in which the items arrive. A zero ends them. */
 
 static void cut_chunks(size_t average)
 {
-    size_t *length = lengths;
+    size_t count = 0;
 
-    for (size_t left = ITEMS; left; left -= *length++)
-        *length = min_size(1 + random_under(&seed, 2 * average - 1), left);
-    *length = 0;
+    for (size_t left = ITEMS; left > 0; count++) {
+        lengths[count] = min_size(1 + random_under(&seed, 2 * average - 1), left);
+        left -= lengths[count];
+    }
+    lengths[count] = 0;
 }
 
-/* Each source gives `item` for position i, where `kept` is set. */
+/* A source is a way in which a primitive comes by its items. They are macros so that each is
+ * compiled into its loop, as a primitive's is. A row has the source's name, the C type and ravel
+ * type of its items, the item at position i, and whether that one is kept. */
 #define SOURCES(X)                                            \
     X(copied_u8, uint8_t, RPT_UNICODE8, bytes[i], 1)          \
     X(mapped_u8, uint8_t, RPT_UNICODE8, bytes[i] ^ 0x20, 1)   \
@@ -71,20 +76,25 @@ static void cut_chunks(size_t average)
     X(repeat, int32_t, RPT_INT32, 7, 1)                       \
     X(filter, int32_t, RPT_INT32, words[i], bytes[i] & 1)
 
+/* In the body, the chunk starts at position `at` and has *n items. */
 #define FOR_EACH_CHUNK for (size_t at = 0, *n = lengths; *n; at += *n++)
 
+/* The plain way: the builder z checks its room for each item. */
 #define CHECKED_ITEMS(Item, from, to, item, kept) \
     for (size_t i = from; i < to; i++)            \
         if (kept)                                 \
     *(Item *)builder_claim(&z, 1) = item
 
-#define CLAIMED_ITEMS(Item, from, to, item, kept)                    \
-    do {                                                             \
-        Item *restrict run = builder_claim(&z, (to) - (from));       \
-        size_t count = 0;                                            \
-        for (size_t i = from, end = to; i < end; count += kept, i++) \
-            run[count] = item;                                       \
-        builder_unclaim(&z, (to) - (from)-count);                    \
+/* Our way: room for the chunk is claimed at once, and what was not kept is given back. */
+#define CLAIMED_ITEMS(Item, from, to, item, kept)              \
+    do {                                                       \
+        Item *restrict run = builder_claim(&z, (to) - (from)); \
+        size_t count = 0;                                      \
+        for (size_t i = from, end = to; i < end; i++) {        \
+            run[count] = item;                                 \
+            count += kept;                                     \
+        }                                                      \
+        builder_unclaim(&z, (to) - (from)-count);              \
     } while (0)
 
 #define DEFINE_JOB(name, builder, body)      \
@@ -104,6 +114,7 @@ static void cut_chunks(size_t average)
                CLAIMED_ITEMS(Item, at, at + *n, item, kept))
 SOURCES(DEFINE_JOBS)
 
+/* Two sources, one after the other. */
 #define CHAIN(ITEMS_OF)                              \
     ITEMS_OF(int32_t, at, at + *n / 2, words[i], 1); \
     ITEMS_OF(int32_t, at + *n / 2, at + *n, (int32_t)i, 1)
@@ -122,8 +133,12 @@ static void measure_chunks(size_t average)
 /* Selecting and copying strings. */
 
 static Cell strings[2][SETS], keys[SETS], masks[SETS], inverses[SETS];
-static int scalar_side = -1; /* 0 for where the mask is true, 1 for where it is false. */
-static const Cell *sliced;
+static const Cell *sliced; /* The SETS arrays from which slices are being copied. */
+
+/* A selection takes from strings[0] where the mask is true, and from strings[1] where it is false.
+ * Either side may instead be one string, used throughout. */
+typedef enum { NEITHER_SIDE, TRUE_SIDE, FALSE_SIDE } Side;
+static Side scalar_side;
 
 static Cell random_strings(void)
 {
@@ -158,20 +173,22 @@ static void select_by_items(void)
         View b = cell_view(&strings[1][set]);
         for (size_t i = 0; i < ROWS; i++)
             if (bit_get(mask.ravel, i))
-                builder_add(&z, view_item(&engine, &a, scalar_side == 0 ? 0 : i));
+                builder_add(&z, view_item(&engine, &a, scalar_side == TRUE_SIDE ? 0 : i));
             else
-                builder_add(&z, view_item(&engine, &b, scalar_side == 1 ? 0 : i));
+                builder_add(&z, view_item(&engine, &b, scalar_side == FALSE_SIDE ? 0 : i));
         cell_drop(builder_finish(&z, NULL));
     }
 }
 
+/* As (mask/z)←source. Only the source can be a scalar, so for FALSE_SIDE the two change places. */
 static void select_in_one_pass(void)
 {
     for (size_t set = 0; set < SETS; set++) {
-        bool swapped = scalar_side == 1;
+        bool swapped = scalar_side == FALSE_SIDE;
         View others = cell_view(&strings[swapped][set]);
-        OWNED Cell source = scalar_side < 0 ? cell_share(&strings[0][set])
-                                            : array_slice(&engine, &others, 0, &(Shape){0});
+        OWNED Cell source = scalar_side == NEITHER_SIDE
+                                ? cell_share(&strings[0][set])
+                                : array_slice(&engine, &others, 0, &(Shape){0});
         OWNED Cell z = cell_share(&strings[!swapped][set]);
         mask_assign(&engine, &z, swapped ? &inverses[set] : &masks[set], &source);
     }
@@ -183,8 +200,8 @@ static void measure_masks(const char *name, int percent)
     char title[64];
 
     make_masks(percent);
-    for (scalar_side = -1; scalar_side < 2; scalar_side++) {
-        snprintf(title, sizeof title, "%s: %s", name, sides[scalar_side + 1]);
+    for (scalar_side = NEITHER_SIDE; scalar_side <= FALSE_SIDE; scalar_side++) {
+        snprintf(title, sizeof title, "%s: %s", name, sides[scalar_side]);
         compare(title, select_by_items, select_in_one_pass, SETS * ROWS);
     }
 }
@@ -197,9 +214,10 @@ static ALWAYS_INLINE void copy_slices(bool by_items)
     {
         View b = cell_view(&sliced[at / ROWS]);
         size_t start = min_size(at % ROWS, ROWS - *n);
-        for (size_t i = 0; by_items && i < *n; i++)
-            builder_add(&z, view_item(&engine, &b, start + i));
-        if (!by_items)
+        if (by_items)
+            for (size_t i = 0; i < *n; i++)
+                builder_add(&z, view_item(&engine, &b, start + i));
+        else
             builder_add_range(&z, &b, start, *n);
     }
     cell_drop(builder_finish(&z, NULL));
@@ -226,8 +244,11 @@ int main(void)
 {
     engine_init(&engine);
     kernel_set_choose(getenv("APL_KERNELS"));
-    for (size_t i = 0; i < ITEMS; i++)
-        pairs[i] = bytes[i] = words[i] = (int32_t)random_under(&seed, 1 << 24);
+    for (size_t i = 0; i < ITEMS; i++) {
+        words[i] = (int32_t)random_under(&seed, 1 << 24);
+        bytes[i] = (uint8_t)words[i];
+        pairs[i] = bytes[i];
+    }
     for (size_t set = 0; set < SETS; set++) {
         strings[0][set] = random_strings();
         strings[1][set] = random_strings();

@@ -44,8 +44,8 @@ CASES = [
     for name, forms in group["cases"].items()
 ]
 
-# In each, Rand is the same generator. A batch is doubled until it lasts 15 ms, and the best of three
-# counts. The checksum weighs each item by its position, so that their order matters.
+# In each, Rand is the same generator. A batch is doubled until it lasts 15 ms, and the best of
+# three counts. The checksum weighs each item by its position, so that their order matters.
 TEMPLATES = {
     Language.APL: """\
 ⎕IO←0 ⋄ ⎕PP←17

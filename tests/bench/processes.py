@@ -59,9 +59,10 @@ def report_programs(apl: str, gnu: str | None, only: str) -> bool:
         print(row + ("" if is_right else "  our output is wrong"), flush=True)
     if speed_ups:
         worst = min(speed_ups, key=speed_ups.__getitem__)
+        average = geometric_mean(speed_ups.values())
         print(
             f"speed-up over {len(speed_ups)} programs:",
-            f"mean {geometric_mean(speed_ups.values()):.1f}, worst {speed_ups[worst]:.1f} ({worst})",
+            f"mean {average:.1f}, worst {speed_ups[worst]:.1f} ({worst})",
         )
     return all_right
 

@@ -20,9 +20,11 @@ static void in_session(Reader *reader, const uint8_t *bytes, size_t n)
     static FILE *nowhere;
     Session session;
 
-    nowhere = nowhere ? nowhere : fopen("/dev/null", "w");
+    if (!nowhere)
+        nowhere = fopen("/dev/null", "w");
     if (n == 0 || !session_open(&session, NULL, nowhere, nowhere))
         return;
+    /* Choices that the bytes do not make follow from their count, so the fuzzer varies them too. */
     kernel_set_choose(n % 2 ? NULL : "portable");
     session.apl.safe = true;
     session.apl.steps_left = STEPS;
@@ -36,8 +38,12 @@ static void in_session(Reader *reader, const uint8_t *bytes, size_t n)
 /* A name's first letter gives its role. */
 static Role role_by_spelling(const Token *token)
 {
-    return token->kind == TOKEN_LAMBDA ? ROLE_FUNCTION
-                                       : (Role)((uint8_t)token->symbol->name[0] % 4);
+    static const Role roles[] = {ROLE_VALUE, ROLE_FUNCTION, ROLE_MONADIC_OPERATOR,
+                                 ROLE_DYADIC_OPERATOR};
+
+    if (token->kind == TOKEN_LAMBDA)
+        return ROLE_FUNCTION;
+    return roles[(uint8_t)token->symbol->name[0] % COUNT_OF(roles)];
 }
 
 static void read_syntax(Session *session, const char *bytes, size_t n)
@@ -52,6 +58,7 @@ static void read_syntax(Session *session, const char *bytes, size_t n)
     const Token *culprit;
     size_t count = 0;
 
+    /* The parser takes one statement: the tokens before the first ⋄ or its like. */
     while (!cell_failed(&lexed) && count < tokens.count && tokens.items[count].kind < TOKEN_DIAMOND)
         count++;
     if (count)
@@ -65,6 +72,7 @@ static void read_program(Session *session, const char *bytes, size_t n)
 {
     static const char *const barred[] = {"⎕DL", "⎕FIO", "⎕CSV"};
 
+    /* Each becomes a name with no value, which cannot be given one. */
     for (size_t i = 0; i < COUNT_OF(barred); i++) {
         Symbol *symbol = symbol_intern(&session->apl, barred[i], strlen(barred[i]));
         binding_replace(&session->apl, &symbol->binding, (Binding){cell_none(), .read_only = true});
@@ -74,20 +82,28 @@ static void read_program(Session *session, const char *bytes, size_t n)
         session_feed(session, bytes, n);
 }
 
-/* The bytes are an image's array. The header and the checksum of docs/workspaces.md are added. */
-static void read_workspace(Session *session, const char *bytes, size_t n)
+/* As docs/workspaces.md defines it. */
+static uint64_t checksum_of(const uint64_t *words, size_t count)
 {
-    size_t count = n / 8 + 3;
-    uint64_t *words = calloc(count, 8);
     uint64_t sum = 0;
 
-    memcpy(words, IMAGE_MAGIC "\1", sizeof IMAGE_MAGIC + 1);
-    memcpy(words + 2, bytes, n / 8 * 8);
-    for (size_t i = 0; i + 1 < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         sum = (sum ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15);
         sum = sum << 32 | sum >> 32;
     }
-    words[count - 1] = sum;
+    return sum;
+}
+
+/* A fuzzer would never guess a checksum, so the bytes are only the body of a saved workspace. Two
+ * words of header go before them, and the checksum after. */
+static void read_workspace(Session *session, const char *bytes, size_t n)
+{
+    size_t count = 2 + n / 8 + 1;
+    uint64_t *words = calloc(count, 8);
+
+    memcpy(words, IMAGE_MAGIC "\1", sizeof IMAGE_MAGIC + 1);
+    memcpy(words + 2, bytes, n / 8 * 8);
+    words[count - 1] = checksum_of(words, count - 1);
     FILE *file = fmemopen(words, count * 8, "r");
     OWNED Cell records = image_read(&session->apl.engine, file, count * 8);
     Cell checked = cell_failed(&records) ? records : objects_check(&session->apl, &records);
@@ -111,7 +127,7 @@ static void read_declaration(Session *session, const char *bytes, size_t n)
         foreign_from_text(&session->apl, &text, &definition);
 }
 
-/* The first line becomes F and the rest T. */
+/* Runs a program with the first line of the bytes as the format F, and the rest as the text T. */
 static void use_as_format(Session *session, const char *bytes, size_t n, const char *program)
 {
     Interpreter *apl = &session->apl;
@@ -119,10 +135,11 @@ static void use_as_format(Session *session, const char *bytes, size_t n, const c
     size_t cut = newline ? (size_t)(newline - bytes) : n;
     Cell parts[] = {text_from_utf8(&apl->engine, bytes, cut),
                     text_from_utf8(&apl->engine, bytes + cut, n - cut)};
+    const char *names[] = {"F", "T"};
 
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (!cell_failed(&parts[i]))
-            symbol_assign(apl, symbol_intern(apl, &"FT"[i], 1), parts[i]);
+            symbol_assign(apl, symbol_intern(apl, names[i], 1), parts[i]);
     session->apl.suspends = session->apl.keeps_mistakes = false;
     session_feed(session, program, strlen(program));
 }

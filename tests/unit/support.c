@@ -47,6 +47,7 @@ static void use_best(void)
     kernel_set_choose(NULL);
 }
 
+/* Of the suite that is being registered. CK_RUN_CASE chooses among them by the name of the set. */
 static TCase *cases_by_set[KERNEL_SET_COUNT];
 
 static TCase *add_case(Suite *suite, const char *name, SFun choose_kernels)
@@ -105,12 +106,18 @@ size_t random_below(size_t bound)
     return random_word() % bound;
 }
 
+/* Kernels go wrong at the ends of registers and words, so the length is within 1 of a power of two,
+ * or of twice or three times one. */
 size_t random_length(size_t longest)
 {
-    size_t boundary = (1 + random_below(3)) << random_below(65 - __builtin_clzll(longest | 1));
+    size_t bits_in_longest = 64 - __builtin_clzll(longest | 1);
+    size_t multiple = 1 + random_below(3);
+    size_t boundary = multiple << random_below(bits_in_longest + 1);
+
     return (boundary + random_below(3) - 1) % (longest + 1);
 }
 
+/* A quarter are at the limits of the width, a quarter are of any size, and the rest are tiny. */
 static int64_t random_integer(int bits)
 {
     int64_t highest = INT64_MAX >> (64 - bits);
@@ -128,15 +135,29 @@ static int64_t random_integer(int bits)
     }
 }
 
+/* Eighths, so that most sums of them are exact in any order. */
 static double random_real(void)
 {
     return (double)random_integer(random_below(2) ? 8 : 40) / (double)(1 << random_below(4));
 }
 
+/* Mostly a to e, so that searches find something; else one of the last five of the type. */
+static uint32_t random_character(RavelType type)
+{
+    static const uint32_t highest_code[] = {
+        [RPT_UNICODE8] = 0xFF, [RPT_UNICODE16] = 0xFFFF, [RPT_UNICODE32] = 0x10FFFF};
+    uint32_t last = random_below(4) ? 'e' : highest_code[type];
+
+    return last - (uint32_t)random_below(5);
+}
+
+static RavelType random_packed_type(void)
+{
+    return (RavelType)random_below(RPT_CELLS);
+}
+
 Cell random_item(RavelType type)
 {
-    static const uint32_t highest_code[] = {0xFF, 0xFFFF, 0x10FFFF};
-
     if (type == RPT_BOOL)
         return cell_integer((int64_t)random_below(2));
     if (type_is_integer(type))
@@ -146,13 +167,13 @@ Cell random_item(RavelType type)
     if (type == RPT_COMPLEX)
         return cell_complex(engine, CMPLX(random_real(), random_real()));
     if (type_is_character(type))
-        return cell_character((random_below(4) ? 'e' : highest_code[type - RPT_UNICODE8]) -
-                              random_below(5));
+        return cell_character(random_character(type));
     if (random_below(2))
-        return random_item(random_below(RPT_CELLS));
+        return random_item(random_packed_type());
 
     OWNED Cell vector =
-        random_vector(random_below(2) ? RPT_UNICODE8 : random_below(RPT_CELLS), random_below(20));
+        random_vector(random_below(2) ? RPT_UNICODE8 : random_packed_type(), random_below(20));
+    /* Slicing gives short text the form that needs no allocation. */
     View items = cell_view(&vector);
     return vector_slice(engine, &items, 0, items.count);
 }
@@ -178,6 +199,7 @@ static bool same_scalar(const Cell *a, const Cell *b)
     return cell_identical(a, b);
 }
 
+/* The bits after the last item of a Boolean array must be zero. */
 static bool tail_is_clear(const View *view)
 {
     return view->type != RPT_BOOL || view->count % 64 == 0 ||
@@ -195,6 +217,7 @@ bool same_value(const Cell *a, const Cell *b)
     View right = cell_view(b);
     if (!same_shape(&left, &right) || !tail_is_clear(&left) || !tail_is_clear(&right))
         return false;
+    /* Empty arrays are compared once, by their prototypes. */
     for (size_t i = 0; i < max_size(left.count, 1); i++) {
         OWNED Cell x = left.count ? view_item(engine, &left, i) : prototype_of(engine, &left);
         OWNED Cell y = left.count ? view_item(engine, &right, i) : prototype_of(engine, &right);

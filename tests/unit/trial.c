@@ -75,11 +75,13 @@ char *read_file(const char *path, size_t *length)
 }
 
 static char scratch[] = "/tmp/apl-test-XXXXXX";
-static pid_t owner;
+static pid_t owner; /* A child that the test forks must not remove the directory as it exits. */
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
-    (void)status, (void)kind, (void)walk;
+    (void)status;
+    (void)kind;
+    (void)walk;
     return remove(path);
 }
 
