@@ -48,8 +48,8 @@ def numeric_type(array: Array) -> int:
 
 
 def as_array(value: Any) -> Array:
-    # A masked array would otherwise lose its mask without a word. numpy.ma is slow to import.
-    if type(value).__module__.startswith("numpy.ma") and numpy.ma.is_masked(value):
+    # A masked array would otherwise lose its mask without a word.
+    if isinstance(value, numpy.ndarray) and numpy.any(getattr(value, "mask", False)):
         raise TypeError("APL has no masked items; use filled() or compressed()")
     array = numpy.asarray(float(value) if isinstance(value, (Decimal, Fraction)) else value)
     if array.dtype.kind == "O" and array.ndim == 0 and array is not value:
