@@ -1,4 +1,4 @@
-/* numeric.h: kernels for encode, decode, roll and matrix division.
+/* numeric.h: kernels for encode, decode and roll.
  * Each gives the same bits on every instruction set. */
 #pragma once
 
@@ -9,20 +9,24 @@ typedef struct {
      * replace them, and the residues go to `digits`. */
     void (*split_digit)(double *digits, double *numbers, double radix, size_t n);
 
-    /* Bit `shift` of each of n integers, as a byte. */
-    void (*pick_bit)(int8_t *z, const int32_t *b, int shift, size_t n);
+    /* Takes digits off numbers: numbers←⌊0.5+(numbers-digits)÷radix, with ties going to even. */
+    void (*carry)(double *numbers, const double *digits, double radix, size_t n);
 
-    /* z = z×scale + b×weight */
-    void (*combine)(double *z, double scale, const double *b, double weight, size_t n);
+    /* Bit `shift` of each of n integers. b has room for n rounded up to whole words of bits. */
+    void (*bit_plane)(uint64_t *z, const int32_t *b, int shift, size_t n);
+
+    /* One step of Horner's rule for n numbers, sums←digits+sums×radices, in INT16, INT32, INT64 or
+     * FLOAT64. The numbers share either their radix or their digit. No integer may overflow. */
+    void (*shift_in_digits[RPT_COMPLEX])(void *sums, const void *radix, const void *digits,
+                                         size_t n);
+    void (*shift_by_radices[RPT_COMPLEX])(void *sums, const void *radices, const void *digit,
+                                          size_t n);
+
+    /* The greatest magnitude, or 0 if n is 0. It is not finite if any of the floats is not. */
+    double (*largest)(const double *b, size_t n);
 
     /* Replaces each bound, from 1 to 2*32 - 1, by origin + random_under(state, bound). */
     void (*draw)(int64_t *bounds, size_t n, int64_t origin, uint64_t *state);
-
-    /* A Householder reflection of the row `top` and the rows of `matrix`, by the vector 1,v. w is
-     * room for one row. */
-    void (*reflect)(double *top, double *matrix, size_t rows, size_t columns, size_t stride,
-                    const double *v, double scale, double *w);
-    void (*add_squares)(double *z, const double *b, size_t n); /* z←z+b×b */
 } NumericKernels;
 
 KERNEL_FAMILY(NumericKernels, numeric_kernels)
@@ -38,7 +42,9 @@ static inline uint64_t random_bits(uint64_t counter)
     return z ^ z >> 31;
 }
 
-/* From 0 to bound - 1. Below 2*32 no draw is rejected, which leaves a bias under 2*¯32. */
+/* A number from 0 to bound - 1: the high word of 64 random bits times the bound. That favours some
+ * results very slightly, so a large bound rejects the draws that cause it. Below 2*32 the bias is
+ * under 2*¯32, and none is rejected. */
 static inline uint64_t random_under(uint64_t *state, uint64_t bound)
 {
     unsigned __int128 scaled;
