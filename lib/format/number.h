@@ -16,3 +16,7 @@ int exact_digits(const Cell *number);
  * gets its length. With an exponent or a point it is a float, as 1E0 and 1.0 are.
  * Gives none if no number starts there, and BAD_NUMBER for one that is malformed or too large. */
 Cell number_from_text(Engine *engine, const uint32_t *codes, size_t n, size_t *used);
+
+/* The value of a line of text that is only numbers with blanks between: a scalar if there is one,
+ * else a vector. Gives none for any other value, and for malformed numbers. */
+Cell numbers_from_text(Engine *engine, const Cell *text);

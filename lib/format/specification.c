@@ -7,7 +7,7 @@
 #include "format/item.h"
 #include "format/numeral.h"
 
-enum { LARGEST_PRECISION = 1 << 24, FRACTION_DIGITS = 56 };
+enum { LARGEST_PRECISION = 1 << 24, FRACTION_DIGITS = 56, MOST_PLAIN_PLACES = 10 };
 
 /* The digits of a real number. All the others, on either side, are 0. */
 typedef struct {
@@ -257,6 +257,112 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     put_imaginary(&pen, &number, field->precision);
 }
 
+/* Most numbers are no more than 18 digits in all, and not near a tie between two roundings. For
+ * those one multiplication gives the same digits as an Expansion. Sets *units to the magnitude in
+ * units of the last place, or returns false. */
+static ALWAYS_INLINE bool round_plainly(const Number *number, int precision, uint64_t *units)
+{
+    double size = fabs(number->real);
+    uint64_t one = powers_of_ten[precision];
+
+    if (size * (double)(int64_t)one >= 1e18)
+        return false;
+    if (number->is_integer) {
+        *units = magnitude_of(number->integer) * one;
+        return true;
+    }
+    int64_t whole = (int64_t)size;
+    double fraction = (size - (double)whole) * (double)(int64_t)one;
+    int64_t nearest = (int64_t)(fraction + 0.5);
+    *units = (uint64_t)whole * one + (uint64_t)nearest;
+    /* A negative number that rounds to 0 keeps its sign only sometimes. */
+    return fabs(fraction - (double)nearest) < 0.499 && (*units > 0 || number->real > 0);
+}
+
+/* Writes a real number so that it ends at `end`. False, with nothing written, if it is unusual. */
+static ALWAYS_INLINE bool put_plainly(uint8_t *end, const Field *field, const Number *number)
+{
+    int places = field->precision;
+    uint64_t units;
+
+    if (places < 0 || places > MOST_PLAIN_PLACES || !round_plainly(number, places, &units))
+        return false;
+    int digits = count_digits(units);
+    int whole = digits > places ? digits - places : 0;
+    size_t length = (size_t)((number->real < 0) + whole + (places > 0) + places);
+    if (length > field->width)
+        return false;
+    end[-length] = HIGH_MINUS; /* Overwritten, unless the number is negative. */
+    if (places > 0) {
+        for (int i = 0; i < places; i++, units /= 10)
+            *--end = (uint8_t)('0' + units % 10);
+        *--end = '.';
+    }
+    write_digits(end - whole, units, whole);
+    return true;
+}
+
+/* Fills the lines, which start blank. */
+static Cell put_items(Engine *engine, Pen pen, const Field *fields, const View *b)
+{
+    const View items = *b;
+    bool is_plain = pen.type == RPT_UNICODE8 && type_is_real(b->type);
+    const Field *end = fields + view_columns(b);
+    const Field *field = fields;
+
+    for (size_t i = 0; i < items.count; i++) {
+        Number number = is_plain ? number_at(&items, i) : (Number){0};
+        TRY(check_interrupt(engine));
+        pen.at += field->room;
+        if (!is_plain || !put_plainly((uint8_t *)pen.ravel + pen.at, field, &number))
+            put_item(engine, pen, field, b, i);
+        pen.at += field->imaginary;
+        field = field + 1 < end ? field + 1 : fields;
+    }
+    return cell_none();
+}
+
+/* The positions of the least and the greatest item in a column of real numbers. */
+static ALWAYS_INLINE void find_extremes(View b, RavelType type, size_t column, size_t extremes[2])
+{
+    size_t columns = view_columns(&b);
+
+    b.type = type;
+    extremes[0] = extremes[1] = column;
+    double low = view_real(&b, column), high = low;
+    for (size_t i = column + columns; i < b.count; i += columns) {
+        double item = view_real(&b, i);
+        if (item < low) {
+            low = item;
+            extremes[0] = i;
+        } else if (item > high) {
+            high = item;
+            extremes[1] = i;
+        }
+    }
+}
+
+/* With no exponents, the longest number of a column is its least or its greatest. That is judged
+ * in floats, so it is no use for integers that floats cannot tell apart. */
+static Cell measure_column(Engine *engine, Field *field, RavelType *type, const View *b, size_t x)
+{
+    size_t extremes[2];
+
+    if (field->precision >= 0 && type_is_real(b->type) && b->count > 2 * view_columns(b)) {
+        if (b->type == RPT_FLOAT64)
+            find_extremes(*b, RPT_FLOAT64, x, extremes);
+        else
+            find_extremes(*b, b->type, x, extremes);
+        if (fmax(-view_real(b, extremes[0]), view_real(b, extremes[1])) < 0x1p53) {
+            TRY(measure_item(engine, field, type, b, extremes[0]));
+            return measure_item(engine, field, type, b, extremes[1]);
+        }
+    }
+    for (size_t i = x; i < b->count; i += view_columns(b))
+        TRY(measure_item(engine, field, type, b, i));
+    return cell_none();
+}
+
 /* A is a precision, a width and a precision, or such a pair for each column. */
 static Cell read_field(Engine *engine, const View *a, size_t column, Field *field)
 {
@@ -301,8 +407,7 @@ Cell format_by_specification(Engine *engine, const View *a, const View *b)
         return out_of_memory(engine);
     for (size_t x = 0; x < columns; x++) {
         TRY(read_field(engine, a, x, &fields[x]));
-        for (size_t i = x; i < b->count; i += columns)
-            TRY(measure_item(engine, &fields[x], &type, b, i));
+        TRY(measure_column(engine, &fields[x], &type, b, x));
         TRY(fit_field(engine, &fields[x], x));
         width += fields[x].room + fields[x].imaginary;
     }
@@ -312,11 +417,6 @@ Cell format_by_specification(Engine *engine, const View *a, const View *b)
     Pen pen = {ravel_to_fill(&z), type, 0};
     Cell blank = cell_character(' ');
     ravel_fill(pen.ravel, type, 0, &blank, cell_view(&z).count);
-    for (size_t i = 0, x = 0; i < b->count; i++, x = x + 1 < columns ? x + 1 : 0) {
-        TRY(check_interrupt(engine));
-        pen.at += fields[x].room;
-        put_item(engine, pen, &fields[x], b, i);
-        pen.at += fields[x].imaginary;
-    }
+    TRY(put_items(engine, pen, fields, b));
     return array_done(engine, cell_move(&z));
 }
