@@ -6,6 +6,7 @@
 
 enum { TREND_BLOCK = 256 };
 
+/* Flags are as wide as the items, so that a block of them is compared a register at a time. */
 #define DEFINE_TREND(type, Item, Flags, tie)                                             \
     static unsigned trend_##type(const void *ravel, size_t n, double ct)                 \
     {                                                                                    \
@@ -85,6 +86,39 @@ static void deal(int32_t *z, uint32_t *next, const uint32_t *offsets, size_t n, 
     }
 }
 
+static void tally_digits(uint32_t *low, uint32_t *high, const uint32_t *offsets, size_t n, int bits)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
+        uint32_t offset = offsets[i];
+        low[offset & ((1u << bits) - 1)]++;
+        high[offset >> bits]++;
+    }
+}
+
+static void deal_low(uint32_t *z, uint32_t *next, const uint32_t *offsets, size_t n,
+                     uint32_t origin, int bits)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
+        uint32_t offset = offsets[i];
+        uint32_t *slot = z + next[offset & ((1u << bits) - 1)]++;
+        *slot = (origin + (uint32_t)i) << bits | offset >> bits;
+        __builtin_prefetch(slot + 8, 1);
+    }
+}
+
+static void deal_high(int32_t *z, uint32_t *next, const uint32_t *words, size_t n, int bits)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
+        uint32_t word = words[i];
+        int32_t *slot = z + next[word & ((1u << bits) - 1)]++;
+        *slot = word >> bits;
+        __builtin_prefetch(slot + 8, 1);
+    }
+}
+
 /* A whole register is stored even for a count of 0, and the next run overwrites the excess. */
 LANES_INLINE void repeat_items(char *z, size_t bytes, const uint32_t *counts, uint64_t item,
                                size_t n)
@@ -93,9 +127,10 @@ LANES_INLINE void repeat_items(char *z, size_t bytes, const uint32_t *counts, ui
         char *stop = z + *counts++ * bytes;
         Lanes copies = lanes_repeat(&item, bytes);
         if (end - stop >= SIMD_BYTES) {
-            do
+            do {
                 *(Lanes *)z = copies;
-            while ((z += SIMD_BYTES) < stop);
+                z += SIMD_BYTES;
+            } while (z < stop);
         } else {
             convert_kernels()->fill(z, &(uint64_t){item}, bytes, (stop - z) / bytes);
         }
@@ -115,7 +150,9 @@ static void repeat(void *z, size_t bytes, const uint32_t *counts, int64_t low, s
         repeat_items(z, 8, counts, low, n);
 }
 
-/* Each step of the binary search is taken for all the keys, so that their loads overlap. */
+/* With no guide, the boundaries that each key has reached are counted, four at a time. With one,
+ * each step of the binary search is taken for all the keys before the next, so that their loads
+ * overlap. */
 #define DEFINE_REACHED(bits)                                                                   \
     static void reached_##bits(int32_t *restrict z, const Boundaries *bounds,                  \
                                const int##bits##_t *b, size_t n, int32_t origin)               \
@@ -157,6 +194,9 @@ const OrderKernels KERNEL_TABLE(order_kernels) = {
     tally,
     deal,
     repeat,
+    tally_digits,
+    deal_low,
+    deal_high,
     reached_32,
     reached_64,
 };

@@ -21,9 +21,11 @@ typedef struct {
     int dropped, index_bits;
 } Packing;
 
-/* `count` ascending keys, followed by at least 2*steps of the greatest key. guide[i] of them lie
- * before part i of their range, which is cut into parts 2*shift long. A part holds fewer than
- * 2*steps. With no guide they are simply counted. */
+/* `count` ascending keys, and a guide that starts a binary search near its goal. The range of the
+ * keys is cut into parts whose length is 2 to the power `shift`, and guide[i] keys lie before part
+ * i. No part needs more than `steps` halvings. So that a search may run past the end, the keys are
+ * followed by 2 to the power `steps` copies of the greatest integer. With no guide, they are all
+ * compared. */
 typedef struct {
     const void *keys;
     uint32_t count;
@@ -47,6 +49,14 @@ typedef struct {
     void (*tally)(uint32_t *counts, const uint32_t *offsets, size_t n);
     void (*deal)(int32_t *z, uint32_t *next, const uint32_t *offsets, size_t n, int32_t origin);
     void (*repeat)(void *z, size_t bytes, const uint32_t *counts, int64_t low, size_t n);
+
+    /* The same in two passes, for offsets of two digits that have `bits` each. `deal_low` deals by
+     * the low digit, and stores the position above the high one. `deal_high` deals those words. */
+    void (*tally_digits)(uint32_t *low, uint32_t *high, const uint32_t *offsets, size_t n,
+                         int bits);
+    void (*deal_low)(uint32_t *z, uint32_t *next, const uint32_t *offsets, size_t n,
+                     uint32_t origin, int bits);
+    void (*deal_high)(int32_t *z, uint32_t *next, const uint32_t *words, size_t n, int bits);
 
     /* How many boundaries each key has reached, plus `origin`. */
     void (*reached_32)(int32_t *z, const Boundaries *a, const int32_t *b, size_t n, int32_t origin);

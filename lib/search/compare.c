@@ -1,6 +1,8 @@
 /* compare.c: the order on values, and A≡B. */
 #include "search/compare.h"
 
+#include <float.h>
+
 #include "kernel/tolerance.h"
 #include "search/search.h"
 
@@ -12,10 +14,19 @@ static long double exact_real(const View *b, size_t i)
     return b->type == RPT_FLOAT64 ? view_real(b, i) : (long double)view_integer(b, i);
 }
 
+/* No less than the magnitude, and under twice it, but with no square root. */
+static double rough_size(Complex z)
+{
+    return fabs(creal(z)) + fabs(cimag(z));
+}
+
 static int compare_complex(Complex a, Complex b, double ct)
 {
+    if (a == b)
+        return 0;
+    bool are_far = rough_size(a - b) > 2 * ct * (rough_size(a) + rough_size(b)) + DBL_MIN;
     /* Halved, so that no magnitude overflows. */
-    if (a == b || cabs(a / 2 - b / 2) < ct * fmax(cabs(a / 2), cabs(b / 2)))
+    if (!are_far && cabs(a / 2 - b / 2) < ct * fmax(cabs(a / 2), cabs(b / 2)))
         return 0;
     return creal(a) != creal(b) ? THREE_WAY(creal(a), creal(b)) : THREE_WAY(cimag(a), cimag(b));
 }
@@ -90,7 +101,9 @@ static int compare_packed_runs(const View *a, size_t a_at, const View *b, size_t
 {
     if (a->type == RPT_UNICODE8 && b->type == RPT_UNICODE8)
         return memcmp(view_at(a, a_at), view_at(b, b_at), n);
-    if (n > SHORT_RUN && a->type == b->type && (a->type != RPT_BOOL || (a_at | b_at) == 0) &&
+    /* Most long runs that are compared are the same to the last bit, which is quick to see. */
+    bool are_whole_bytes = a->type != RPT_BOOL || (a_at == 0 && b_at == 0);
+    if (n > SHORT_RUN && a->type == b->type && are_whole_bytes &&
         memcmp(view_at(a, a_at), view_at(b, b_at), ravel_bytes(a->type, n)) == 0)
         return 0;
 
@@ -108,6 +121,18 @@ static int compare_packed_runs(const View *a, size_t a_at, const View *b, size_t
     return 0;
 }
 
+static int compare_cells(Comparison *comparison, const Cell *a, const Cell *b, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        if (cell_identical(a + i, b + i))
+            continue;
+        int order = compare_items(comparison, a + i, b + i);
+        if (order)
+            return order;
+    }
+    return 0;
+}
+
 int compare_runs(Comparison *comparison, const View *a, size_t a_at, const View *b, size_t b_at,
                  size_t n)
 {
@@ -116,13 +141,13 @@ int compare_runs(Comparison *comparison, const View *a, size_t a_at, const View 
 
     if (a->type != RPT_CELLS && b->type != RPT_CELLS)
         return compare_packed_runs(a, a_at, b, b_at, n, ct);
+    if (a->type == RPT_CELLS && b->type == RPT_CELLS)
+        return compare_cells(comparison, view_cells(a) + a_at, view_cells(b) + b_at, n);
     for (size_t i = 0; i < n && !order; i++)
         if (b->type != RPT_CELLS)
             order = compare_with_packed(view_cells(a) + a_at + i, b, b_at + i, ct);
-        else if (a->type != RPT_CELLS)
-            order = -compare_with_packed(view_cells(b) + b_at + i, a, a_at + i, ct);
         else
-            order = compare_items(comparison, view_cells(a) + a_at + i, view_cells(b) + b_at + i);
+            order = -compare_with_packed(view_cells(b) + b_at + i, a, a_at + i, ct);
     return order;
 }
 
@@ -148,17 +173,46 @@ static int compare_arrays(Comparison *comparison, const View *a, const View *b)
     return compare_items(comparison, prototype_of_empty(a, &left), prototype_of_empty(b, &right));
 }
 
+static int compare_short_texts(const Cell *a, const Cell *b)
+{
+    if (short_text_length(a) != short_text_length(b))
+        return THREE_WAY(short_text_length(a), short_text_length(b));
+    ShortBytes left = short_text_bytes(a);
+    ShortBytes right = short_text_bytes(b);
+    int skipped = (uint64_t)left == (uint64_t)right ? 64 : 0;
+    /* Swapping the bytes makes the first character the most significant. */
+    return THREE_WAY(__builtin_bswap64(left >> skipped), __builtin_bswap64(right >> skipped));
+}
+
+static NOINLINE int compare_any_items(Comparison *comparison, const Cell *a, const Cell *b)
+{
+    View left = cell_view(a);
+    View right = cell_view(b);
+
+    if (cell_is_simple_scalar(b))
+        return compare_with_packed(a, &right, 0, comparison->ct);
+    return cell_is_simple_scalar(a) ? -1 : compare_arrays(comparison, &left, &right);
+}
+
 int compare_items(Comparison *comparison, const Cell *a, const Cell *b)
 {
     if (cell_identical(a, b))
         return 0;
     if (cell_is_integer(a) && cell_is_integer(b))
         return THREE_WAY(cell_integer_of(a), cell_integer_of(b));
+    if (cell_is_short_text(a) && cell_is_short_text(b))
+        return compare_short_texts(a, b);
+
     View left = cell_view(a);
     View right = cell_view(b);
-    if (cell_is_simple_scalar(b))
-        return compare_with_packed(a, &right, 0, comparison->ct);
-    return cell_is_simple_scalar(a) ? -1 : compare_arrays(comparison, &left, &right);
+    if (left.rank == 1 && right.rank == 1) {
+        if (left.count != right.count)
+            return THREE_WAY(left.count, right.count);
+        if (left.type == right.type && left.type != RPT_CELLS &&
+            memcmp(left.ravel, right.ravel, ravel_bytes(left.type, left.count)) == 0)
+            return 0;
+    }
+    return compare_any_items(comparison, a, b);
 }
 
 size_t first_same_item(Comparison *comparison, const Cell *cells, size_t n, const Cell *item)
@@ -166,6 +220,7 @@ size_t first_same_item(Comparison *comparison, const Cell *cells, size_t n, cons
     Cell wanted = *item;
     size_t i = 0;
 
+    /* Two short texts are the same only if their Cells are. */
     if (cell_is_short_text(&wanted))
         while (i < n && cell_is_short_text(cells + i) && !cell_identical(cells + i, &wanted))
             i++;

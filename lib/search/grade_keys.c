@@ -1,12 +1,13 @@
-/* grade_keys.c: as much of each row as fits is packed with its position into one word, and the
- * words are sorted. Rows that tie are then graded by what comes next. A row is a major cell of a
- * packed array, or an item of a vector of strings or of lists of integers. */
-#include "search/grade_keys.h"
-
+/* grade_keys.c: grading by sorting keys, and by merging where there are none.
+ *
+ * A row is a major cell of a packed array, or an item of a vector of strings or of lists of
+ * integers. As much of each row as fits is packed with its position into one word, and the words
+ * are sorted: 'cat' at position 7 might become 3 99 97 116 7. Rows that tie are then graded by what
+ * comes next. */
 #include "kernel/gather.h"
-#include "kernel/order.h"
 #include "kernel/sort.h"
 #include "search/compare.h"
+#include "search/grade.h"
 
 enum { FEW_ROWS = 3 };
 
@@ -56,8 +57,10 @@ static Cell merge_sort(Grading *grading, int32_t *order, size_t n)
         return cell_none();
     for (size_t i = 0; i < half; i++)
         front[i] = order[i];
-    for (size_t i = 0, j = half, out = 0; i < half; out++)
-        order[out] = j < n && comes_before(grading, order[j], front[i]) ? order[j++] : front[i++];
+    for (size_t i = 0, j = half, out = 0; i < half; out++) {
+        bool from_back = j < n && comes_before(grading, order[j], front[i]);
+        order[out] = from_back ? order[j++] : front[i++];
+    }
     TRY(grading->comparison.status);
     return check_interrupt(grading->comparison.engine);
 }
@@ -102,7 +105,8 @@ static ALWAYS_INLINE void keys_of_rows(const Grading *shared, RavelType type, si
     }
 }
 
-/* A scalar comes before every vector. */
+/* The key starts with the length plus one, or with 0 for a scalar, which comes before every vector.
+ */
 static uint64_t key_of_item(const Grading *grading, const Cell *item, size_t column)
 {
     if (cell_is_short_text(item) && grading->digit_bits == 8) {
@@ -132,6 +136,10 @@ static void fetch_keys(const Grading *grading, size_t at, size_t n, size_t colum
             keys[i] = b->type == RPT_FLOAT64 ? key_of_real(*(const int64_t *)view_at(b, j))
                                              : view_integer(b, j);
         }
+    } else if (b->type == RPT_INT16) {
+        keys_of_rows(grading, RPT_INT16, at, n, column);
+    } else if (b->type == RPT_BOOL) {
+        keys_of_rows(grading, RPT_BOOL, at, n, column);
     } else if (b->type == RPT_UNICODE8) {
         keys_of_rows(grading, RPT_UNICODE8, at, n, column);
     } else if (b->type == RPT_INT8) {
@@ -158,6 +166,28 @@ static bool is_settled(const Grading *grading)
              (grading->descending ? TREND_RISES : TREND_FALLS));
 }
 
+static Cell refine(Grading *grading, size_t at, size_t n, size_t column);
+
+/* Refines each run of sorted keys from `at` that differ only in their positions. `ties` of the keys
+ * are like the one before. */
+static Cell refine_ties(Grading *grading, size_t at, size_t n, size_t column, size_t ties)
+{
+    const int64_t *keys = grading->keys + at;
+    int bits = grading->index_bits;
+
+    for (size_t start = 0, end; ties; start = end) {
+        while (keys[start] >> bits != keys[start + 1] >> bits)
+            start++;
+        end = start + 2;
+        while (end < n && keys[start] >> bits == keys[end] >> bits)
+            end++;
+        ties -= end - start - 1;
+        if (column == 0 || column < row_length(grading, at + start))
+            TRY(refine(grading, at + start, end - start, column));
+    }
+    return cell_none();
+}
+
 /* Grades order[at..at+n-1], which is ascending and whose rows agree before this column. */
 static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
 {
@@ -178,6 +208,8 @@ static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
         range = convert_kernels()->range[RPT_INT64](keys, n);
     }
 
+    /* Keys that leave no room for a position lose their last bits. Their ties are then refined by
+     * the same columns again, over a narrower range. */
     int dropped = max_size(bits_for((uint64_t)range.high - range.low) + bits, 63) - 63;
     Packing packing = {grading->descending ? range.high : range.low, grading->descending, dropped,
                        bits};
@@ -186,20 +218,14 @@ static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
     TRY(check_interrupt(engine));
     size_t ties = kernels->unpack(grading->order + at, keys, n, bits);
 
-    column -= lossy ? grading->digits : 0;
+    if (lossy)
+        column -= grading->digits;
     if (grading->b.type != RPT_CELLS && column >= grading->width)
         return cell_none();
-    if (lossy && n == grading->b.count && ties > n / 32 && is_settled(grading))
+    if (lossy && n == grading->b.count && grading->b.type != RPT_CELLS && ties > n / 32 &&
+        is_settled(grading))
         return cell_none();
-    for (size_t start = 0, end; ties; start = end) {
-        while ((keys[start] ^ keys[start + 1]) >> bits)
-            start++;
-        for (end = start + 2; end < n && (keys[start] ^ keys[end]) >> bits == 0;)
-            end++;
-        ties -= end - start - 1;
-        TRY(refine(grading, at + start, end - start, column));
-    }
-    return cell_none();
+    return refine_ties(grading, at, n, column, ties);
 }
 
 /* The range of the items' items, if all are text or all are integers and none has rank over 1. */
@@ -208,13 +234,17 @@ static bool survey_items(const View *b, Range *range, size_t *longest)
     bool text = type_is_character(cell_view(view_cells(b)).type);
 
     for (size_t i = 0; i < b->count; i++) {
+        if (text && i > 0 && cell_is_short_text(view_cells(b) + i)) {
+            *longest = max_size(*longest, short_text_length(view_cells(b) + i));
+            continue;
+        }
         View item = cell_view(view_cells(b) + i);
         if (item.rank > 1 || !(text ? type_is_character(item.type) : type_is_integer(item.type)))
             return false;
-        Range own =
-            !text ? view_range(&item)
-                  : (Range){0, item.type == RPT_UNICODE8 ? UINT8_MAX
-                                                         : view_range(&item).high | UINT8_MAX};
+        /* Text is given at least 8 bits, so that a short text's bytes are its digits. */
+        Range own = item.type == RPT_UNICODE8 ? (Range){0, 0} : view_range(&item);
+        if (text)
+            own = (Range){0, own.high | UINT8_MAX};
         range->low = own.low < range->low ? own.low : range->low;
         range->high = own.high > range->high ? own.high : range->high;
         *longest = max_size(*longest, item.count);
@@ -222,7 +252,8 @@ static bool survey_items(const View *b, Range *range, size_t *longest)
     return true;
 }
 
-/* False if the rows have no keys. */
+/* Settles how many items go into a key, and in how many bits each. False if the rows have no keys.
+ */
 static bool choose_digits(Grading *grading)
 {
     const View *b = &grading->b;
@@ -247,21 +278,31 @@ static bool choose_digits(Grading *grading)
     return room >= grading->digit_bits || b->type != RPT_CELLS;
 }
 
-Cell grade_by_keys(Engine *engine, int32_t *order, const View *b, size_t n, bool descending)
+Cell grade_by_keys(const Grade *grade)
 {
+    Engine *engine = grade->engine;
+    size_t n = grade->rows;
+    Grading grading = {
+        .comparison = comparison_within(engine, COMPARE_EXACTLY),
+        .b = grade->b,
+        .rows = n,
+        .width = grade->b.count == n ? 1 : grade->b.count / n,
+        .descending = grade->descending,
+        .order = grade->order,
+        .index_bits = bits_for(n),
+    };
+    bool has_keys = choose_digits(&grading);
+    bool done = false;
+
+    if (!has_keys)
+        TRY(grade_by_columns(grade, &done));
+    if (done)
+        return cell_none();
     SCRATCH int64_t *keys = memory_new(engine, n, 2 * sizeof *keys);
     if (!keys)
         return out_of_memory(engine);
-    Grading grading = {comparison_within(engine, COMPARE_EXACTLY),
-                       *b,
-                       n,
-                       b->count / n,
-                       descending,
-                       order,
-                       keys,
-                       keys + n,
-                       bits_for(n)};
-
-    order_kernels()->ramp(order, engine->io, 1, n);
-    return choose_digits(&grading) ? refine(&grading, 0, n, 0) : merge_sort(&grading, order, n);
+    grading.keys = keys;
+    grading.spare = keys + n;
+    order_kernels()->ramp(grade->order, engine->io, 1, n);
+    return has_keys ? refine(&grading, 0, n, 0) : merge_sort(&grading, grade->order, n);
 }

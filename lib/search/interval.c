@@ -1,10 +1,13 @@
-/* interval.c: A⍸B, how many of the ascending boundaries A each item of B has reached. */
+/* interval.c: A⍸B, how many of the ascending boundaries A each item of B has reached.
+ *
+ * A few items are placed by binary search. For many, both sides become integer keys that compare
+ * exactly, and a table by the leading bits of a key leaves only a step or two of the search. */
 #include <float.h>
 
 #include "kernel/order.h"
 #include "kernel/tolerance.h"
 #include "search/compare.h"
-#include "search/grade_keys.h"
+#include "search/grade.h"
 #include "search/order.h"
 
 enum { BLOCK = 512, FEW_ITEMS = 8, FEW_BOUNDARY_BYTES = 96, MOST_PARTS = 1 << 20 };
@@ -69,7 +72,8 @@ static int64_t key_of_threshold(double boundary, double ct)
     return key;
 }
 
-/* Cuts the range of the keys into at most `parts`, and notes where each begins. */
+/* Cuts the range of the keys into at most `parts` equal ones, and notes how many keys precede each.
+ */
 static void make_guide(Boundaries *bounds, uint32_t *guide, size_t parts, const View *keys)
 {
     uint64_t low = view_integer(keys, 0);

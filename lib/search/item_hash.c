@@ -1,5 +1,6 @@
-/* item_hash.c: an array is hashed sixteen items at a time. The low bytes of their codes make two
- * words and the rest is mixed in apart, so that 8-bit text needs only to be loaded. */
+/* item_hash.c: text whose characters all fit 8 bits is hashed as bytes, sixteen at a time, however
+ * it is stored. Any other array is hashed an item at a time, by a code that does not depend on
+ * storage: the integer, the code point, the square of the grid, or the hash of a nested item. */
 #include "search/item_hash.h"
 
 static uint64_t code_of_number(ItemHasher *hasher, Complex number)
@@ -10,13 +11,17 @@ static uint64_t code_of_number(ItemHasher *hasher, Complex number)
     }
     /* A norm, so that numbers within tolerance of each other have sizes that nearly are. */
     double size = 0.5 * fabs(creal(number)) + 0.3819660112501051 * fabs(cimag(number));
-    Cell bits = cell_float(size);
     Grid grid = hasher->grid;
-    uint64_t position = grid_position(grid, *(const uint64_t *)cell_view(&bits).ravel);
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    uint64_t position = grid_position(grid, bits);
 
-    if (grid_near_line(grid, position) && hasher->crossings >> hasher->near_lines++ % 64 & 1)
-        position = grid_across(grid, position);
-    return (uint64_t)grid_tag(grid, position) << 8;
+    if (grid_near_line(grid, position)) {
+        if (hasher->crossings >> hasher->near_lines % 64 & 1)
+            position = grid_across(grid, position);
+        hasher->near_lines++;
+    }
+    return grid_tag(grid, position);
 }
 
 static ALWAYS_INLINE uint64_t code_of_packed(ItemHasher *hasher, const View *b, size_t i)
@@ -29,18 +34,70 @@ static ALWAYS_INLINE uint64_t code_of_packed(ItemHasher *hasher, const View *b, 
                                                          : view_real(b, i));
 }
 
-static uint64_t hash_text(uint64_t hash, const uint8_t *text, size_t n)
+static inline uint64_t with_bytes(uint64_t hash, ShortBytes bytes)
 {
-    ShortBytes bytes = 0;
+    return hash_mix(hash, (uint64_t)bytes, (uint64_t)(bytes >> 64));
+}
+
+/* For at least 16 bytes. The last piece is loaded so as to end with the text, and shifted down. */
+static uint64_t hash_bytes(uint64_t hash, const uint8_t *text, size_t n)
+{
+    ShortBytes bytes;
     size_t at = 0;
 
-    for (; at + 16 < n; at += 16) {
-        memcpy(&bytes, text + at, 16);
-        hash = hash_mix(hash, (uint64_t)bytes, (uint64_t)(bytes >> 64));
+    for (; at + sizeof bytes < n; at += sizeof bytes) {
+        memcpy(&bytes, text + at, sizeof bytes);
+        hash = with_bytes(hash, bytes);
     }
-    memcpy(&bytes, text + n - 16, 16);
-    bytes >>= 8 * (at + 16 - n);
-    return hash_mix(hash, (uint64_t)bytes, (uint64_t)(bytes >> 64));
+    memcpy(&bytes, text + n - sizeof bytes, sizeof bytes);
+    return with_bytes(hash, bytes >> 8 * (at + sizeof bytes - n));
+}
+
+/* The same hash for 8-bit characters of any number, in any storage. */
+static NOINLINE uint64_t hash_as_bytes(uint64_t hash, View b)
+{
+    for (size_t at = 0; at == 0 || at < b.count; at += sizeof(ShortBytes)) {
+        ShortBytes bytes = 0;
+        for (size_t i = min_size(at + sizeof bytes, b.count); i-- > at;)
+            bytes = bytes << 8 | (b.type == RPT_CELLS ? cell_character_of(view_cells(&b) + i)
+                                                      : view_character(&b, i));
+        hash = with_bytes(hash, bytes);
+    }
+    return hash;
+}
+
+/* Multiplying carries a code only upwards, so the rotation brings the top bits down again. */
+static inline uint64_t with_code(uint64_t hash, uint64_t code)
+{
+    return ((hash << 26 | hash >> 38) ^ code) * 0x9E3779B97F4A7C15;
+}
+
+/* For integers or characters, of a type that is a constant. */
+static ALWAYS_INLINE uint64_t hash_exact(uint64_t start, View b, RavelType type)
+{
+    uint64_t hash = start;
+    uint64_t all = 0;
+
+    b.type = type;
+    for (size_t i = 0; i < b.count; i++) {
+        all |= view_integer(&b, i);
+        hash = with_code(hash, view_integer(&b, i));
+    }
+    return type_is_character(type) && all <= UINT8_MAX ? hash_as_bytes(start, b) : hash;
+}
+
+static NOINLINE uint64_t hash_cells(ItemHasher *hasher, uint64_t start, View b)
+{
+    uint64_t hash = start;
+    bool are_bytes = true;
+
+    if (!comparison_may_go_on(&hasher->comparison))
+        return 0;
+    for (const Cell *item = view_cells(&b); item < view_cells(&b) + b.count; item++) {
+        are_bytes &= cell_item_type(item) == RPT_UNICODE8;
+        hash = with_code(hash, hash_item(hasher, item));
+    }
+    return are_bytes ? hash_as_bytes(start, b) : hash;
 }
 
 uint64_t hash_item_slowly(ItemHasher *hasher, const Cell *item)
@@ -49,22 +106,30 @@ uint64_t hash_item_slowly(ItemHasher *hasher, const Cell *item)
     if (cell_is_simple_scalar(item))
         return code_of_packed(hasher, &b, 0);
 
+    /* For a vector this is what hash_item starts a short text from. */
     uint64_t hash = (b.count << 32) + (view_columns(&b) - b.count) * 17 + (b.rank ^ 1);
-    if (b.type == RPT_UNICODE8 && b.count >= 16)
-        return hash_text(hash, b.ravel, b.count);
-    if (b.type == RPT_CELLS && !comparison_may_go_on(&hasher->comparison))
-        return 0;
-
-    size_t i = 0;
-    do {
-        uint64_t words[2] = {0, 0};
-        for (size_t end = min_size(i + 16, b.count); i < end; i++) {
-            uint64_t code = b.type == RPT_CELLS ? hash_item(hasher, view_cells(&b) + i)
-                                                : code_of_packed(hasher, &b, i);
-            words[i / 8 % 2] |= (code & 0xFF) << i % 8 * 8;
-            hash = code >> 8 ? hash_mix(hash, code, i) : hash;
-        }
-        hash = hash_mix(hash, words[0], words[1]);
-    } while (i < b.count);
-    return hash;
+    if (b.count == 0)
+        return with_bytes(hash, 0);
+    switch (hasher->tolerant && type_is_integer(b.type) ? RPT_FLOAT64 : b.type) {
+    case RPT_UNICODE8:
+        return b.count >= sizeof(ShortBytes) ? hash_bytes(hash, b.ravel, b.count)
+                                             : hash_as_bytes(hash, b);
+    case RPT_UNICODE16:
+        return hash_exact(hash, b, RPT_UNICODE16);
+    case RPT_INT8:
+        return hash_exact(hash, b, RPT_INT8);
+    case RPT_INT16:
+        return hash_exact(hash, b, RPT_INT16);
+    case RPT_INT32:
+        return hash_exact(hash, b, RPT_INT32);
+    case RPT_CELLS:
+        return hash_cells(hasher, hash, b);
+    case RPT_FLOAT64:
+    case RPT_COMPLEX:
+        for (size_t i = 0; i < b.count; i++)
+            hash = with_code(hash, code_of_packed(hasher, &b, i));
+        return hash;
+    default:
+        return hash_exact(hash, b, b.type);
+    }
 }

@@ -5,9 +5,13 @@
 #include "search/compare.h"
 #include "value/short_text.h"
 
-/* Until it is `tolerant`, it hashes integers exactly, and only notes that it has met another kind
- * of number. After that it hashes the square of the grid that a number is in. A number near a line
- * may match one across it, so it is counted, and goes across if its bit is set in `crossings`. */
+/* Tolerant equality is not transitive, so no hash can agree on every two floats that match. A
+ * hasher therefore starts out exact: it hashes integers as they are, and sets `met_float` if it
+ * meets any other number. Its user then starts again with `tolerant` set.
+ *
+ * A tolerant hasher hashes the square of the grid that each number lies in. A number near a line
+ * may match one just across it. `near_lines` counts such numbers, and the nth is hashed as if it
+ * were across its line when bit n of `crossings` is set. */
 typedef struct {
     Comparison comparison;
     Grid grid;
@@ -16,6 +20,7 @@ typedef struct {
     uint64_t crossings;
 } ItemHasher;
 
+/* Adds two words to a hash. The constants are arbitrary, with about half their bits set. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t low, uint64_t high)
 {
     unsigned __int128 product = (unsigned __int128)((hash + 0xA0761D6478BD642F) ^ low) *

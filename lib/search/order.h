@@ -11,3 +11,6 @@ Cell interval_index(Engine *engine, Cell a, Cell b);      /* A⍸B */
 
 /* B[⍋B] or B[⍒B], for a vector. */
 Cell sort_vector(Engine *engine, Cell b, bool descending);
+
+/* count↑⍋B or count↑⍒B; none unless that can be had for much less than the whole grade. */
+Cell grade_part(Engine *engine, const Cell *b, int64_t count, bool descending);
