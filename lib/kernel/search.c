@@ -1,4 +1,5 @@
-/* search.c: scanning, and tables with a slot for every value. search_hash.inc has the rest. */
+/* search.c: scanning, and tables with a slot for every value. The three .inc files have the rest.
+ */
 #include "kernel/search.h"
 
 #include "kernel/bits.h"
@@ -39,52 +40,7 @@ DEFINE_SCANS(32, 32, false)
 DEFINE_SCANS(64, 64, false)
 DEFINE_SCANS(reals, 64, true)
 
-LANES_INLINE Items_8 look_up_bytes(const uint8_t *table, unsigned rows, uint8_t absent, Items_8 b)
-{
-    Items_8 z = (Items_8){0} + (int8_t)absent;
-#if defined(SIMD_VBMI)
-    const __m512i_u *quarters = (const void *)table;
-    z = (Items_8)_mm512_permutex2var_epi8(quarters[0], (Register)b, quarters[1]);
-    Register high = rows >> 8 ? _mm512_permutex2var_epi8(quarters[2], (Register)b, quarters[3])
-                              : _mm512_set1_epi8(absent);
-    z = (Items_8)_mm512_mask_mov_epi8((Register)z, lanes_signs((Lanes)b, 1), high);
-#elif defined(SIMD_AVX512)
-    for (; rows; rows &= rows - 1) {
-        int start = 16 * __builtin_ctz(rows);
-        Register index = (Register)(b ^ (int8_t)start);
-        __mmask64 in_row = _mm512_testn_epi8_mask(index, _mm512_set1_epi8((char)0xF0));
-        Register row = (Register)simd_repeat_sixteen(table + start);
-        z = (Items_8)_mm512_mask_shuffle_epi8((Register)z, in_row, row, index);
-    }
-#elif defined(SIMD_AVX2)
-    for (; rows; rows &= rows - 1) {
-        int start = 16 * __builtin_ctz(rows);
-        Register row = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(table + start)));
-        /* The top bit is set for a byte that belongs to another row. */
-        Register index = _mm256_adds_epu8((Register)(b ^ (int8_t)start), _mm256_set1_epi8(0x70));
-        z = (Items_8)_mm256_blendv_epi8(_mm256_shuffle_epi8(row, index), (Register)z, index);
-    }
-#else
-    for (int i = 0; rows && i < SIMD_BYTES; i++)
-        z[i] = table[(uint8_t)b[i]];
-#endif
-    return z;
-}
-
-static void map_bytes(void *restrict z, const uint8_t *table, unsigned rows, uint8_t absent,
-                      const uint8_t *b, size_t n, bool bits)
-{
-    for (size_t i = 0; i < n; i += SIMD_BYTES) {
-        Items_8 found = look_up_bytes(table, rows, absent, load_8((const int8_t *)b + i, n - i));
-        LaneMask present = ~where_same_8(found, (Items_8){0} + (int8_t)absent, false, 0);
-        if (bits)
-            memcpy((char *)z + i / 8, &present, SIMD_BYTES / 8);
-        else if (n - i >= SIMD_BYTES)
-            *(Items_8 *)((char *)z + i) = found;
-        else
-            lanes_store_part((char *)z + i, (Lanes)found, n - i);
-    }
-}
+#include "kernel/search_bytes.inc"
 
 /* The range is first cut to what the type holds, so that narrow items need only 32-bit lanes. */
 #define DEFINE_OFFSETS(type, Item, Wide, least, most)                                      \
@@ -122,7 +78,8 @@ static void read_positions(uint32_t *z, const uint32_t *table, const uint32_t *o
         z[i] = table[offsets[i]];
 }
 
-/* From n bytes, each 0 or 1, that have room for 64 more. */
+/* Makes bits from n bytes, each 0 or 1. The bytes must have room for 64 more, which it overwrites.
+ */
 static void pack_flags(uint64_t *z, int8_t *flags, size_t n, bool inverted)
 {
     memset(flags + n, inverted, 64);
@@ -130,6 +87,7 @@ static void pack_flags(uint64_t *z, int8_t *flags, size_t n, bool inverted)
         z[i / 64] = simd_word_from_bytes(flags + i) ^ -(uint64_t)inverted;
 }
 
+/* Unless it is NULL, `before` gets what each flag was. */
 LANES_INLINE void set_flags(int8_t *before, void *table, bool packed, const uint32_t *offsets,
                             size_t n)
 {
@@ -151,12 +109,15 @@ static void write_flags(uint64_t *fresh, void *table, bool packed, const uint32_
 {
     int8_t before[SEARCH_BLOCK + 64];
 
-    if (packed)
-        fresh ? set_flags(before, table, true, offsets, n)
-              : set_flags(NULL, table, true, offsets, n);
+    /* Each combination gets a loop of its own. */
+    if (packed && fresh)
+        set_flags(before, table, true, offsets, n);
+    else if (packed)
+        set_flags(NULL, table, true, offsets, n);
+    else if (fresh)
+        set_flags(before, table, false, offsets, n);
     else
-        fresh ? set_flags(before, table, false, offsets, n)
-              : set_flags(NULL, table, false, offsets, n);
+        set_flags(NULL, table, false, offsets, n);
     if (fresh)
         pack_flags(fresh, before, n, true);
 }
@@ -203,6 +164,8 @@ const SearchKernels KERNEL_TABLE(search_kernels) = {
     BY_TYPE(first_of),
     BY_TYPE(keep_same_of),
     BY_TYPE(among_few_of),
+    bytes_in_set,
+    first_outside_set,
     map_bytes,
     {[RPT_INT8] = offsets_INT8,
      offsets_INT16,

@@ -8,7 +8,9 @@
  */
 enum { SEARCH_BLOCK = 1024, BUCKET_SLOTS = 8 };
 
-/* One cache line, filled from the front. A place is a position plus one, or 0 if the slot is free.
+/* A tag is an item of 32 bits, or a hash of a larger one. A table of tags is an array of buckets,
+ * each one cache line, filled from the front. A place is a position plus one, or 0 if the slot is
+ * free.
  */
 typedef struct {
     uint32_t tags[BUCKET_SLOTS], places[BUCKET_SLOTS];
@@ -19,18 +21,59 @@ typedef struct {
     size_t size, entries;
 } TagTable;
 
-/* Sorts 64-bit items into squares of 2*shift neighbouring bit patterns. Two floats that are
- * tolerantly equal are at most `reach` patterns apart. */
+/* A set of bytes. Byte 16r+c is bit r%8 of column c, or of column 16+c if r is 8 or more. */
+typedef struct {
+    uint8_t columns[32];
+} ByteSet;
+
+static inline bool byte_set_has(const ByteSet *set, uint8_t byte)
+{
+    return set->columns[byte % 16 + byte / 128 * 16] >> byte / 16 % 8 & 1;
+}
+
+static inline void byte_set_add(ByteSet *set, uint8_t byte)
+{
+    set->columns[byte % 16 + byte / 128 * 16] |= 1 << byte / 16 % 8;
+}
+
+/* What each byte becomes or, if `is_relative`, what is added to it. Bit r of `rows` is set if any
+ * of the 16 entries from 16r is not the `usual` one; the fewer are, the faster the map. */
+typedef struct {
+    uint8_t table[256];
+    unsigned rows;
+    uint8_t usual;
+    bool is_relative;
+} ByteMap;
+
+static inline void byte_map_clear(ByteMap *map, uint8_t usual, bool is_relative)
+{
+    __builtin_memset(map->table, usual, sizeof map->table);
+    map->rows = 0;
+    map->usual = usual;
+    map->is_relative = is_relative;
+}
+
+static inline void byte_map_set(ByteMap *map, uint8_t byte, uint8_t entry)
+{
+    map->table[byte] = entry;
+    map->rows |= (unsigned)(entry != map->usual) << byte / 16;
+}
+
+/* Floats that match within ⎕CT need not have the same bits, so they cannot simply be hashed. A grid
+ * cuts the 64-bit patterns into squares of 2 to the power `shift`, and it is the square that is
+ * hashed. Matching floats are at most `reach` patterns apart, so they share a square unless they
+ * are that near to a line between two. */
 typedef struct {
     uint64_t reach;
     int shift;
     bool floats;
 } Grid;
 
-/* The lines are shifted, so that round numbers do not fall on them. */
+/* Where an item lies. The lines are shifted, so that round numbers do not fall on them. */
 static inline uint64_t grid_position(Grid grid, uint64_t bits)
 {
-    return (grid.floats && bits << 1 == 0 ? 0 : bits) + ((uint64_t)1 << grid.shift) / 3;
+    bool is_zero = grid.floats && bits << 1 == 0; /* Of either sign. */
+    return (is_zero ? 0 : bits) + ((uint64_t)1 << grid.shift) / 3;
 }
 
 static inline bool grid_near_line(Grid grid, uint64_t position)
@@ -61,15 +104,17 @@ typedef struct {
     size_t (*keep_same[RPT_CELLS])(uint64_t *z, const void *b, size_t n, const void *item,
                                    double ct);
 
-    /* Where each item of b first is among the k < 127 of a, or k, counted from `origin`, as
-     * integers as wide as the items. With an origin of -1, whether it is there, as bits. */
+    /* Where each item of b first is among the k of a, or k, counted from `origin`, as
+     * integers as wide as the items, which must hold k + 1. With an origin of -1, whether it is
+     * there, as bits. */
     void (*among_few[RPT_CELLS])(void *z, const void *a, size_t k, const void *b, size_t n,
                                  double ct, int origin);
 
-    /* table[b[i]], as bytes, or as bits that tell whether it is other than `absent`. Only the
-     * sixteens of the table that have their bit in `rows` hold anything else. */
-    void (*map_bytes)(void *z, const uint8_t *table, unsigned rows, uint8_t absent,
-                      const uint8_t *b, size_t n, bool bits);
+    /* Whether each byte is in the set, as bits; where the first that is not is, or n; and what each
+     * byte is mapped to. */
+    void (*bytes_in_set)(uint64_t *z, const ByteSet *set, const uint8_t *b, size_t n);
+    size_t (*first_outside_set)(const ByteSet *set, const uint8_t *b, size_t n);
+    void (*map_bytes)(uint8_t *z, const ByteMap *map, const uint8_t *b, size_t n);
 
     /* How far each integer or code point is into the range; one past its end if outside it. */
     void (*offsets[RPT_CELLS])(uint32_t *z, const void *b, size_t n, Range range);

@@ -64,7 +64,8 @@ LANES_INLINE size_t TYPED(keep_same)(uint64_t *z, const INT *b, size_t n, const 
     return left;
 }
 
-/* Answers for four registers of needles, of which n items are real. */
+/* Answers for up to four registers of needles, n in all. The haystack is gone through backwards, so
+ * that the first match is the one that stays. */
 LANES_INLINE void TYPED(among_four)(void *z, size_t at, const INT *a, size_t k, const INT *b,
                                     size_t n, bool real, double ct, int origin)
 {
@@ -88,6 +89,7 @@ LANES_INLINE void TYPED(among_four)(void *z, size_t at, const INT *a, size_t k, 
 #endif
         }
 
+    /* With an origin of -1, the lanes that found nothing hold k - 1 and all others hold less. */
     LaneMask bits[4] = {0};
     for (size_t r = 0; r < 4 && origin < 0; r++)
         bits[r * STEP / 64] |= lanes_signs((Lanes)(found[r] - (INT)(k - 1)), sizeof(INT))

@@ -20,9 +20,12 @@ LANES_INLINE unsigned usable_slots(const Bucket *bucket, uint32_t tag)
 /* Where the tag is or belongs. Its place is BUCKET_SLOTS further on. */
 LANES_INLINE uint32_t *slot_for(TagTable table, size_t home, uint32_t tag)
 {
-    unsigned usable;
-    while (__builtin_expect(!(usable = usable_slots(table.buckets + home, tag)), 0))
+    unsigned usable = usable_slots(table.buckets + home, tag);
+
+    while (__builtin_expect(!usable, 0)) {
         home = home + 1 < table.size ? home + 1 : 0;
+        usable = usable_slots(table.buckets + home, tag);
+    }
     return (uint32_t *)(table.buckets + home) + __builtin_ctz(usable);
 }
 
@@ -57,7 +60,9 @@ static void enter_tags(uint32_t *z, TagTable *shared, const uint32_t *tags, size
         uint32_t *slot = slot_for(table, homes[i], tag);
         uint32_t old = slot[BUCKET_SLOTS] - 1;
         uint32_t own = origin + i;
-        /* Rewriting a slot that is in use would stall the next reading of its bucket. */
+        /* Whether the tag is new cannot be predicted, and rewriting a slot that is in use would
+         * stall the next reading of its bucket. So the store always happens, but goes to `unused`
+         * unless the slot was free. Then `old` is all ones, and so is `fresh`. */
         uintptr_t fresh = (int32_t)old >> 31;
         slot = (uint32_t *)(((uintptr_t)slot & fresh) | ((uintptr_t)&unused & ~fresh));
         slot[0] = tag;

@@ -127,7 +127,7 @@ static void decode_columns(Room *sums, RavelType type, const Decoding *d, size_t
                            size_t n)
 {
     Room digits;
-    int64_t radix;
+    Cell radix; /* Room for one item of any type. */
 
     ravel_copy(NULL, sums, type, 0, &d->b, column, n);
     for (size_t place = 1; place < d->length; place++) {
@@ -143,7 +143,7 @@ static void decode_rows(Room *sums, RavelType type, const Decoding *d, size_t ro
 {
     Room room;
     const void *radices = NULL;
-    int64_t digit;
+    Cell digit; /* Room for one item of any type. */
 
     ravel_store(&digit, type, 0, view_item(NULL, &d->b, column));
     convert_kernels()->fill(sums, &digit, type_bytes(type), n);

@@ -1,9 +1,9 @@
-/* lookup.c: chooses how to search, and holds the ways that need no hashing. In order of preference:
+/* lookup.c: chooses how to search, and holds the ways that only compare. In order of preference:
  *   searched often        the index that the haystack keeps;
  *   a few needles         scan the haystack for each;
  *   Boolean needles       scan for 0 and for 1;
- *   a short haystack      compare registers of needles with each of its items;
  *   bytes                 a table held in registers;
+ *   a short haystack      compare registers of needles with each of its items;
  *   a narrow range        a table with a slot for every value;
  *   anything else         hash the haystack, or first sift it through the needles if they are few.
  */
@@ -16,16 +16,18 @@
 
 enum {
     FEW_NEEDLES = 12,
-    SCANS_IN_TABLE = 4,   /* Making a table costs at least this many scans. */
-    FEW_BYTES = 64,       /* Of a haystack that is compared item by item. */
-    BYTE_FLAGS = 1 << 19, /* More flags than this stay in the cache only as bits. */
+    SCANS_IN_TABLE = 4, /* Making a table costs at least this many scans. */
+    FEW_BYTES = 64,     /* Of a haystack that is compared item by item. */
+    FEW_TURNS = 400,    /* Of that comparison, which cost less than setting up any table. */
 };
 
+/* Where the bit first is, from position `from` on, or n. */
 static size_t first_bit(const uint64_t *words, size_t from, size_t n, bool bit)
 {
     for (size_t at = from / 64 * 64; at < n; at += 64) {
-        uint64_t word = (words[at / 64] ^ ((uint64_t)bit - 1)) &
-                        (at < from ? UINT64_MAX << from % 64 : UINT64_MAX);
+        uint64_t word = bit ? words[at / 64] : ~words[at / 64];
+        if (at < from)
+            word &= UINT64_MAX << from % 64;
         if (word)
             return min_size(at + __builtin_ctzll(word), n);
     }
@@ -94,6 +96,7 @@ static ALWAYS_INLINE Cell search_by_scanning(const Search *search, size_t *scann
         while (search->question == LOOKUP_FIRSTS && at < j && !bit_get(search->answers, at))
             at = scan(&comparison, a, at + 1, a, j);
         *scanned += at;
+        TRY(check_interrupt(search->engine));
         if (search->question == LOOKUP_POSITIONS)
             ravel_store_integer(search->answers, search->type, j, at + search->engine->io);
         else
@@ -103,6 +106,7 @@ static ALWAYS_INLINE Cell search_by_scanning(const Search *search, size_t *scann
     return comparison.status;
 }
 
+/* For members or firsts. */
 static Cell search_for_booleans(const Search *search)
 {
     Comparison comparison = comparison_within(search->engine, search->engine->ct);
@@ -124,134 +128,30 @@ static Cell search_for_booleans(const Search *search)
     return comparison.status;
 }
 
-/* Stores positions that are counted from ⎕IO. */
-static void store_positions(const Search *search, size_t at, const void *positions, RavelType type,
-                            size_t n)
-{
-    ravel_copy(search->engine, search->answers, search->type, at,
-               &(View){type, 1, n, &n, positions}, 0, n);
-}
-
-/* Where a kernel should put a block of answers: in place, unless they need converting. */
-static void *answers_at(const Search *search, size_t at, RavelType type, void *otherwise)
-{
-    return type == search->type ? (char *)search->answers + ravel_bytes(type, at) : otherwise;
-}
-
-void search_answer(const Search *search, size_t at, uint32_t *positions, size_t n)
-{
-    const SearchKernels *kernels = search_kernels();
-    uint64_t *bits = answers_at(search, at, RPT_BOOL, NULL);
-
-    if (search->question == LOOKUP_FIRSTS) {
-        kernels->compare_ramp(bits, positions, n, at, 1, true);
-    } else if (search->question == LOOKUP_MEMBERS) {
-        kernels->compare_ramp(bits, positions, n, search->haystack.count, 0, false);
-    } else {
-        kernels->add_origin(answers_at(search, at, RPT_INT32, positions), positions, n,
-                            search->engine->io);
-        if (search->type != RPT_INT32)
-            store_positions(search, at, positions, RPT_INT32, n);
-    }
-}
-
-static void search_among_few(const Search *search)
+/* Compares every needle with every item. The positions come out as wide as the items. */
+static Cell search_among_few(const Search *search)
 {
     const View *a = &search->haystack;
-    bool members = search->question == LOOKUP_MEMBERS;
-    RavelType type = members ? RPT_BOOL : RPT_INT8 + __builtin_ctzll(type_bytes(a->type));
-    size_t step = type == search->type ? search->needles.count : SEARCH_BLOCK;
+    Engine *engine = search->engine;
+    static const RavelType integers[] = {
+        [1] = RPT_INT8, [2] = RPT_INT16, [4] = RPT_INT32, [8] = RPT_INT64};
+    RavelType type = search->question == LOOKUP_MEMBERS ? RPT_BOOL : integers[type_bytes(a->type)];
+    int origin = search->question == LOOKUP_POSITIONS ? engine->io : 0;
     _Alignas(64) int64_t block[SEARCH_BLOCK];
 
-    for (size_t at = 0; at < search->needles.count; at += step) {
-        size_t n = min_size(search->needles.count - at, step);
-        search_kernels()->among_few[a->type](answers_at(search, at, type, block), a->ravel,
-                                             a->count, view_at(&search->needles, at), n,
-                                             search->engine->ct, members ? -1 : search->engine->io);
-        if (type != search->type)
-            store_positions(search, at, block, type, n);
-    }
-}
-
-static void search_bytes(const Search *search)
-{
-    bool members = search->question == LOOKUP_MEMBERS;
-    const uint8_t *haystack = search->haystack.ravel;
-    uint8_t absent = members ? 0 : search->haystack.count + search->engine->io;
-    uint8_t table[256];
-    unsigned rows = 0;
-
-    memset(table, absent, sizeof table);
-    for (size_t i = search->haystack.count; i--;) {
-        table[haystack[i]] = members ? 1 : i + search->engine->io;
-        rows |= 1u << haystack[i] / 16;
-    }
-    search_kernels()->map_bytes(search->answers, table, rows, absent, search->needles.ravel,
-                                search->needles.count, members);
-}
-
-/* The offsets into the range of a block of items from `at`, and how many there are. */
-static size_t block_offsets(uint32_t *offsets, const View *b, size_t at, Range range)
-{
-    size_t n = min_size(b->count - at, SEARCH_BLOCK);
-    search_kernels()->offsets[b->type](offsets, view_at(b, at), n, range);
-    return n;
-}
-
-static Cell search_by_position_table(const Search *search, Range range)
-{
-    const SearchKernels *kernels = search_kernels();
-    size_t slots = range.high - range.low + 2;
-    uint32_t absent = search->haystack.count + search->engine->io;
-    _Alignas(64) uint32_t block[SEARCH_BLOCK];
-    SCRATCH uint32_t *table = memory_new(search->engine, slots, sizeof *table);
-    if (!table)
-        return out_of_memory(search->engine);
-
-    convert_kernels()->fill(table, &absent, sizeof absent, slots);
-    for (size_t blocks = (search->haystack.count - 1) / SEARCH_BLOCK + 1; blocks--;) {
-        size_t n = block_offsets(block, &search->haystack, blocks * SEARCH_BLOCK, range);
-        kernels->write_positions(table, block, n, blocks * SEARCH_BLOCK + search->engine->io);
-        TRY(check_interrupt(search->engine));
-    }
     for (size_t at = 0; at < search->needles.count; at += SEARCH_BLOCK) {
-        size_t n = block_offsets(block, &search->needles, at, range);
-        kernels->read_positions(answers_at(search, at, RPT_INT32, block), table, block, n);
-        if (search->type != RPT_INT32)
-            store_positions(search, at, block, RPT_INT32, n);
-        TRY(check_interrupt(search->engine));
-    }
-    return cell_none();
-}
-
-static Cell search_by_flag_table(const Search *search, Range range)
-{
-    const SearchKernels *kernels = search_kernels();
-    bool firsts = search->question == LOOKUP_FIRSTS;
-    size_t values = range.high - range.low + 1;
-    bool packed =
-        values > min_size(BYTE_FLAGS, 32 * (search->haystack.count + search->needles.count));
-    _Alignas(64) uint32_t block[SEARCH_BLOCK];
-    SCRATCH char *table = memory_zeroed(search->engine, (packed ? values / 8 : values) + 8, 1);
-    if (!table)
-        return out_of_memory(search->engine);
-
-    if (firsts)
-        memset(search->answers, 0, ravel_bytes(RPT_BOOL, search->needles.count));
-    /* Once every value has been seen, the rest of the haystack adds nothing. */
-    for (size_t at = 0, seen = 0; at < search->haystack.count && seen < values;
-         at += SEARCH_BLOCK) {
-        size_t n = block_offsets(block, &search->haystack, at, range);
-        kernels->write_flags(firsts ? answers_at(search, at, RPT_BOOL, NULL) : NULL, table, packed,
-                             block, n);
-        TRY(check_interrupt(search->engine));
-        while (!packed && table[seen])
-            seen++;
-    }
-    for (size_t at = 0; !firsts && at < search->needles.count; at += SEARCH_BLOCK) {
-        size_t n = block_offsets(block, &search->needles, at, range);
-        kernels->read_flags(answers_at(search, at, RPT_BOOL, NULL), table, packed, block, n);
-        TRY(check_interrupt(search->engine));
+        size_t n = min_size(search->needles.count - at, SEARCH_BLOCK);
+        search_kernels()->among_few[a->type](answers_at(search, at, type, block), a->ravel,
+                                             a->count, view_at(&search->needles, at), n, engine->ct,
+                                             type == RPT_BOOL ? -1 : origin);
+        if (search->question == LOOKUP_FIRSTS) {
+            uint32_t positions[SEARCH_BLOCK];
+            ravel_copy(engine, positions, RPT_INT32, 0, &(View){type, 1, n, &n, block}, 0, n);
+            search_answer(search, at, positions, n);
+        } else if (type != search->type) {
+            store_positions(search, at, block, type, n);
+        }
+        TRY(check_interrupt(engine));
     }
     return cell_none();
 }
@@ -303,14 +203,28 @@ static Cell search_by_hash_or_sorting(const Search *search, size_t most)
 {
     HashOutcome outcome = HASH_DONE;
     TRY(search_by_hash(search, most, &outcome));
-    return outcome == HASH_CROWDED    ? search_by_sorting(search)
-           : outcome == HASH_LOPSIDED ? search_sifted(search)
-                                      : cell_none();
+    if (outcome == HASH_CROWDED)
+        return search->haystack.type == RPT_CELLS ? search_crowded(search)
+                                                  : search_by_sorting(search);
+    return outcome == HASH_LOPSIDED ? search_sifted(search) : cell_none();
 }
 
 static bool is_exact(RavelType type)
 {
     return type_is_integer(type) || type_is_character(type);
+}
+
+/* Whether to compare every needle with every item, in this type. A turn takes a few registers of
+ * needles, and costs more with a tolerance; nor does that allow firsts to be told from positions.
+ */
+static bool is_short_haystack(const Search *search, RavelType type)
+{
+    size_t n = search->haystack.count;
+    size_t turns = n * (search->needles.count * type_bytes(type) / 128 + 1);
+
+    if (type == RPT_FLOAT64)
+        return search->question != LOOKUP_FIRSTS && (n <= FEW_NEEDLES || 2 * turns <= FEW_TURNS);
+    return type != RPT_CELLS && (n * type_bytes(type) <= FEW_BYTES || turns <= FEW_TURNS);
 }
 
 NOINLINE static Cell search_for_many(Search *search)
@@ -323,7 +237,6 @@ NOINLINE static Cell search_for_many(Search *search)
     RavelType b_type = search->needles.type;
     RavelType type = comparing_type(a_type, b_type);
     bool positions = search->question == LOOKUP_POSITIONS;
-    bool firsts = search->question == LOOKUP_FIRSTS;
 
     if (n == 0 || (type_wider(a_type, b_type) != RPT_CELLS &&
                    type_is_character(a_type) != type_is_character(b_type))) {
@@ -334,12 +247,13 @@ NOINLINE static Cell search_for_many(Search *search)
     if (b_type == RPT_BOOL && !positions)
         return search_for_booleans(search);
 
-    bool bytes = type_bytes(type) == 1 && type_bytes(search->type) <= 1 && n > 2 && n <= m;
-    if (!firsts && type != RPT_CELLS &&
-        (bytes || n * type_bytes(type) <= FEW_BYTES + (is_exact(type) ? 0 : FEW_BYTES / 2))) {
+    if (type_bytes(type) == 1 && n > 1) {
         TRY(convert_sides(search, type, type, &a, &b));
-        bytes ? search_bytes(search) : search_among_few(search);
-        return cell_none();
+        return search_bytes(search, (Range){0});
+    }
+    if (is_short_haystack(search, type)) {
+        TRY(convert_sides(search, type, type, &a, &b));
+        return search_among_few(search);
     }
     if (n >= INT32_MAX)
         return fail(search->engine, WS_FULL, "%zu items are too many to search among", n);
@@ -349,13 +263,19 @@ NOINLINE static Cell search_for_many(Search *search)
                           &b));
         Range range = view_range(&search->haystack);
         uint64_t span = (uint64_t)range.high - range.low;
+        bool are_alike = search->haystack.type == search->needles.type;
+        if (span < UINT8_MAX && (are_alike || n < m)) {
+            TRY(convert_sides(search, type, type, &a, &b));
+            return search_bytes(search, range);
+        }
         if (span < min_size(INT32_MAX, (positions ? 4 : 128) * (n + m) + 1024))
             return positions ? search_by_position_table(search, range)
                              : search_by_flag_table(search, range);
         type = type_wider(type, type_is_integer(type) ? RPT_INT32 : RPT_UNICODE32);
     }
     TRY(convert_sides(search, type, type, &a, &b));
-    return search_by_hash_or_sorting(search, n > 4 * m && n > 65536 ? 4096 : SIZE_MAX);
+    return search_by_hash_or_sorting(
+        search, (n > 4 * m && n > 65536) || (n > 16 * m && n > 8192) ? 2048 : SIZE_MAX);
 }
 
 /* Scanning pays for fewer needles when it cannot use whole registers. */

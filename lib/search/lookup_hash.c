@@ -79,6 +79,7 @@ static uint32_t tag_of_cell(ItemHasher *hasher, const Cell *item, uint64_t cross
     return hash ^ hash >> 32;
 }
 
+/* Also marks as doubtful the nested items that hold a number near a line. */
 static void find_tags(Hashing *hashing, Batch *batch)
 {
     const void *items = view_at(batch->side, batch->at);
@@ -108,6 +109,7 @@ static ALWAYS_INLINE bool same_as(Hashing *hashing, size_t position, const void 
     return view_integer(a, position) == *(const int64_t *)item;
 }
 
+/* Marks the items that are not exactly the ones at the positions found for them. */
 static void find_doubts(Hashing *hashing, Batch *batch)
 {
     const View *a = &hashing->search->haystack;
@@ -145,6 +147,8 @@ static Cell link_item(Hashing *hashing, size_t position, size_t own)
     return cell_none();
 }
 
+/* Whether the item at a position matches. An item that is not a first cannot keep another from
+ * being one. */
 static bool answers_for(Hashing *hashing, size_t position, const void *item)
 {
     const Search *search = hashing->search;
@@ -164,6 +168,7 @@ static size_t follow_chain(Hashing *hashing, uint32_t tag, const void *item, siz
     return min_size(position, limit);
 }
 
+/* The first match before `limit`, or `limit`, under any tag that a match could have. */
 static size_t settle_doubt(Hashing *hashing, uint32_t tag, const void *item, size_t limit)
 {
     ItemHasher *hasher = &hashing->hasher;
@@ -183,9 +188,11 @@ static size_t settle_doubt(Hashing *hashing, uint32_t tag, const void *item, siz
     size_t lines = hasher->near_lines;
     for (uint64_t crossings = 1; lines <= MOST_NEAR_LINES && crossings >> lines == 0; crossings++)
         limit = follow_chain(hashing, tag_of_cell(hasher, item, crossings), item, limit);
-    for (size_t position = 0; lines > MOST_NEAR_LINES && position < limit; position++)
+    for (size_t position = 0; lines > MOST_NEAR_LINES && position < limit; position++) {
+        hashing->steps++;
         if (answers_for(hashing, position, item))
             return position;
+    }
     return limit;
 }
 
@@ -237,7 +244,7 @@ static Cell hash_side(Hashing *hashing, const View *side, bool entering, bool as
         TRY(hash_batch(hashing, &batch, entering, asking));
         TRY(hashing->hasher.comparison.status);
         TRY(check_interrupt(hashing->search->engine));
-        if (side->type == RPT_FLOAT64 && hashing->steps > allowed + CROWD * batch.at)
+        if (hashing->hasher.grid.floats && hashing->steps > allowed + CROWD * batch.at)
             hashing->outcome = HASH_CROWDED;
         if (!asking && hashing->table.entries > hashing->most)
             hashing->outcome = HASH_LOPSIDED;
@@ -249,9 +256,12 @@ static Cell hash_both(const Search *search, size_t most, bool tolerant, HashOutc
 {
     Engine *engine = search->engine;
     const View *a = &search->haystack;
-    Grid grid = tolerant                 ? grid_for(2 * engine->ct, 9)
-                : a->type == RPT_FLOAT64 ? grid_for(engine->ct, 8)
-                                         : (Grid){0};
+    Grid grid = {0};
+
+    if (tolerant) /* Complex numbers are hashed by a size that can differ by more than ⎕CT. */
+        grid = grid_for(2 * engine->ct, 9);
+    else if (a->type == RPT_FLOAT64)
+        grid = grid_for(engine->ct, 8);
     __attribute__((cleanup(hashing_release)))
     Hashing hashing = {search, {comparison_within(engine, 0), grid, tolerant}, .most = most};
     bool same_sides = a->ravel == search->needles.ravel && a->count == search->needles.count;

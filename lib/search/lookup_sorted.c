@@ -9,8 +9,10 @@
 /* skip[i] leads towards the first unclaimed needle from i on. */
 static size_t next_unclaimed(uint32_t *skip, size_t i)
 {
-    while (skip[i] != i)
-        i = skip[i] = skip[skip[i]];
+    while (skip[i] != i) {
+        skip[i] = skip[skip[i]]; /* Shortens the way for next time. */
+        i = skip[i];
+    }
     return i;
 }
 
@@ -53,8 +55,9 @@ Cell search_by_sorting(const Search *search)
         if (search->question == LOOKUP_FIRSTS && positions[at] < at)
             continue;
         double item = view_real(&search->haystack, at);
-        size_t i = start_of_run(sorted, n, item, engine->ct);
-        while ((i = next_unclaimed(skip, i)) < n && within_tolerance(sorted[i], item, engine->ct)) {
+        size_t i = next_unclaimed(skip, start_of_run(sorted, n, item, engine->ct));
+        for (; i < n && within_tolerance(sorted[i], item, engine->ct);
+             i = next_unclaimed(skip, i)) {
             positions[view_integer(&order, i) - engine->io] = at;
             skip[i] = i + 1;
         }

@@ -49,6 +49,46 @@ START_TEST(packed_decode_is_the_definition)
 }
 END_TEST
 
+/* Sevenths, so that nothing is exact. */
+static Cell random_fractions(const Shape *shape)
+{
+    Cell z = array_new(engine, RPT_FLOAT64, shape);
+    for (size_t i = 0; i < shape_count(shape); i++)
+        ((double *)ravel_to_fill(&z))[i] = ((double)random_below(9000) - 3000) / 7;
+    return z;
+}
+
+START_TEST(fractions_are_encoded_as_defined)
+{
+    for (int trial = 0; trial < TRIALS / 6; trial++) {
+        size_t digits = 1 + random_below(4);
+        OWNED Cell a = trial % 3 ? random_radices(digits) : random_fractions(&(Shape){1, {digits}});
+        OWNED Cell b = random_fractions(&(Shape){1, {random_length(LONGEST)}});
+        assert_same(encode(engine, NULL, cell_share(&a), cell_share(&b)),
+                    encode(engine, NULL, cell_share(&a), unpacked(&b)));
+    }
+}
+END_TEST
+
+static Cell random_reals(size_t rows, size_t columns)
+{
+    Shape shape = {2, {rows, columns}};
+    return random_below(3) ? random_array(random_below(RPT_FLOAT64), &shape)
+                           : random_fractions(&shape);
+}
+
+START_TEST(every_row_of_radices_decodes_as_defined)
+{
+    for (int trial = 0; trial < TRIALS / 3; trial++) {
+        size_t digits = 1 + random_below(5);
+        OWNED Cell a = random_reals(random_length(2 * LONGEST), random_below(2) ? digits : 1);
+        OWNED Cell b = random_reals(random_below(5) ? digits : 1, 1 + random_below(3));
+        assert_same(decode(engine, cell_share(&a), cell_share(&b)),
+                    decode(engine, cell_share(&a), unpacked(&b)));
+    }
+}
+END_TEST
+
 START_TEST(an_array_rolls_as_its_items_do)
 {
     int64_t bounds[LONGEST], expected[LONGEST];
@@ -119,14 +159,15 @@ static Complex entry(const Cell *matrix, size_t i, size_t j)
 START_TEST(division_solves_the_normal_equations)
 {
     for (int trial = 0; trial < TRIALS / 4; trial++) {
-        size_t n = 1 + random_below(20), rows = n + random_below(5);
+        size_t n = 1 + random_below(trial % 8 ? 20 : 70);
+        size_t rows = random_below(2) ? n : n + random_below(50);
         size_t sides = trial % 3 ? 1 + random_below(3) : rows;
         OWNED Cell a = random_matrix(RPT_FLOAT64 + random_below(2), rows, sides);
         OWNED Cell b = random_matrix(RPT_FLOAT64 + random_below(2), rows, n);
         OWNED Cell x = trial % 3 ? matrix_divide(engine, cell_share(&a), cell_share(&b))
                                  : matrix_inverse(engine, cell_share(&b));
         ck_assert(!cell_failed(&x));
-        for (size_t side = 0; side < sides; side++) {
+        for (size_t side = 0; side < sides; side += 1 + random_below(1 + n / 2)) {
             Complex overlap = 0;
             for (size_t i = 0, column = random_below(n); i < rows; i++) {
                 Complex rest = trial % 3 ? entry(&a, i, side) : i == side;
@@ -140,8 +181,37 @@ START_TEST(division_solves_the_normal_equations)
 }
 END_TEST
 
+/* The second matrix makes elimination double the last column at every step. */
+START_TEST(elimination_hands_over_what_it_cannot_be_trusted_with)
+{
+    enum { N = 60 };
+    Cell singular = random_matrix(RPT_FLOAT64, N, N);
+    double *items = ravel_to_fill(&singular);
+    for (size_t j = 0; j < N; j++)
+        items[7 * N + j] = items[j] + items[N + j];
+    assert_same(matrix_inverse(engine, singular), cell_error(DOMAIN_ERROR));
+
+    OWNED Cell b = matrix_new(engine, RPT_FLOAT64, N, N);
+    items = ravel_to_fill(&b);
+    for (size_t i = 0; i < N; i++)
+        for (size_t j = 0; j < N; j++)
+            items[i * N + j] = j == i || j == N - 1 ? 1 : -(j < i);
+    OWNED Cell a = random_matrix(RPT_FLOAT64, N, 1);
+    OWNED Cell x = matrix_divide(engine, cell_share(&a), cell_share(&b));
+    for (size_t i = 0; i < N; i++) {
+        Complex rest = entry(&a, i, 0);
+        for (size_t j = 0; j < N; j++)
+            rest -= entry(&b, i, j) * entry(&x, j, 0);
+        ck_assert(cabs(rest) < 1e-12);
+    }
+}
+END_TEST
+
 SUITE(numeric)
 {
+    add_test_on_each_set(tests, fractions_are_encoded_as_defined);
+    add_test_on_each_set(tests, every_row_of_radices_decodes_as_defined);
+    tcase_add_test(tests, elimination_hands_over_what_it_cannot_be_trusted_with);
     add_test_on_each_set(tests, packed_encode_is_the_definition);
     add_test_on_each_set(tests, packed_decode_is_the_definition);
     add_test_on_each_set(tests, an_array_rolls_as_its_items_do);

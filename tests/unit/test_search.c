@@ -7,7 +7,9 @@
 #include "scalar/definition.h"
 #include "search/order.h"
 #include "search/search.h"
+#include "search/translate.h"
 #include "structure/selection.h"
+#include "structure/structure.h"
 
 /* The definitions. */
 
@@ -72,6 +74,8 @@ static double nudged(double real)
     return real * (1 + engine->ct * 0.4 * (double)random_below(6));
 }
 
+/* Draws from `variety` items, which for integers are `step` apart. `manner` chooses among the kinds
+ * of item that suit the type: see item_from and nested_item. */
 typedef struct {
     RavelType type;
     size_t variety;
@@ -88,19 +92,21 @@ static Source random_source(RavelType type)
 
 static Cell nested_item(const Source *source, size_t k)
 {
-    RavelType type = source->manner == 2   ? RPT_FLOAT64
-                     : source->manner == 3 ? RPT_INT16
-                                           : RPT_UNICODE8;
+    static const RavelType types[] = {RPT_UNICODE8, RPT_UNICODE8, RPT_FLOAT64,
+                                      RPT_INT16,    RPT_UNICODE8, RPT_UNICODE8};
+    RavelType type = types[source->manner];
     if (type == RPT_UNICODE8 && random_below(9) == 0)
         type = source->manner == 4 ? RPT_CELLS : RPT_UNICODE16;
     size_t n = k % (source->step > 7 ? 40 : 9);
     OWNED Cell z = vector_new(engine, type, n);
     for (size_t i = 0; i < n; i++) {
         int digit = i + 3 < n ? 0 : (int)(k * (i + 1) / 40 % 5);
-        ravel_store(ravel_to_fill(&z), type, i,
-                    type == RPT_FLOAT64 ? cell_float(nudged(digit - 1))
-                    : type == RPT_INT16 ? cell_integer(digit * 200 - 1)
-                                        : cell_character('a' + digit));
+        Cell item = cell_character('a' + digit);
+        if (type == RPT_FLOAT64)
+            item = cell_float(nudged(digit - 1));
+        else if (type == RPT_INT16)
+            item = cell_integer(digit * 200 - 1);
+        ravel_store(ravel_to_fill(&z), type, i, item);
     }
     View view = cell_view(&z);
     return random_below(9) ? vector_slice(engine, &view, 0, n) : cell_move(&z);
@@ -242,6 +248,62 @@ START_TEST(a_match_is_found_across_any_line_of_the_grid)
 }
 END_TEST
 
+/* A few tolerances from its neighbours, or else an integer too large for floats to tell from its
+ * own. */
+static Cell crowded_item(int manner)
+{
+    size_t k = random_below(900);
+    Cell real = cell_float(1.7e9 * (1 + 0.3e-13 * k));
+    Cell integer = cell_integer(1700000000000000000 + 1000 * k);
+
+    switch (random_below(8) ? manner : (int)random_below(5)) {
+    case 0:
+        return VECTOR_OF(engine, real, cell_float(nudged(0.5)));
+    case 1:
+        return random_below(50) ? integer : cell_float(cell_real_of(&integer));
+    case 2:
+        return cell_complex(engine,
+                            CMPLX(1.7e9 * (1 + 0.3e-13 * random_below(9)), cell_real_of(&real)));
+    case 3:
+        return VECTOR_OF(engine, cell_character('a' + k % 2), VECTOR_OF(engine, integer, real));
+    default:
+        return random_item(RPT_CELLS);
+    }
+}
+
+START_TEST(crowded_numbers_are_found_at_any_depth)
+{
+    for (int manner = 0; manner < 4; manner++) {
+        OWNED Cell a = vector_new(engine, RPT_CELLS, 1200);
+        OWNED Cell b = vector_new(engine, RPT_CELLS, 1200);
+        for (size_t i = 0; i < 1200; i++) {
+            ravel_store(ravel_to_fill(&a), RPT_CELLS, i, crowded_item(manner));
+            ravel_store(ravel_to_fill(&b), RPT_CELLS, i, crowded_item(manner));
+        }
+        check_search(&a, &b);
+        check_firsts(&a);
+    }
+}
+END_TEST
+
+START_TEST(translating_is_searching_and_indexing)
+{
+    for (int round = 0; round < 200; round++) {
+        choose_settings();
+        Source source = random_source(round % 2 ? RPT_INT8 : RPT_UNICODE8);
+        source.variety = 1 + random_below(200);
+        OWNED Cell from = vector_from(&source, random_length(900));
+        OWNED Cell b = vector_from(&source, 1024 + random_length(300));
+        OWNED Cell to = round % 3 ? random_vector(RPT_UNICODE8, count_of(&from) + random_below(2))
+                                  : cell_share(&from);
+        OWNED Cell positions = index_of(engine, cell_share(&from), cell_share(&b));
+        Cell z = translate(engine, &to, &from, &b);
+        assert_same(cell_is_none(&z) ? cell_error(INDEX_ERROR) : z,
+                    index_array(engine, &to, &positions, 1));
+    }
+}
+END_TEST
+
 START_TEST(arrays_match_whatever_their_storage)
 {
     for (int round = 0; round < 1500; round++) {
@@ -283,6 +345,26 @@ START_TEST(a_pattern_is_found_wherever_it_begins)
         source.type = random_below(3) ? source.type : random_below(RPT_COUNT);
         OWNED Cell a =
             array_from(&source, &(Shape){random_below(3), {random_below(7), random_below(4)}});
+        OWNED Cell z = find(engine, cell_share(&a), cell_share(&b));
+        for (size_t i = 0; i < count_of(&b); i++)
+            EXPECT(integer_at(&z, i) == plainly_begins_at(&a, &b, i));
+    }
+}
+END_TEST
+
+START_TEST(a_long_pattern_may_repeat_itself)
+{
+    for (int round = 0; round < 2 * RPT_COUNT; round++) {
+        Source source = random_source(round % RPT_COUNT);
+        int rank = round < RPT_COUNT ? 1 : 2;
+        size_t period = 1 + random_below(3);
+        Shape text = rank == 1 ? (Shape){1, {500}} : (Shape){2, {3, 240}};
+        OWNED Cell b = reshape(engine, vector_of_integers(engine, (int64_t *)text.axis, rank),
+                               vector_from(&source, period));
+        View items = cell_view(&b);
+        OWNED Cell a =
+            array_slice(engine, &items, 0, rank == 1 ? &(Shape){1, {70}} : &(Shape){2, {2, 72}});
+        array_set(engine, &b, random_below(items.count), item_from(&source));
         OWNED Cell z = find(engine, cell_share(&a), cell_share(&b));
         for (size_t i = 0; i < count_of(&b); i++)
             EXPECT(integer_at(&z, i) == plainly_begins_at(&a, &b, i));
@@ -342,6 +424,43 @@ START_TEST(grade_is_exact_and_stable)
                 sorted);
         }
     }
+}
+END_TEST
+
+/* With one item changed it has the range of a permutation, but is none. */
+START_TEST(a_permutation_is_graded_like_any_vector)
+{
+    for (int round = 0; round < 60; round++) {
+        choose_settings();
+        bool descending = random_below(2);
+        size_t n = 1 + random_length(3000);
+        OWNED Cell b = grade_up(engine, random_vector(RPT_FLOAT64, n));
+        if (round % 2)
+            array_set(engine, &b, random_below(n), cell_integer(n / 2));
+        OWNED Cell grade = (descending ? grade_down : grade_up)(engine, cell_share(&b));
+        check_grade(&b, &grade, descending);
+    }
+}
+END_TEST
+
+START_TEST(part_of_a_grade_is_taken_from_the_whole)
+{
+    size_t answered = 0;
+
+    for (int round = 0; round < 200; round++) {
+        choose_settings();
+        Source source = random_source(RPT_INT8 + random_below(5));
+        bool descending = random_below(2);
+        int64_t count = (int64_t)random_below(120) - 60;
+        OWNED Cell b = vector_from(&source, 500 + random_below(2000));
+        Cell part = grade_part(engine, &b, count, descending);
+        if (cell_is_none(&part))
+            continue;
+        answered++;
+        assert_same(part, take(engine, NULL, cell_integer(count),
+                               (descending ? grade_down : grade_up)(engine, cell_share(&b))));
+    }
+    EXPECT(answered > 100);
 }
 END_TEST
 
@@ -435,6 +554,11 @@ SUITE(search)
     add_test_on_each_set(tests, grade_is_exact_and_stable);
     add_test_on_each_set(tests, keys_are_sorted_however_they_are_spread);
     add_test_on_each_set(tests, each_item_falls_between_two_boundaries);
+    add_test_on_each_set(tests, translating_is_searching_and_indexing);
+    add_test_on_each_set(tests, part_of_a_grade_is_taken_from_the_whole);
+    tcase_add_test(tests, crowded_numbers_are_found_at_any_depth);
+    tcase_add_test(tests, a_long_pattern_may_repeat_itself);
+    tcase_add_test(tests, a_permutation_is_graded_like_any_vector);
     tcase_add_test(tests, arrays_match_whatever_their_storage);
     tcase_add_test(tests, any_allocation_may_fail);
 }

@@ -1,0 +1,118 @@
+/* search_idiom.c: phrases that use only a little of a grade or a search, and so need not make it
+ * all. Each turns to the plain way for anything unusual. */
+#include "eval/node.h"
+#include "search/order.h"
+#include "search/search.h"
+#include "search/translate.h"
+#include "structure/selection.h"
+#include "structure/structure.h"
+#include "value/argument.h"
+
+static bool is_grade(const Node *node)
+{
+    return is_call_of(node, PRIMITIVE_GRADE_UP) || is_call_of(node, PRIMITIVE_GRADE_DOWN);
+}
+
+static bool is_sort(const Node *node)
+{
+    return node->kind == NODE_INDEX && node->item_count == 1 && is_grade(node->items) &&
+           is_same_variable(node->items->right, node->left);
+}
+
+/* What a take, whose left argument is a constant or a variable, keeps of the grade of b; or none.
+ */
+static Cell taken_from_grade(Interpreter *apl, const Node *take, const Node *grade, const Cell *b)
+{
+    if (!cell_is_integer(take->left_leaf))
+        return cell_none();
+    Cell z = grade_part(&apl->engine, b, cell_integer_of(take->left_leaf),
+                        is_call_of(grade, PRIMITIVE_GRADE_DOWN));
+    return cell_failed(&z) ? cell_none() : z;
+}
+
+static Cell whole_grade(Interpreter *apl, const Node *grade, Cell b)
+{
+    return raised(
+        apl, grade,
+        (is_call_of(grade, PRIMITIVE_GRADE_DOWN) ? grade_down : grade_up)(&apl->engine, b));
+}
+
+/* n↑⍋B and n↑⍒B */
+static Cell run_take_of_grade(Interpreter *apl, const Node *node)
+{
+    OWNED Cell b = evaluate(apl, node->right->right);
+    TRY(b);
+    Cell z = taken_from_grade(apl, node, node->right, &b);
+
+    return cell_is_none(&z)
+               ? finish_with_right(apl, node, whole_grade(apl, node->right, cell_move(&b)))
+               : z;
+}
+
+/* ↑⍋B and ↑⍒B */
+static Cell run_first_of_grade(Interpreter *apl, const Node *node)
+{
+    OWNED Cell b = evaluate(apl, node->right->right);
+    TRY(b);
+    Cell z = grade_part(&apl->engine, &b, 1, is_call_of(node->right, PRIMITIVE_GRADE_DOWN));
+
+    if (cell_is_none(&z) || cell_failed(&z))
+        z = whole_grade(apl, node->right, cell_move(&b));
+    TRY(z);
+    return raised(apl, node, first(&apl->engine, z));
+}
+
+/* n↑X[⍋X] and n↑X[⍒X] */
+static Cell run_take_of_sort(Interpreter *apl, const Node *node)
+{
+    const Cell *b = node->right->left->leaf;
+    OWNED Cell order =
+        cell_is_none(b) ? cell_none() : taken_from_grade(apl, node, node->right->items, b);
+
+    if (cell_is_none(&order))
+        return finish_with_right(apl, node, evaluate(apl, node->right));
+    return raised(apl, node->right, index_array(&apl->engine, b, &order, 1));
+}
+
+/* X[Y⍳B], where X is pure, so that it may run before the ⍳. */
+static Cell run_translate(Interpreter *apl, const Node *node)
+{
+    const Node *search = node->items;
+    OWNED Cell b = evaluate(apl, search->right);
+    TRY(b);
+    OWNED Cell from = evaluate(apl, search->left);
+    TRY(from);
+    View items = cell_view(&b);
+    OWNED Cell to = is_worth_translating(&items) ? speculate(apl, node->left) : cell_none();
+    bool has_table = !cell_is_none(&to) && !cell_failed(&to);
+
+    if (has_table) {
+        Cell z = translate(&apl->engine, &to, &from, &b);
+        if (!cell_is_none(&z) && !cell_failed(&z))
+            return z;
+    }
+    OWNED Cell index = finish_with_both(apl, search, cell_move(&from), cell_move(&b));
+    TRY(index);
+    OWNED Cell array = has_table ? cell_move(&to) : evaluate(apl, node->left);
+    TRY(array);
+    return raised(apl, node, index_array(&apl->engine, &array, &index, 1));
+}
+
+Run *choose_search_idiom(const Node *node)
+{
+    if (node->kind == NODE_INDEX) {
+        /* Some other idiom may know a better way with the search, such as one for a column of keys.
+         */
+        bool translates = node->item_count == 1 && is_call_of(node->items, PRIMITIVE_INDEX_OF) &&
+                          node->left->pure && !choose_idiom(node->items);
+        return translates ? run_translate : NULL;
+    }
+    if (is_call_of(node, PRIMITIVE_FIRST) && is_grade(node->right))
+        return run_first_of_grade;
+    if (!is_call_of(node, PRIMITIVE_TAKE) ||
+        (node->left->kind != NODE_CONSTANT && node->left->kind != NODE_VARIABLE))
+        return NULL;
+    if (is_grade(node->right))
+        return run_take_of_grade;
+    return is_sort(node->right) ? run_take_of_sort : NULL;
+}
