@@ -1,5 +1,7 @@
 /* search_idiom.c: phrases that use only a little of a grade or a search, and so need not make it
  * all. Each turns to the plain way for anything unusual. */
+#include "eval/search_idiom.h"
+
 #include "eval/node.h"
 #include "search/order.h"
 #include "search/search.h"

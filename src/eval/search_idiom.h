@@ -1,0 +1,7 @@
+/* search_idiom.h: quicker ways with phrases that grade or search. */
+#pragma once
+
+#include "syntax/tree.h"
+
+/* NULL if the node has none. */
+Run *choose_search_idiom(const Node *node);
