@@ -26,8 +26,7 @@ Cell display_value(Interpreter *apl, const Cell *value, const Writer *writer);
 /* The value as ]BOXING draws it. Errors pass through. */
 Cell boxed(Interpreter *apl, Cell value);
 
-/* Display a value: plainly, as ⎕← does, or boxed, as a statement does. They give none or an error.
- */
+/* Display a value: plainly, as ⎕← does, or boxed, as a statement does. Give none or an error. */
 Cell print_value(Interpreter *apl, Cell value);
 Cell show_value(Interpreter *apl, const Cell *value);
 

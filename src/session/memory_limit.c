@@ -51,6 +51,7 @@ static size_t available_memory(void)
     return least;
 }
 
+/* An eighth is left for the stack, the program and everything else in the group. */
 size_t default_memory_limit(void)
 {
     return available_memory() / 8 * 7;
