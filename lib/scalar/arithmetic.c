@@ -93,7 +93,7 @@ Cell scalar_conjugate(Engine *engine, const Cell *b)
 {
     if (cell_is_complex(b))
         return cell_complex(engine, conj(cell_complex_of(b)));
-    return cell_is_real(b) ? *b : fail_character(engine);
+    return *b; /* Characters too, so that +x←y shows any value. */
 }
 
 Cell scalar_negate(Engine *engine, const Cell *b)
