@@ -2,6 +2,7 @@
  */
 #include "eval/assign.h"
 #include "eval/deferred.h"
+#include "eval/search_idiom.h"
 #include "search/order.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
@@ -144,8 +145,11 @@ bool is_where(const Node *node)
 
 Run *choose_idiom(const Node *node)
 {
+    Run *searching = choose_search_idiom(node);
     Run *deferred = choose_deferred(node);
 
+    if (searching)
+        return searching;
     if (deferred)
         return deferred;
     if (node->kind == NODE_ASSIGN)
