@@ -267,6 +267,19 @@ START_TEST(control_c_drops_the_rest_of_a_pasted_block)
     quit();
 }
 
+/* Ctrl-A moves the cursor up only if readline knows that the line has wrapped. */
+START_TEST(a_resize_during_a_computation_is_noticed)
+{
+    start();
+    type("⎕DL 1000⊣⎕←'go',⍕1+1\r");
+    expect("go2");
+    set_columns(40);
+    type("\003");
+    expect(PROMPT);
+    assert_shows("X←'a line that is longer than the new window is wide'\001", "\033[A");
+    quit();
+}
+
 START_TEST(replies_stay_out_of_the_history)
 {
     start();
@@ -310,6 +323,7 @@ SUITE(terminal)
     tcase_add_test(tests, control_c_stops_any_computation);
     tcase_add_test(tests, control_c_stops_a_regular_expression);
     tcase_add_test(tests, control_c_drops_the_rest_of_a_pasted_block);
+    tcase_add_test(tests, a_resize_during_a_computation_is_noticed);
     tcase_add_test(tests, replies_stay_out_of_the_history);
     tcase_add_test(tests, children_get_the_users_locale);
     tcase_add_test(tests, time_and_profile_report);
