@@ -3,6 +3,8 @@
  * g names the parts: major cells by a simple index, items by a nested one, or by a function that
  * gives a mask. f is the new values, or a function of all the old ones. The change is an indexed
  * assignment, so it is made in place if nothing else holds the argument. */
+#include "operator/at.h"
+
 #include "operator/operator.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
@@ -41,12 +43,11 @@ static Cell new_values(Engine *engine, const Operand *f, Cell left, const Cell *
     return required(engine, call_function(engine, f->function, cell_move(&a), old));
 }
 
-static Cell at_index(Engine *engine, const Operand *f, const Cell *index, Cell left, Cell right)
+Cell amend_at(Engine *engine, const Operand *f, const Cell *index, Cell left, Cell *b)
 {
     OWNED Cell a = left;
-    OWNED Cell b = right;
     View given = cell_view(index);
-    View items = cell_view(&b);
+    View items = cell_view(b);
     Shape selected = shape_of(&given);
     Cell indices[MAX_RANK] = {*index};
     int count = 1;
@@ -60,11 +61,18 @@ static Cell at_index(Engine *engine, const Operand *f, const Cell *index, Cell l
     }
     if (selected.rank > MAX_RANK)
         return fail(engine, RANK_LIMIT, "too much is selected");
-    OWNED Cell values = new_values(engine, f, cell_move(&a), &b, indices, count);
+    OWNED Cell values = new_values(engine, f, cell_move(&a), b, indices, count);
     TRY(values);
     values = fit_values(engine, cell_move(&values), &selected);
     TRY(values);
-    TRY(index_assign(engine, &b, indices, count, &values));
+    return index_assign(engine, b, indices, count, &values);
+}
+
+static Cell at_index(Engine *engine, const Operand *f, const Cell *index, Cell a, Cell right)
+{
+    OWNED Cell b = right;
+
+    TRY(amend_at(engine, f, index, a, &b));
     return array_done(engine, cell_move(&b));
 }
 

@@ -1,5 +1,6 @@
 /* compose.c: trains, and the operators that only pass arguments from one function to another.
  * As everywhere in APL, what stands on the right runs first. */
+#include "operator/moving.h"
 #include "operator/operator.h"
 
 /* A call whose result is to be another function's argument. */
@@ -45,6 +46,9 @@ Cell compose(Engine *engine, const Function *self, Cell left, Cell right)
         return fail(engine, SYNTAX_ERROR, "one operand of ∘ must be a function");
     if (!f || !g)
         return bound(engine, self, cell_move(&a), cell_move(&b));
+    Cell glanced = cell_is_none(&a) ? glance_through(engine, f, g, &a, &b) : cell_none();
+    if (!cell_is_none(&glanced))
+        return glanced;
     b = argument_from(engine, g, cell_none(), cell_move(&b));
     TRY(b);
     return call_function(engine, f, cell_move(&a), cell_move(&b));
@@ -74,8 +78,11 @@ Cell behind(Engine *engine, const Function *self, Cell left, Cell right)
 
 Cell atop(Engine *engine, const Function *self, Cell a, Cell b)
 {
-    Cell z = argument_from(engine, self->right.function, a, b);
+    Cell glanced = glance_through(engine, self->left.function, self->right.function, &a, &b);
+    if (!cell_is_none(&glanced))
+        return discard_arguments(a, b, glanced);
 
+    Cell z = argument_from(engine, self->right.function, a, b);
     TRY(z);
     return call_monadic(engine, self->left.function, z);
 }

@@ -4,8 +4,9 @@
  * and they may be negative. Cutting leaves entries behind. They do no harm, because an entry counts
  * only if its position is in the array that is searched and the key there matches.
  *
- * An exact repeat of an earlier key gets no entry. So once there is a repeat, cutting from the
- * front could lose a key's only entry, and then the index is dropped. */
+ * An exact repeat of an earlier key gets no entry, and only marks that key's. If a marked entry's
+ * key is then cut off or overwritten, its repeats are *lost*, and a search for it is left to a
+ * scan. */
 #include "search/kept_index.h"
 
 #include "search/item_hash.h"
@@ -30,7 +31,8 @@ enum {
 #define NOWHERE INT64_MAX
 
 typedef struct {
-    uint32_t tag; /* Part of the hash; 0 in a free slot. */
+    uint32_t tag : 31; /* Part of the hash; 0 in a free slot. */
+    uint32_t has_repeats : 1;
     int32_t position;
 } Slot;
 
@@ -59,7 +61,9 @@ typedef struct {
     RavelType type;
     Positions seen; /* Those of the array that is searched. */
     ItemHasher hasher;
-    bool gave_up;
+    int64_t first_lost; /* Of the latest key's entries whose repeats are lost. */
+    bool is_unsure;     /* Some needle needs a scan. */
+    bool gave_up;       /* The index is of no more use. */
 } Finder;
 
 /* A key: the items of a view from a position, as many as the keys are wide. */
@@ -114,12 +118,12 @@ static uint32_t tag_of(Finder *finder, const Key *key, uint64_t crossings)
         else
             hash = hash_mix(hash, hash_item(&finder->hasher, &item), 0);
     }
-    return (uint32_t)(hash ^ hash >> 32) | 1;
+    return (uint32_t)(hash ^ hash >> 32) >> 1 | 1;
 }
 
 static size_t home_of(const KeptIndex *index, uint32_t tag)
 {
-    return (uint64_t)tag * index->size >> 32;
+    return (uint64_t)tag * index->size >> 31;
 }
 
 static bool matches(Finder *finder, int64_t position, const Key *key, double ct)
@@ -140,9 +144,12 @@ static int64_t first_with_tag(Finder *finder, uint32_t tag, const Key *key, Posi
 
     for (size_t i = home_of(index, tag); index->slots[i].tag; i = (i + 1) & (index->size - 1)) {
         Slot slot = index->slots[i];
-        if (slot.tag == tag && holds(among, slot.position) &&
-            matches(finder, slot.position, key, ct))
+        if (slot.tag != tag || slot.position >= among.end)
+            continue;
+        if (slot.position >= among.start && matches(finder, slot.position, key, ct))
             among.end = slot.position;
+        else if (slot.has_repeats && slot.position < finder->first_lost)
+            finder->first_lost = slot.position;
     }
     return among.end;
 }
@@ -153,6 +160,7 @@ static int64_t first_match(Finder *finder, uint32_t tag, const Key *key, Positio
 {
     size_t lines = finder->hasher.near_lines;
 
+    finder->first_lost = NOWHERE;
     if (lines > MOST_NEAR_LINES) {
         finder->gave_up = true;
         return among.end;
@@ -165,12 +173,18 @@ static int64_t first_match(Finder *finder, uint32_t tag, const Key *key, Positio
 
 /* Entering. */
 
-/* Takes a free slot, or one whose key has been cut off. */
+/* Whether a slot is in use, for a key that is still there or for repeats that may be. */
+static bool is_live(const KeptIndex *index, Slot slot)
+{
+    return slot.tag && slot.position < index->entered.end &&
+           (slot.position >= index->entered.start || slot.has_repeats);
+}
+
 static void put(KeptIndex *index, Slot slot)
 {
     size_t i = home_of(index, slot.tag);
 
-    while (index->slots[i].tag && holds(index->entered, index->slots[i].position)) {
+    while (is_live(index, index->slots[i])) {
         i = (i + 1) & (index->size - 1);
         index->probes++;
     }
@@ -198,11 +212,11 @@ static void renew_table(Finder *finder)
     size_t size = FIRST_SLOTS;
 
     for (size_t i = 0; i < old->size; i++)
-        live += old->slots[i].tag && holds(old->entered, old->slots[i].position);
+        live += is_live(old, old->slots[i]);
     while (size < 4 * live)
         size *= 2;
 
-    /* A stack that is pushed and popped leaves entries at positions that other keys now have. */
+    /* Overwriting, or popping and pushing, leaves entries at positions that other keys now have. */
     bool is_mostly_stale = live > 2 * (size_t)(old->entered.end - old->entered.start);
     KeptIndex *index = is_mostly_stale ? NULL : index_new(finder->engine, old, size);
     if (!index) {
@@ -210,29 +224,44 @@ static void renew_table(Finder *finder)
         return;
     }
     for (size_t i = 0; i < old->size; i++)
-        if (old->slots[i].tag && holds(old->entered, old->slots[i].position))
+        if (is_live(old, old->slots[i]))
             put(index, old->slots[i]);
     finder->store->index = finder->index = index;
     memory_free(old);
 }
 
-/* Enters the key just before those entered so far, or just after. */
+/* Marks the entry with this tag and position. False if there is none. */
+static bool mark_repeated(KeptIndex *index, uint32_t tag, int64_t position)
+{
+    for (size_t i = home_of(index, tag); index->slots[i].tag; i = (i + 1) & (index->size - 1)) {
+        if (index->slots[i].tag == tag && index->slots[i].position == position) {
+            index->slots[i].has_repeats = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Enters a key that has been overwritten, or that is next to those entered so far. */
 static void enter(Finder *finder, int64_t position)
 {
     KeptIndex *index = finder->index;
     Key key = key_at(finder, position);
     uint32_t tag = tag_of(finder, &key, 0);
     int64_t twin = first_match(finder, tag, &key, index->entered, index->ct);
-    bool is_repeat = twin < index->entered.end;
+    bool has_twin = twin < index->entered.end;
+    bool may_repeat = has_twin || finder->first_lost != NOWHERE;
 
-    if (is_repeat && position < index->first_repeat)
+    if (may_repeat && position < index->first_repeat)
         index->first_repeat = position;
-    if (!is_repeat || position < twin || !matches(finder, twin, &key, COMPARE_EXACTLY))
-        put(index, (Slot){tag, (int32_t)position});
     if (position < index->entered.start)
         index->entered.start--;
-    else
+    else if (position == index->entered.end)
         index->entered.end++;
+
+    bool is_repeat = has_twin && twin < position && matches(finder, twin, &key, COMPARE_EXACTLY);
+    if (!is_repeat || !mark_repeated(index, tag, twin))
+        put(index, (Slot){.tag = tag, .position = (int32_t)position});
 
     if (index->probes > CROWD * (index->entries + CROWD) || finder->engine->interrupted)
         finder->gave_up = true;
@@ -252,6 +281,17 @@ static void enter_unseen(Finder *finder)
         enter(finder, finder->index->entered.start - 1);
     while (finder->index->entered.end < finder->seen.end && may_go_on(finder))
         enter(finder, finder->index->entered.end);
+}
+
+static void enter_rewritten(Finder *finder)
+{
+    Store *store = finder->store;
+
+    while (store->rewritten_count && may_go_on(finder)) {
+        int64_t position = position_at(finder, store->rewritten[--store->rewritten_count]);
+        if (holds(finder->index->entered, position))
+            enter(finder, position);
+    }
 }
 
 static ItemHasher hasher_for(Engine *engine, const KeptIndex *index)
@@ -291,12 +331,11 @@ static void catch_up(Finder *finder, const View *haystack)
     if (index->first_repeat >= entered.end)
         index->first_repeat = NOWHERE;
 
-    bool lost_front = entered.start > index->entered.start || finder->seen.start > entered.start;
     finder->gave_up |= entered.start > entered.end ||
-                       (lost_front && index->first_repeat != NOWHERE) ||
                        (index->tolerant && finder->engine->ct > index->ct) ||
                        finder->seen.start < -FARTHEST || finder->seen.end > FARTHEST;
     index->entered = entered;
+    enter_rewritten(finder);
     enter_unseen(finder);
     if (finder->hasher.met_float)
         become_tolerant(finder);
@@ -358,7 +397,8 @@ static bool has_earned_index(const Value *value, KeyLayout keys)
     if (!value->has_store)
         return false;
     SearchRecord record = value->store->record;
-    return (record.cost >> record.wasted) / ENTRY_COST * keys.stride >= value->count * keys.width;
+    return record.cost &&
+           (record.cost >> record.wasted) / ENTRY_COST * keys.stride >= value->count * keys.width;
 }
 
 /* Searching. */
@@ -374,7 +414,9 @@ static size_t find(Finder *finder, const View *needles, size_t i)
         tag = tag_of(finder, &key, 0);
     }
     finder->index->answers++;
-    return first_match(finder, tag, &key, finder->seen, finder->engine->ct) - finder->seen.start;
+    int64_t position = first_match(finder, tag, &key, finder->seen, finder->engine->ct);
+    finder->is_unsure |= finder->first_lost < position;
+    return position - finder->seen.start;
 }
 
 static int64_t answer(Finder *finder, Lookup question, const View *needles, size_t i)
@@ -405,12 +447,13 @@ Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, KeyLayo
     Value *value = cell_value(haystack);
     Finder finder;
 
-    if (!has_index(value, keys) &&
-        !(has_earned_index(value, keys) && start_index(engine, value, keys)))
+    if (has_earned_index(value, keys)) /* It may replace one that is for other keys, or worn out. */
+        start_index(engine, value, keys);
+    if (!has_index(value, keys))
         return cell_none();
     finder_open(&finder, engine, haystack);
     OWNED Cell z = may_go_on(&finder) ? answer_all(&finder, question, needles, shape) : cell_none();
-    return finder_close(&finder) ? cell_move(&z) : cell_none();
+    return finder_close(&finder) && !finder.is_unsure ? cell_move(&z) : cell_none();
 }
 
 void note_search(const Cell *haystack, size_t scanned)
@@ -418,7 +461,7 @@ void note_search(const Cell *haystack, size_t scanned)
     Value *value = cell_value(haystack);
     bool is_boxed = value->type == RPT_CELLS || value->type == RPT_COMPLEX;
 
-    if (value->searches < FREE_SEARCHES)
+    if (value->searches < FREE_SEARCHES && !value->has_store)
         value->searches++;
     else if (store_of(value))
         value->store->record.cost += scanned * (is_boxed ? BOXED_COST : type_bytes(value->type));

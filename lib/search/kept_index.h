@@ -2,7 +2,8 @@
  *
  * Searches are made the plain way, and their cost noted, until they have cost as much as building
  * a hash index would. The index then stays with the items: it takes in what is added at either end,
- * forgets what is cut off, and is dropped by any other write, or when memory runs short. */
+ * forgets what is cut off, and follows a few single items that are overwritten between searches.
+ * Any other write drops it, and so does running short of memory. */
 #pragma once
 
 #include "search/lookup.h"

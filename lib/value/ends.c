@@ -100,6 +100,18 @@ Cell array_part(Engine *engine, Cell array, size_t at, const Shape *shape)
     return z;
 }
 
+Cell array_passing_part(Engine *engine, Cell array, size_t at, const Shape *shape)
+{
+    OWNED Cell b = array;
+    View part = {cell_view(&b).type, .count = shape_count(shape)};
+
+    if (part.type == RPT_BOOL || !is_worth_sharing(&part))
+        return array_part(engine, cell_move(&b), at, shape);
+    Value *value = cell_value(&b);
+    char *start = (char *)value->ravel + ravel_bytes(part.type, at);
+    return store_new_user(engine, value, start, shape, part.count);
+}
+
 /* Extensions. */
 
 /* How many more items fit between that end of the ravel and the edge of its block. */
@@ -185,6 +197,7 @@ static bool may_take_room(const Value *value, End end, const Cell *more)
         return false;
     if (!value->has_store || value->store->users == 1)
         return true;
+    store_reclaim(value);
     Stretch own = value_stretch(value);
     Stretch taken = value->store->taken;
     return end == AT_BACK ? own.end == taken.end : own.start == taken.start;

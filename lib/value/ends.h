@@ -29,6 +29,9 @@ static inline bool is_worth_extending(const View *b, size_t more)
  * most of a large array. */
 Cell array_part(Engine *engine, Cell b, size_t at, const Shape *shape);
 
+/* The same for a part that is about to be used and released, so that it may be of any size. */
+Cell array_passing_part(Engine *engine, Cell b, size_t at, const Shape *shape);
+
 /* Cuts *place down to such a part where it stands. False, with nothing done, if it cannot. */
 bool array_keep_part(Cell *place, size_t at, const Shape *shape);
 

@@ -90,6 +90,28 @@ void store_leave(Value *value, Stretch spent[2])
     }
 }
 
+void store_reclaim(const Value *user)
+{
+    Store *store = user->store;
+
+    if (store->users != 2)
+        return;
+    Stretch seen = value_stretch(user);
+    Stretch other = value_stretch((const Value *)(store->roster ^ (uintptr_t)user));
+    if (other.start < seen.start)
+        seen.start = other.start;
+    if (other.end > seen.end)
+        seen.end = other.end;
+
+    Stretch taken = store->taken;
+    store->taken = seen;
+    store_narrow_index(store, seen);
+    if (user->type == RPT_CELLS) {
+        cells_drop((Cell *)taken.start, (Cell *)seen.start - (Cell *)taken.start);
+        cells_drop((Cell *)seen.end, (Cell *)taken.end - (Cell *)seen.end);
+    }
+}
+
 void store_free(Value *value)
 {
     Store *store = value->store;
@@ -167,6 +189,7 @@ static void *take_index(Store *store)
     else
         store->heap->indexed_stores = store->older;
     store->index = NULL;
+    store->rewritten_count = 0;
     store->record.cost = 0;
     review_guard(store);
     return index;
@@ -178,21 +201,26 @@ void store_drop_index(Store *store)
         memory_free(take_index(store));
 }
 
-bool value_may_write_beside_keys(const Value *value, size_t i)
+bool store_note_write(Value *value, size_t i)
 {
     if (!value->has_store || !value->store->index || !value_is_alone(value))
         return false;
 
-    const Store *store = value->store;
+    Store *store = value->store;
     ptrdiff_t bytes = (ptrdiff_t)type_bytes(value->type);
-    const char *item = (const char *)value->ravel + i * bytes;
+    char *item = (char *)value->ravel + i * bytes;
     if (item < store->indexed.start || item >= store->indexed.end)
         return true;
 
     ptrdiff_t stride = (ptrdiff_t)store->keys.stride;
     ptrdiff_t from_origin = ((intptr_t)item - (intptr_t)store->origin) / bytes;
     size_t column = (size_t)((from_origin % stride + stride) % stride);
-    return column < store->keys.column || column >= store->keys.column + store->keys.width;
+    if (column < store->keys.column || column >= store->keys.column + store->keys.width)
+        return true;
+    if (store->rewritten_count == MOST_REWRITTEN)
+        return false;
+    store->rewritten[store->rewritten_count++] = item - column * bytes;
+    return true;
 }
 
 void store_narrow_index(Store *store, Stretch kept)
@@ -212,7 +240,7 @@ void store_pass_on_index(Value *from, Value *copy, size_t at)
     Store *old = from->store;
     Store *store = copy->store;
     store->record = old->record;
-    if (!old->index || from->type != copy->type)
+    if (!old->index || old->rewritten_count || from->type != copy->type)
         return;
 
     uintptr_t shift = (uintptr_t)copy->ravel + ravel_bytes(copy->type, at) - (uintptr_t)from->ravel;

@@ -22,6 +22,8 @@ typedef struct {
     size_t stride, column, width;
 } KeyLayout;
 
+enum { MOST_REWRITTEN = 4 };
+
 /* What lib/search remembers in order to judge whether an index would pay. */
 typedef struct {
     size_t cost;   /* Of the searches without one, since the last one was dropped. */
@@ -40,11 +42,13 @@ typedef struct __attribute__((aligned(BLOCK_UNIT))) Store {
     void *host;
     size_t host_bytes;
 
-    char *origin;                /* The address from which the index counts positions. */
-    void *index;                 /* From memory_new, or NULL. lib/search gives it its meaning. */
-    Stretch indexed;             /* The items that have not changed since the index took them in. */
+    char *origin;    /* The address from which the index counts positions. */
+    void *index;     /* From memory_new, or NULL. lib/search gives it its meaning. */
+    Stretch indexed; /* The items that the index has taken in, and that are still there. */
     struct Store *older, *newer; /* The heap's list of stores that have an index. */
     KeyLayout keys;
+    char *rewritten[MOST_REWRITTEN]; /* Rows whose keys the index has yet to take in again. */
+    int rewritten_count;
     SearchRecord record;
     bool is_index_in_use; /* Then it is not given up to make room. */
 } Store;
@@ -82,13 +86,17 @@ Cell store_new_user(Engine *engine, Value *b, char *start, const Shape *shape, s
 void store_leave(Value *value, Stretch spent[2]);
 void store_free(Value *value);
 
+/* With just two users, it is known what each sees. This gives up what neither does. */
+void store_reclaim(const Value *user);
+
 /* Gives a store an index, in place of any that it had. The caller sets `keys`, `indexed` and
  * `origin`. */
 void store_keep_index(Store *store, void *index);
 void store_drop_index(Store *store);
 
-/* Whether only an index guards the array, and item i is no part of a key. */
-bool value_may_write_beside_keys(const Value *value, size_t i);
+/* Tells the index that item i is about to be overwritten. False if the array has no index, or is
+ * not alone, or the index cannot follow; then the item must not be written. */
+bool store_note_write(Value *value, size_t i);
 
 /* Tells the index that only these items are still there. */
 void store_narrow_index(Store *store, Stretch kept);

@@ -60,8 +60,8 @@ Cell array_set_slowly(Engine *engine, Cell *place, size_t i, Cell item)
         return cell_none();
     }
     RavelType type = common_type(&target, &source);
-    bool keeps_index = place->head == TAG_ARRAY && type == target.type &&
-                       value_may_write_beside_keys(cell_value(place), i);
+    bool keeps_index =
+        place->head == TAG_ARRAY && type == target.type && store_note_write(cell_value(place), i);
     if (!keeps_index)
         TRY(array_make_writable(engine, place, type));
     if (type == RPT_CELLS)

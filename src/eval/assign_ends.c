@@ -4,6 +4,7 @@
  * so they make a new header each time, and must copy to overwrite an item that was cut, or to
  * change a Boolean array. Here the old A is known to be on its way out. */
 #include "eval/assign.h"
+#include "operator/at.h"
 
 /* Whether a call catenates along the last axis, or along one that is written as a number. */
 static bool is_join(const Node *node)
@@ -138,6 +139,38 @@ static Cell run_assign_cut(Interpreter *apl, const Node *node)
     return finish_assigning(apl, node, finish_with_both(apl, cut, amount, cell_share(place)));
 }
 
+/* A←x@I⊢A, which is no change to an end, but has the same rival in the old A. */
+static Cell run_assign_at(Interpreter *apl, const Node *node)
+{
+    const Node *call = node->right;
+    CALLABLE *callable = NULL;
+    OWNED Cell b = evaluate(apl, call->right);
+    TRY(b);
+    TRY(evaluate_function(apl, call->function, &callable));
+    const Function *at = &callable->function;
+    Cell *place = place_of(node->left);
+
+    if (!place || !cell_identical(place, &b) || at->defined || at->right.function)
+        return finish_assigning(
+            apl, node,
+            raised(apl, call,
+                   required(&apl->engine, call_monadic(&apl->engine, at, cell_move(&b)))));
+    cell_release(&b);
+    Cell outcome = amend_at(&apl->engine, &at->left, &at->right.array, cell_none(), place);
+    if (cell_failed(&outcome))
+        return finish_assigning(apl, node, raise_at(apl, call, outcome));
+    return node->discarded ? cell_none() : cell_share(place);
+}
+
+static bool is_at_on(const Node *call, const Node *variable)
+{
+    if (call->kind != NODE_MONADIC || call->function->kind != NODE_DERIVED ||
+        call->function->token->op != OPERATOR_AT || call->function->axis)
+        return false;
+    const Node *array = is_call_of(call->right, PRIMITIVE_SAME) ? call->right->right : call->right;
+    return is_same_variable(array, variable);
+}
+
 static bool is_cut(const Node *node)
 {
     return is_call_of(node, PRIMITIVE_TAKE) || is_call_of(node, PRIMITIVE_DROP);
@@ -168,5 +201,5 @@ Run *choose_end_assignment(const Node *node)
         return run_assign_joined;
     if (is_cut(value) && value->left->pure && is_same_variable(value->right, target))
         return run_assign_cut;
-    return NULL;
+    return is_at_on(value, target) ? run_assign_at : NULL;
 }

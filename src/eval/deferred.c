@@ -51,13 +51,13 @@ static void deferred_release(Deferred *deferred)
 
 /* Recognising. */
 
-/* The meaning of the primitive that a node calls, with or without an axis. */
+/* The meaning of the primitive that a node calls, with or without an axis or ⍨. */
 static ALWAYS_INLINE PrimitiveId meaning_written(const Node *node)
 {
     if (node->kind != NODE_MONADIC && node->kind != NODE_DYADIC)
         return PRIMITIVE_NONE;
     const Primitive *primitive = node->primitive;
-    if (!primitive && node->function->kind == NODE_AXIS)
+    if (!primitive && (node->function->kind == NODE_AXIS || is_commuted(node)))
         primitive = node_primitive(node->function->left);
     if (!primitive)
         return PRIMITIVE_NONE;
@@ -268,13 +268,9 @@ static bool put_off(Deferred *deferred, const Step *step)
 static Cell read_off_route(const Deferred *deferred, const Step *step)
 {
     const Route *route = &deferred->route;
-    const Shape *shape = &route->shape;
+    PrimitiveId meaning = step_meaning(step);
 
-    switch (step_meaning(step)) {
-    case PRIMITIVE_SHAPE:
-        return vector_of_integers(route->engine, (const int64_t *)shape->axis, shape->rank);
-    case PRIMITIVE_TALLY:
-        return cell_integer(shape->rank ? (int64_t)shape->axis[0] : 1);
+    switch (meaning) {
     case PRIMITIVE_FIRST:
         return route->count ? base_item(deferred, route_position(route, 0)) : cell_none();
     case PRIMITIVE_PICK: {
@@ -283,7 +279,7 @@ static Cell read_off_route(const Deferred *deferred, const Step *step)
         return at == SIZE_MAX ? cell_none() : base_item(deferred, at);
     }
     default:
-        return cell_none();
+        return route_measure(route, meaning);
     }
 }
 
@@ -383,6 +379,17 @@ static Cell search_column(const Deferred *deferred, Lookup question, const Cell 
     return z;
 }
 
+/* A haystack does not outlive its search, so even a small part of the base may share its items. */
+static Cell settle_haystack(Deferred *deferred)
+{
+    const Route *route = &deferred->route;
+
+    if (!deferred->has_route || !cell_is_none(&deferred->tail) || !route_is_run(route))
+        return settle(deferred);
+    return array_passing_part(route->engine, cell_share(&deferred->base), route->legs->offset,
+                              &route->shape);
+}
+
 static NOINLINE Cell search_deferred(Interpreter *apl, const Node *node, Lookup question)
 {
     bool is_on_left = question == LOOKUP_POSITIONS;
@@ -400,7 +407,7 @@ static NOINLINE Cell search_deferred(Interpreter *apl, const Node *node, Lookup 
     Cell z = search_column(&haystack, question, &needles);
     if (!cell_is_none(&z))
         return raised(apl, node, z);
-    Cell items = raised(apl, node, settle(&haystack));
+    Cell items = raised(apl, node, settle_haystack(&haystack));
     TRY(items);
     if (is_on_left)
         return finish_with_both(apl, node, items, cell_move(&needles));

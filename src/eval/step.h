@@ -3,7 +3,7 @@
 #pragma once
 
 #include "eval/node.h"
-#include "structure/route.h"
+#include "operator/moving.h"
 
 typedef struct {
     const Node *node;
@@ -27,20 +27,26 @@ static inline void step_release(Step *step)
     brackets_release(&step->brackets);
 }
 
+/* Whether a call is B f⍨A for a primitive f. Its step is that of A f B. */
+static inline bool is_commuted(const Node *node)
+{
+    const Node *function = node->function;
+
+    return node->kind == NODE_DYADIC && function->kind == NODE_DERIVED &&
+           function->token->op == OPERATOR_COMMUTE && !function->axis &&
+           function->left->kind == NODE_PRIMITIVE;
+}
+
 /* What a call or brackets are applied to. */
 static inline const Node *argument_of(const Node *node)
 {
-    return node->kind == NODE_INDEX ? node->left : node->right;
+    return node->kind == NODE_INDEX || is_commuted(node) ? node->left : node->right;
 }
 
-/* Brackets are evaluated before their array, and a function and its left argument after it. Call
+/* What is written right of the array is evaluated before it, and the rest after it. Call
  * both, each at its time. They return none or UNWINDING. */
 Cell step_evaluate_before(Interpreter *apl, Step *step);
 Cell step_evaluate_after(Interpreter *apl, Step *step);
-
-/* The meaning of a function that is a primitive, with or without an axis; else PRIMITIVE_NONE.
- * *axis gets the axis or NULL. */
-PrimitiveId meaning_of(const Function *function, bool dyadic, const Cell **axis);
 
 /* The meaning of a step that is a primitive with no axis; else PRIMITIVE_NONE. */
 PrimitiveId step_meaning(const Step *step);

@@ -87,13 +87,15 @@ static void change_at_random(Cell *table, KeyLayout keys, Kind kind, size_t vari
     size_t n = keys.stride * (1 + random_below(3));
     size_t choice = random_below(40);
 
-    if (choice < 20) {
+    if (choice < 18) {
         OWNED Cell more = random_keys(kind, variety, n);
-        array_extend(engine, table, choice < 16 ? AT_BACK : AT_FRONT, &more);
-    } else if (choice < 36) {
-        *table = array_part(engine, *table, choice < 33 ? 0 : n, &(Shape){1, {count - n}});
+        array_extend(engine, table, choice < 14 ? AT_BACK : AT_FRONT, &more);
+    } else if (choice < 32) {
+        *table = array_part(engine, *table, choice < 27 ? 0 : n, &(Shape){1, {count - n}});
     } else if (choice < 39) {
-        array_set(engine, table, random_below(count), random_key(kind, variety));
+        OWNED Cell repeat = view_item(engine, (View[]){cell_view(table)}, random_below(count));
+        array_set(engine, table, random_below(count),
+                  random_below(2) ? cell_share(&repeat) : random_key(kind, variety));
     } else {
         engine->ct = (double[]){0, 1e-13, 1e-13, 1e-10}[random_below(4)];
     }

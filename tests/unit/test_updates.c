@@ -93,7 +93,8 @@ static Text for_each_axis(const Shape *shape, Text (*part)(size_t), const char *
 /* The expression with one more selecting function applied to it. */
 static Text one_step_further(Pair *pair, const char *b)
 {
-    static const char *const monads[] = {",", ",", "⌽", "⊖", "⍉", "⍪", "↑", "⊃", "∊", "⌽[⎕IO]"};
+    static const char *const monads[] = {",", ",", "⌽", "⊖",  "⍉",  "⍪",
+                                         "↑", "⊃", "∊", "↑¨", "⌽¨", "⌽[⎕IO]"};
     Shape shape = shape_in(pair, b);
     size_t length = shape.rank ? shape.axis[0] : 1;
     const char *cut = random_below(2) ? "↑" : "↓";
@@ -139,7 +140,7 @@ static Text random_statement(Pair *pair)
 {
     static const char *const sources[] = {"A", "A", "B", "N", "⎕IO⊃N", "⊃N[⎕IO+1]"};
     static const char *const readers[] = {"", "", "⍴", "≢", "↑", "3↑"};
-    static const char *const values[] = {"7", "2.5", "'x'", "⊂1 2", "1 2", "1E15", "B"};
+    static const char *const values[] = {"7", "2.5", "'x'", "⊂1 2", "1 2", "1E15", "3↑,B"};
     static const char *const functions[] = {"+", "+", "⌈", ",", "{⍺ ⍵}", "÷"};
     static const char *const changes[] = {"A←A⍪7",
                                           "A←2.5⍪A",
@@ -155,6 +156,12 @@ static Text random_statement(Pair *pair)
                                           "A⍪←1↑A",
                                           "A⍪⍨←¯1↑A",
                                           "A↓⍨←1",
+                                          "A←7@⎕IO⊢A",
+                                          "A←-@(⎕IO+1 2)⊢A",
+                                          "(↑⌽)A",
+                                          "(≢∘⍉)A",
+                                          "3↑A↓⍨2",
+                                          "(290↓A)⍳↑⌽A",
                                           "B←A",
                                           "B←1↓A",
                                           "B←,A",
@@ -267,12 +274,14 @@ END_TEST
 START_TEST(small_reads_and_updates_copy_nothing)
 {
     static const char *const statements[] = {
-        "(5⌷V)←1",      "(↑V)←1",       "(¯2↑V)←1 2",      "((,M)[7])←1", "(1 1⍉M)←0",
-        "((1⊃N)[7])←1", "(7⊃1⊃N)←1",    "((⊃N[1])[7])←1",  "(3↑⌽1⊃N)+←1", "V[1 1 2]+←1",
-        "M[2;]×←2",     "X←⍴,M",        "X←(,⍉M)[7]",      "X←↑⌽V",       "X←3↑40000↓V",
-        "X←M[;3][7]",   "X←(V,'a')[7]", "X←≢5⌽V",          "V←1↓V",       "V←(¯2↓V),1",
-        "V←0,1↓V",      "V,←1",         "M←1 0↓M",         "V←{¯1↓⍵}V",   "V←V{⍺,⍵}1",
-        "(1⊃N)←¯1↓1⊃N", "(1⊃N),←1",     "(1⊃N)←(¯1↓1⊃N),1"};
+        "(5⌷V)←1",      "(↑V)←1",        "(¯2↑V)←1 2",  "((,M)[7])←1",
+        "(1 1⍉M)←0",    "((1⊃N)[7])←1",  "(7⊃1⊃N)←1",   "((⊃N[1])[7])←1",
+        "(3↑⌽1⊃N)+←1",  "V[1 1 2]+←1",   "M[2;]×←2",    "X←⍴,M",
+        "X←(,⍉M)[7]",   "X←↑⌽V",         "X←3↑40000↓V", "X←M[;3][7]",
+        "X←(V,'a')[7]", "X←≢5⌽V",        "V←1↓V",       "V←(¯2↓V),1",
+        "V←0,1↓V",      "V,←1",          "V←0@7⊢V",     "X←(↑⌽)V",
+        "X←↑V↓⍨40000",  "X←(35000↓V)⍳0", "M←1 0↓M",     "V←{¯1↓⍵}V",
+        "V←V{⍺,⍵}1",    "(1⊃N)←¯1↓1⊃N",  "(1⊃N),←1",    "(1⊃N)←(¯1↓1⊃N),1"};
     Trial trial;
     Heap *heap = &trial.session.apl.engine.heap;
 
