@@ -242,7 +242,7 @@ void apl_make_safe(Apl *apl)
 
 void apl_use_dyalog(Apl *apl, bool on)
 {
-    apl->session.apl.dialect = on ? DIALECT_DYALOG : DIALECT_GNU;
+    interpreter_set_dialect(&apl->session.apl, on ? DIALECT_DYALOG : DIALECT_GNU);
 }
 
 void apl_interrupt(Apl *apl)

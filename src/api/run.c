@@ -32,7 +32,7 @@ static void reopen_input(Apl *apl)
     Input *input = &apl->session.input;
 
     while (input->source)
-        input_drop(input);
+        input_drop(&apl->session.apl);
     input->ended = false;
     input->write_error = 0;
     input->open_length = 0;

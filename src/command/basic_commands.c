@@ -133,7 +133,7 @@ static Cell next_file(Interpreter *apl, const Arguments *arguments)
 
     (void)arguments;
     if (source && (source->file || source->below))
-        input_drop(input_of(apl));
+        input_drop(apl);
     return cell_none();
 }
 

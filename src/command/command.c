@@ -9,11 +9,17 @@
 
 const Command *command_at(const Interpreter *apl, size_t i)
 {
-    const Command *const tables[] = {basic_commands,   name_commands,
-                                     state_commands,   workspace_commands,
-                                     library_commands, exchange_commands,
-                                     help_commands,    user_commands,
-                                     box_commands,     input_of(apl)->session_commands};
+    const Command *const tables[] = {basic_commands,
+                                     name_commands,
+                                     state_commands,
+                                     workspace_commands,
+                                     library_commands,
+                                     exchange_commands,
+                                     help_commands,
+                                     dialect_commands,
+                                     user_commands,
+                                     box_commands,
+                                     input_of(apl)->session_commands};
 
     for (size_t k = 0; k < COUNT_OF(tables); k++)
         for (const Command *command = tables[k]; command && command->name; command++)

@@ -9,7 +9,7 @@
 
 #include "io/multiline.h"
 #include "io/output.h"
-#include "syntax/lexer.h"
+#include "syntax/scan.h"
 #include "value/builder.h"
 #include "value/text.h"
 
@@ -27,7 +27,10 @@ typedef struct {
     int64_t current, step;
     size_t file_line; /* Of the header, if the text is that of a file; else 0. */
     uint32_t closer;  /* The ∇ or ⍫ that ended the latest input, or 0. */
+    Dialect dialect;
+    size_t open_braces; /* After the lines of a file that have been read. */
     bool abandoned;
+    bool ends_with_file; /* It had no opening ∇, and needs no closing one. */
 } Editor;
 
 /* What stands in brackets. */
@@ -228,12 +231,27 @@ static size_t find_closer(const View *line, size_t at)
     return line->count;
 }
 
+/* Whether a line of a file is part of a dfn of several lines, where ∇ and [ are APL's. A ∇ that
+ * stands alone still ends the definition. */
+static bool is_in_dfn(Editor *editor, const View *line)
+{
+    size_t first = skip_blanks(line, 0);
+
+    if (input_is_typed(input_of(editor->apl)) ||
+        (is_del(glyph_at(line, first)) && skip_blanks(line, first + 1) == line->count))
+        return false;
+    editor->open_braces = open_braces_after(line, editor->open_braces, editor->dialect);
+    return editor->open_braces > 0;
+}
+
 /* Takes the part of a line of input from `at` on: requests, then text, then a closing ∇. */
 static Cell take_input(Editor *editor, const View *line, size_t at)
 {
     size_t end = find_closer(line, at);
     bool bare = at == 0;
 
+    if (bare && is_in_dfn(editor, line))
+        return set_line(editor, vector_slice(&editor->apl->engine, line, 0, line->count));
     for (Request request; glyph_at(line, skip_blanks(line, at)) == '['; bare = false) {
         if (!read_request(line, skip_blanks(line, at), &request))
             return fail(&editor->apl->engine, DEFN_ERROR,
@@ -270,7 +288,7 @@ static Cell compile(Editor *editor, Definition **made)
     size_t bad = 0;
 
     TRY(text);
-    Cell outcome = definition_from_lines(editor->apl, &text, editor->apl->dialect, made, &bad);
+    Cell outcome = definition_from_lines(editor->apl, &text, editor->dialect, made, &bad);
     if (cell_failed(&outcome) && bad && bad < editor->count) {
         editor->current = editor->lines[bad].number;
         record_particulars(engine, "line %s%s", label_of(editor->current).text,
@@ -279,21 +297,34 @@ static Cell compile(Editor *editor, Definition **made)
     return outcome;
 }
 
-/* Under --script, as in GNU APL, each line that cannot be read is reported and left out. */
+static bool is_control_line(const Editor *editor, int64_t number)
+{
+    for (size_t i = 0; i < editor->count; i++) {
+        View text = cell_view(&editor->lines[i].text);
+        if (editor->lines[i].number == number)
+            return glyph_at(&text, skip_blanks(&text, 0)) == ':';
+    }
+    return false;
+}
+
+/* Under --script, as in GNU APL, each line that cannot be read is reported and left out. That is
+ * not done to a control word, without which the rest would mean something else. */
 static Cell compile_readable(Editor *editor, Definition **made)
 {
-    if (!input_of(editor->apl)->asides)
+    if (!input_of(editor->apl)->asides || editor->dialect == DIALECT_DYALOG)
         return compile(editor, made);
     for (;;) {
         editor->current = 0;
         Cell outcome = compile(editor, made);
-        size_t unbalanced = cell_failed(&outcome) ? 0 : first_unbalanced_line(*made);
+        size_t unbalanced =
+            cell_failed(&outcome) || (*made)->is_dfn ? 0 : first_unbalanced_line(*made);
         if (unbalanced) {
             definition_release(*made);
             editor->current = editor->lines[unbalanced].number;
             record_particulars(&editor->apl->engine, "line %shas unbalanced brackets",
                                label_of(editor->current).text);
-        } else if (!failed_with(&outcome, DEFN_ERROR) || !editor->current) {
+        } else if (!failed_with(&outcome, DEFN_ERROR) || !editor->current ||
+                   is_control_line(editor, editor->current)) {
             return outcome;
         }
         print_aside(editor->apl, "SYNTAX ERROR+\n");
@@ -341,6 +372,10 @@ static Cell open_function(Editor *editor, Cell header, bool requested)
     Definition *probe = NULL;
 
     TRY(set_line(editor, header));
+    View first = cell_view(&editor->lines->text);
+    editor->open_braces = open_braces_after(&first, 0, editor->dialect);
+    if (editor->open_braces) /* name←{ starts a dfn. */
+        return cell_none();
     TRY(compile(editor, &probe));
     Header names = probe->header;
     bool name_alone = probe->local_count == 0;
@@ -354,9 +389,10 @@ static Cell open_function(Editor *editor, Cell header, bool requested)
         return fail(&apl->engine, DEFN_ERROR, "there is no function %s", names.name->name);
     if (!old)
         return cell_none();
-    if (!cell_is_none(&old->lambda))
+    if (!cell_is_none(&old->lambda) && (!old->is_dfn || old->header.name != names.name))
         return fail(&apl->engine, DEFN_ERROR, "%s is a lambda; use )EDIT", names.name->name);
     View text = cell_view(&old->text);
+    editor->dialect = old->header.dialect;
     editor->current = 0;
     editor->file_line = 0;
     for (size_t i = 0; i < text.count; i++)
@@ -366,7 +402,9 @@ static Cell open_function(Editor *editor, Cell header, bool requested)
 
 static Cell take_opening(Editor *editor, const View *line)
 {
-    size_t start = skip_blanks(line, skip_blanks(line, 0) + 1);
+    size_t del = skip_blanks(line, 0);
+    editor->ends_with_file = !is_del(glyph_at(line, del));
+    size_t start = editor->ends_with_file ? del : skip_blanks(line, del + 1);
     size_t closer = find_closer(line, start);
     size_t end = start;
     Request request;
@@ -389,6 +427,10 @@ static Cell take_next_line(Editor *editor)
 
     if (failed_with(&line, INTERRUPT))
         return cell_none();
+    if (cell_is_none(&line) && editor->ends_with_file) {
+        editor->closer = U'∇';
+        return cell_none();
+    }
     if (cell_is_none(&line))
         return fail(&apl->engine, DEFN_ERROR, "the input ended before the closing ∇");
     TRY(line);
@@ -403,10 +445,28 @@ static Cell take_next_line(Editor *editor)
     return cell_none();
 }
 
+bool opens_function_file(Interpreter *apl, const Cell *line)
+{
+    const Source *source = input_of(apl)->source;
+    View text = cell_view(line);
+    LEXED tokens = {NULL, 0};
+    Header header;
+    size_t locals = 0;
+
+    if (!source || !source->is_function || source->line != 1)
+        return false;
+    Cell outcome = read_header(apl, line, apl->dialect, &tokens, &header, &locals);
+    /* Braces that end the line, as in f←{⍵}, are a dfn's. */
+    bool is_dfn =
+        locals && glyph_at(&text, skip_blanks(&text, tokens.items[locals - 1].end)) == '}';
+    return !cell_failed(&outcome) && !is_dfn;
+}
+
 Cell edit_function(Interpreter *apl, const Cell *opening)
 {
     const Input *input = input_of(apl);
-    __attribute__((cleanup(editor_release))) Editor editor = {apl, .step = WHOLE};
+    __attribute__((cleanup(editor_release)))
+    Editor editor = {apl, .step = WHOLE, .dialect = apl->dialect};
     View line = cell_view(opening);
 
     editor.file_line = input->source->line;

@@ -1,7 +1,7 @@
 /* run.c: the loop that reads lines and hands each to a command, the ∇ editor or the evaluator. */
 #include "command/editor.h"
 #include "io/command.h"
-#include "io/multiline.h"
+#include "io/continuation.h"
 #include "value/ends.h"
 #include "value/text.h"
 
@@ -43,7 +43,7 @@ Cell run_line(Interpreter *apl, const Cell *line)
     if (skip_blanks(&text, 0) == text.count)
         return cell_none();
     apl->engine.particulars[0] = '\0';
-    if (first == U'∇' || first == U'⍫')
+    if (first == U'∇' || first == U'⍫' || opens_function_file(apl, line))
         return report_failure(apl, edit_function(apl, line), line);
     return execute_line(apl, line);
 }
@@ -51,7 +51,7 @@ Cell run_line(Interpreter *apl, const Cell *line)
 /* Runs the next line, or drops the top source if it has none. */
 static Cell step(Interpreter *apl)
 {
-    OWNED Cell line = input_statement(apl, INDENT, false);
+    OWNED Cell line = input_unit(apl, INDENT);
 
     if (failed_with(&line, INTERRUPT))
         return cell_none();
@@ -59,7 +59,7 @@ static Cell step(Interpreter *apl)
         return report_failure(apl, line, NULL);
     if (!cell_is_none(&line))
         return run_line(apl, &line);
-    input_drop(input_of(apl));
+    input_drop(apl);
     return cell_none();
 }
 
@@ -101,11 +101,13 @@ Cell run_file(Interpreter *apl, FILE *file, const char *name)
     Writer output = apl->hooks.output;
     const Writer *uncaptured = input->uncaptured;
 
-    if (!input_add(apl, file, name, false))
+    Source *source = input_add(apl, file, name, false);
+    if (!source)
         return out_of_memory(&apl->engine);
+    source->has_dialect = true; /* A library means the same whichever dialect copies it. */
     Cell outcome = check_stack(&apl->engine);
     if (cell_failed(&outcome))
-        input_drop(input);
+        input_drop(apl);
     apl->suspends = apl->keeps_mistakes = false;
     if (uncaptured) /* What the file prints is no part of the result of ⍎')COPY file'. */
         apl->hooks.output = *uncaptured;

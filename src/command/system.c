@@ -10,6 +10,7 @@ extern const SystemNames setting_names;
 extern const SystemNames status_names;
 extern const SystemNames definition_names;
 extern const SystemNames trap_names;
+extern const SystemNames event_names;
 extern const SystemNames character_names;
 extern const SystemNames conversion_names;
 extern const SystemNames fio_names;
@@ -32,6 +33,7 @@ static const SystemNames *const modules[] = {
     &status_names,
     &definition_names,
     &trap_names,
+    &event_names,
     &character_names,
     &conversion_names,
     &fio_names,

@@ -45,6 +45,9 @@ Cell finish_assigning(Interpreter *apl, const Node *node, Cell b)
 
 Cell check_suits_names(Engine *engine, const Node *names, const View *value)
 {
+    /* Dyalog APL gives every name the one item of an array of any rank. */
+    if (value->count == 1 && names->token->dialect == DIALECT_DYALOG)
+        return cell_none();
     if (value->rank > 1)
         return fail(engine, RANK_ERROR, "the value for a list of names has rank %d", value->rank);
     if (value->rank && value->count != names->item_count)
@@ -74,14 +77,18 @@ Cell assign_each(Interpreter *apl, const Node *names, const Cell *value)
     View items = cell_view(&b);
     TRY(check_suits_names(engine, names, &items));
     for (const Node *name = names->items; name; name = name->next)
-        if (name->symbol->binding.read_only && !name->symbol->system)
+        if (name->symbol && name->symbol->binding.read_only && !name->symbol->system &&
+            !is_rebindable(name->symbol))
             return symbol_assign(apl, name->symbol, cell_none()); /* Which gives the error. */
 
     size_t i = names->item_count;
     for (const Node *name = names->items; name; name = name->next) {
         i--;
-        if (!recurs_on_right(names, name))
-            TRY(symbol_assign(apl, name->symbol, view_item(engine, &items, items.rank ? i : 0)));
+        OWNED Cell item = view_item(engine, &items, items.count > 1 ? i : 0);
+        if (!is_name(name))
+            TRY(assign_each(apl, name, &item));
+        else if (!recurs_on_right(names, name))
+            TRY(symbol_assign(apl, name->symbol, cell_move(&item)));
     }
     return cell_none();
 }
@@ -133,7 +140,7 @@ static Cell amend(Interpreter *apl, const Node *node, const Node *variable, cons
         indices ? assign_at(apl, array, indices, b) : pick_assign(&apl->engine, array, path, b);
 
     if (!place && !cell_failed(&outcome))
-        outcome = symbol_assign(apl, variable->symbol, cell_move(&copy));
+        outcome = symbol_assign(apl, symbol_visible(variable->symbol), cell_move(&copy));
     return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, b);
 }
 
@@ -246,7 +253,7 @@ bool is_name_list(const Node *node)
     if (node->kind != NODE_STRAND)
         return false;
     for (const Node *name = node->items; name; name = name->next)
-        if (!is_name(name))
+        if (!is_name(name) && !is_name_list(name))
             return false;
     return true;
 }

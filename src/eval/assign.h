@@ -27,7 +27,7 @@ Cell assign_each(Interpreter *apl, const Node *names, const Cell *value);
 /* Whether the shape of a value suits a strand of names. Returns none or an error. */
 Cell check_suits_names(Engine *engine, const Node *names, const View *value);
 
-/* Whether a node is a strand of nothing but names. */
+/* Whether a node is a strand of nothing but names and such strands. */
 bool is_name_list(const Node *node);
 
 Run run_bad_target;

@@ -1,8 +1,7 @@
-/* call.c: hides a function's locals, runs its statements, and brings back what was hidden. */
-#include "eval/call.h"
-
-#include "eval/code.h"
-#include "eval/fault.h"
+/* call.c: calls a ∇ function, a lambda or a native function. */
+#include "eval/control.h"
+#include "eval/locals.h"
+#include "value/builder.h"
 
 Cell fail_interrupted(Interpreter *apl)
 {
@@ -10,49 +9,42 @@ Cell fail_interrupted(Interpreter *apl)
                 apl->steps_left ? "stopped by the user" : "too many steps");
 }
 
-/* The value goes word by word, for the reason that cell_load gives. */
-static ALWAYS_INLINE void binding_copy(Binding *place, const Binding *binding)
+Cell refuse_call(Interpreter *apl, Cell a, Cell b)
 {
-    cell_store(&place->value, cell_load(&binding->value));
-    memcpy(&place->callable, &binding->callable, sizeof *place - sizeof(Cell));
+    if (must_interrupt(apl))
+        return discard_arguments(a, b, fail_interrupted(apl));
+    return discard_arguments(
+        a, b, fail(&apl->engine, DEPTH_LIMIT, "calls are nested %zu deep", apl->call_depth));
 }
 
-static ALWAYS_INLINE void hide_name(Interpreter *apl, const Local *local, Binding *hidden)
+/* GNU APL gives a local setting its default. In a dfn and in Dyalog APL it keeps its value. One
+ * that cannot be saved, for lack of memory, is left as it is. */
+static void hide_setting(Interpreter *apl, const Definition *definition, size_t i, Binding *hidden)
 {
-    Binding *binding = &local->symbol->binding;
+    const SystemName *setting = definition->locals[i].symbol->system;
 
-    binding_copy(hidden, binding);
-    if (UNLIKELY(binding->role != ROLE_VALUE))
-        apl->epoch++;
-    *binding = local->fresh;
-}
-
-static ALWAYS_INLINE void restore_name(Interpreter *apl, const Local *local, const Binding *hidden)
-{
-    Binding *binding = &local->symbol->binding;
-
-    Cell value = cell_load(&binding->value);
-
-    if (UNLIKELY((uintptr_t)binding->callable | hidden->role)) {
-        binding_replace(apl, binding, *hidden);
-        return;
-    }
-    binding_copy(binding, hidden);
-    cell_drop(value);
-}
-
-/* A setting that cannot be saved, for lack of memory, is left as it is. */
-static void hide_setting(Interpreter *apl, const Local *local, Binding *hidden)
-{
-    *hidden = (Binding){.value = local->symbol->system->get(apl)};
-    if (!cell_failed(&hidden->value))
-        local->symbol->system->localise(apl);
+    *hidden = (Binding){.value = setting->get(apl)};
+    if (!cell_failed(&hidden->value) && !definition->is_dfn &&
+        definition->header.dialect == DIALECT_GNU)
+        setting->localise(apl);
 }
 
 static void restore_setting(Interpreter *apl, const Local *local, const Binding *hidden)
 {
     if (!cell_failed(&hidden->value))
         local->symbol->system->set(apl, hidden->value);
+}
+
+void hide_settings(Interpreter *apl, const Definition *definition, Binding *hidden)
+{
+    for (size_t i = definition->plain_count; i < definition->local_count; i++)
+        hide_setting(apl, definition, i, &hidden[i]);
+}
+
+void restore_settings(Interpreter *apl, const Definition *definition, const Binding *hidden)
+{
+    for (size_t i = definition->plain_count; i < definition->local_count; i++)
+        restore_setting(apl, &definition->locals[i], &hidden[i]);
 }
 
 static size_t position_of(const Definition *definition, const Symbol *symbol)
@@ -62,6 +54,20 @@ static size_t position_of(const Definition *definition, const Symbol *symbol)
     while (i < definition->local_count && definition->locals[i].symbol != symbol)
         i++;
     return i;
+}
+
+static void restore_dropped_locals(Interpreter *apl, const Frame *frame, const Definition *new)
+{
+    const Definition *old = frame->definition;
+
+    for (size_t i = 0; i < old->local_count; i++) {
+        if (position_of(new, old->locals[i].symbol) < new->local_count)
+            continue;
+        if (i < old->plain_count)
+            restore_name(apl, &old->locals[i], &frame->hidden[i]);
+        else
+            restore_setting(apl, &old->locals[i], &frame->hidden[i]);
+    }
 }
 
 /* Makes a frame one of the function that replaced its own. Locals that both have keep their values.
@@ -74,131 +80,177 @@ static bool move_to_successor(Interpreter *apl, Frame *frame)
 
     if (!hidden)
         return false;
-    for (size_t i = 0; i < old->local_count; i++)
-        if (position_of(new, old->locals[i].symbol) == new->local_count)
-            (i < old->plain_count ? restore_name : restore_setting)(apl, &old->locals[i],
-                                                                    &frame->hidden[i]);
+    restore_dropped_locals(apl, frame, new);
     for (size_t i = 0; i < new->local_count; i++) {
         const Local *local = &new->locals[i];
         size_t before = position_of(old, local->symbol);
-        if (before == old->local_count) {
-            (i < new->plain_count ? hide_name : hide_setting)(apl, local, &hidden[i]);
-            continue;
+        if (before < old->local_count) {
+            hidden[i] = frame->hidden[before];
+            if (is_label(local) || is_label(&old->locals[before]))
+                binding_replace(apl, &local->symbol->binding, local->fresh);
+        } else if (i < new->plain_count) {
+            hide_name(apl, local, &hidden[i]);
+        } else {
+            hide_setting(apl, new, i, &hidden[i]);
         }
-        hidden[i] = frame->hidden[before];
-        if (is_label(local) || is_label(&old->locals[before]))
-            binding_replace(apl, &local->symbol->binding, local->fresh);
     }
     if (frame->moved)
         memory_free(frame->hidden);
-    *frame = (Frame){frame->caller,          (Definition *)callable_share(&new->callable),
-                     .fault = frame->fault,  .hidden = hidden,
-                     .kind = FRAME_FUNCTION, .moved = true};
+    frame->definition = (Definition *)callable_share(&new->callable);
+    frame->statement = NULL;
+    frame->hidden = hidden;
+    frame->moved = true;
     definition_release(old);
     return true;
 }
 
-/* What is left of a statement when the quick cases are over, a branch from ⍎ or from input
- * included. */
-static NOINLINE Cell conclude(Interpreter *apl, Frame *frame, Statement **statement, Cell value)
+NOINLINE Cell conclude_in_call(Interpreter *apl, Frame *frame, Statement **statement, Cell value)
 {
     Cell outcome = statement_conclude(apl, statement, value);
 
-    if (!cell_failed(&outcome) || apl->unwind != UNWIND_BRANCH)
+    if (!unwinds_for(apl, &outcome, UNWIND_BRANCH))
         return outcome;
     while (frame->definition->successor)
         if (!move_to_successor(apl, frame))
             return out_of_memory(&apl->engine);
-    apl->resumed = *statement = code_line(frame->definition->code, apl->branch_target);
+    *statement = code_line(frame->definition->code, apl->branch_target);
+    apl->resumed = *statement;
     return cell_none();
 }
 
 static ALWAYS_INLINE Cell run_body(Interpreter *apl, Frame *frame)
 {
-    for (Statement *statement = code_line(frame->definition->code, 1); statement;) {
+    for (Statement *statement = frame->definition->code->entry; statement;) {
         Cell value = statement_run(apl, frame, statement);
         if (LIKELY(cell_is_none(&value))) {
             statement = statement->next;
         } else if (LIKELY(cell_is_integer(&value) && statement->kind == STATEMENT_BRANCH &&
                           !must_interrupt(apl))) {
             statement = code_line(frame->definition->code, cell_integer_of(&value));
+        } else if (LIKELY(is_decided(apl, statement, &value))) {
+            statement = cell_integer_of(&value) ? statement->next : statement->otherwise;
         } else {
             Statement *next = statement;
-            TRY(conclude(apl, frame, &next, value));
+            TRY(conclude_in_call(apl, frame, &next, value));
             statement = next;
         }
     }
-    Symbol *result = frame->definition->header.result;
-    return result ? cell_move(&result->binding.value) : cell_none();
+    return cell_none();
+}
+
+static void bind_function(Interpreter *apl, Symbol *symbol, const Function *function)
+{
+    symbol_rebind(
+        apl, symbol,
+        (Binding){cell_none(), callable_share(callable_of(function)), ROLE_FUNCTION, true});
 }
 
 static void bind_operand(Interpreter *apl, Symbol *symbol, const Operand *operand)
 {
     if (symbol && operand->function)
-        binding_set_callable(apl, &symbol->binding, callable_share(callable_of(operand->function)));
+        bind_function(apl, symbol, operand->function);
     else if (symbol)
-        binding_set_value(apl, &symbol->binding, cell_share(&operand->array));
+        symbol_rebind(apl, symbol, (Binding){.value = cell_share(&operand->array)});
 }
 
-static NOINLINE void bind_parts(Interpreter *apl, const Header *header, const Function *parts)
+NOINLINE void bind_parts(Interpreter *apl, const Header *header, const Function *parts)
 {
     bind_operand(apl, header->left_operand, &parts->left);
     bind_operand(apl, header->right_operand, &parts->right);
     bind_operand(apl, header->axis, &(Operand){NULL, parts->axis});
+    if (header->self && header->left_operand)
+        bind_function(apl, header->self, parts);
 }
 
-static ALWAYS_INLINE void leave(Interpreter *apl, Frame *frame)
+/* Checks the arguments against a header that lacks a left one, or has a list on the right. A lambda
+ * just ignores a left argument that it does not use. Returns none or an error. */
+static NOINLINE Cell check_arguments(Engine *engine, const Definition *definition, Cell *a,
+                                     const Cell *b)
 {
-    Definition *definition = frame->definition;
-    const Local *locals = definition->locals;
-    size_t plain_count = definition->plain_count;
+    const Header *header = &definition->header;
 
-    for (size_t i = 0; i < plain_count; i++)
-        restore_name(apl, &locals[i], &frame->hidden[i]);
-    for (size_t i = plain_count; UNLIKELY(i < definition->local_count); i++)
-        restore_setting(apl, &locals[i], &frame->hidden[i]);
-    if (UNLIKELY(frame->moved))
-        memory_free(frame->hidden);
-    apl->call_depth--;
-    frame_pop(apl, frame);
-    definition_release(definition);
+    if (!header->left && !cell_is_none(a)) {
+        if (cell_is_none(&definition->lambda) || !header->right)
+            return fail(engine, VALENCE_ERROR, "%s takes no left argument", header->name->name);
+        cell_replace(a, cell_none());
+    }
+    if (header->rights.count == 0)
+        return cell_none();
+    View items = cell_view(b);
+    if (items.rank > 1 || (items.rank == 1 && items.count != header->rights.count))
+        return fail(engine, items.rank > 1 ? RANK_ERROR : LENGTH_ERROR, "%s takes %zu items",
+                    header->name->name, header->rights.count);
+    return cell_none();
 }
 
-static NOINLINE Cell refuse(Interpreter *apl, const Definition *definition, Cell a, Cell b)
+static Cell spread_argument(Interpreter *apl, const Header *header)
 {
-    bool surplus = !cell_is_none(&a) && !definition->header.left;
+    OWNED Cell b = cell_move(&header->right->binding.value);
+    View items = cell_view(&b);
 
-    cell_drop(a);
-    cell_drop(b);
-    if (surplus)
-        return fail(&apl->engine, VALENCE_ERROR, "%s takes no left argument",
-                    definition->header.name->name);
-    if (must_interrupt(apl))
-        return fail_interrupted(apl);
-    return fail(&apl->engine, DEPTH_LIMIT, "calls are nested %zu deep", apl->call_depth);
+    for (size_t i = 0; i < header->rights.count; i++) {
+        Cell item = view_item(&apl->engine, &items, items.rank ? i : 0);
+        TRY(item);
+        TRY(symbol_assign(apl, header->rights.names[i].symbol, item));
+    }
+    return cell_none();
+}
+
+static Cell gather_results(Engine *engine, const NameList *results)
+{
+    BUILDER z = builder_exact(engine, RPT_BOOL, results->count);
+
+    for (size_t i = 0; i < results->count; i++) {
+        const Symbol *symbol = results->names[i].symbol;
+        if (cell_is_none(&symbol->binding.value))
+            return fail(engine, VALUE_ERROR, "the result %s has no value", symbol->name);
+        builder_add(&z, cell_share(&symbol->binding.value));
+    }
+    return builder_finish(&z, NULL);
+}
+
+static ALWAYS_INLINE Cell take_result(const Header *header)
+{
+    return header->result ? cell_move(&header->result->binding.value) : cell_none();
+}
+
+/* Runs a function whose header has a list of names or a shy result. */
+static NOINLINE Cell run_elaborately(Interpreter *apl, Frame *frame)
+{
+    if (frame->definition->header.rights.count)
+        TRY(spread_argument(apl, &frame->definition->header));
+    TRY(run_body(apl, frame));
+
+    const Header *header = &frame->definition->header;
+    apl->committed = header->is_shy;
+    return header->results.count ? gather_results(&apl->engine, &header->results)
+                                 : take_result(header);
+}
+
+static ALWAYS_INLINE Cell run_plainly(Interpreter *apl, Frame *frame)
+{
+    TRY(run_body(apl, frame));
+    return take_result(&frame->definition->header);
 }
 
 static ALWAYS_INLINE Cell invoke(Interpreter *apl, Definition *definition, const Function *parts,
                                  Cell a, Cell b)
 {
     const Header *header = &definition->header;
-    const Local *locals = definition->locals;
-    size_t plain_count = definition->plain_count;
-    uintptr_t stack_needed = apl->engine.stack_floor + definition->local_count * sizeof(Binding);
 
-    if (UNLIKELY((!cell_is_none(&a) && !header->left) || apl->call_depth == MAX_CALL_DEPTH ||
-                 (uintptr_t)__builtin_frame_address(0) < stack_needed || must_interrupt(apl)))
-        return refuse(apl, definition, a, b);
+    if (UNLIKELY(definition->is_elaborate || (!cell_is_none(&a) && !header->left))) {
+        Cell arguments[] = {a, b};
+        Cell outcome = check_arguments(&apl->engine, definition, &arguments[0], &arguments[1]);
+        a = arguments[0];
+        if (cell_failed(&outcome))
+            return discard_arguments(a, b, outcome);
+    }
+    if (UNLIKELY(!may_call(apl, definition)))
+        return refuse_call(apl, a, b);
 
     Binding hidden[definition->local_count + 1];
-    Frame frame = {apl->frame, definition, .hidden = hidden, .kind = FRAME_FUNCTION};
-    callable_share(&definition->callable);
-    apl->frame = &frame;
-    apl->call_depth++;
-    for (size_t i = 0; i < plain_count; i++)
-        hide_name(apl, &locals[i], &hidden[i]);
-    for (size_t i = plain_count; UNLIKELY(i < definition->local_count); i++)
-        hide_setting(apl, &locals[i], &hidden[i]);
+    Frame frame;
+    enter_call(apl, &frame, definition, hidden);
     if (header->right)
         cell_store(&header->right->binding.value, b);
     if (!cell_is_none(&a))
@@ -206,14 +258,17 @@ static ALWAYS_INLINE Cell invoke(Interpreter *apl, Definition *definition, const
     if (parts)
         bind_parts(apl, header, parts);
 
-    Cell z = run_body(apl, &frame);
-    leave(apl, &frame);
+    Cell z = UNLIKELY(definition->is_elaborate) ? run_elaborately(apl, &frame)
+                                                : run_plainly(apl, &frame);
+    leave_call(apl, &frame);
     return z;
 }
 
 Cell call_with_parts(Interpreter *apl, Definition *definition, const Function *parts, Cell a,
                      Cell b)
 {
+    if (definition->is_dfn)
+        return call_dfn_with_parts(apl, definition, parts, a, b);
     return invoke(apl, definition, parts, a, b);
 }
 
@@ -227,8 +282,7 @@ static Cell defined_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
     return invoke(interpreter_of(engine), (Definition *)self, NULL, a, b);
 }
 
-static Cell defined_with_axis(Engine *engine, const Function *self, const Cell *axis, Cell a,
-                              Cell b)
+Cell defined_with_axis(Engine *engine, const Function *self, const Cell *axis, Cell a, Cell b)
 {
     Definition *definition = (Definition *)self;
     Function parts = parts_new(OPERATOR_DEFINED);

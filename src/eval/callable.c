@@ -1,6 +1,7 @@
 /* callable.c: counted functions, and the calls that lib/ cannot make: of ⎕ names and of defined
  * operators. */
 #include "eval/call.h"
+#include "eval/closure.h"
 
 static Cell call_system(Engine *engine, const Function *self, const Cell *axis, Cell a, Cell b)
 {
@@ -23,6 +24,13 @@ static Cell system_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
     return call_system(engine, self, NULL, a, b);
 }
 
+static Operand operand_share(const Operand *operand)
+{
+    if (operand->function)
+        callable_share(callable_of(operand->function));
+    return (Operand){operand->function, cell_share(&operand->array)};
+}
+
 static Cell call_defined_operator(Engine *engine, const Function *self, Cell a, Cell b)
 {
     Definition *definition = self->context;
@@ -35,12 +43,20 @@ static Cell call_defined_operator(Engine *engine, const Function *self, Cell a, 
 static Cell defined_operator_with_axis(Engine *engine, const Function *self, const Cell *axis,
                                        Cell a, Cell b)
 {
-    Function along = *self; /* It borrows the operands. */
-
     if (axis_of(self))
         return discard_arguments(a, b, fail(engine, AXIS_ERROR, "the function takes no axis"));
-    along.axis = *axis;
-    return call_defined_operator(engine, &along, a, b);
+
+    Function parts = parts_new(OPERATOR_DEFINED);
+    parts.context = callable_share(self->context);
+    parts.left = operand_share(&self->left);
+    parts.right = operand_share(&self->right);
+    parts.axis = cell_share(axis);
+    Callable *along = callable_derived(engine, &parts);
+    if (!along)
+        return discard_arguments(a, b, out_of_memory(engine));
+    Cell z = call_defined_operator(engine, &along->function, a, b);
+    callable_release(along);
+    return z;
 }
 
 static Cell call_system_operator(Engine *engine, const Function *self, Cell a, Cell b)
@@ -131,10 +147,8 @@ void parts_set_operator(Function *parts, Callable *operator)
     }
     parts->op = given->op;
     parts->context = given->context ? callable_share(given->context) : NULL;
-    if (given->right.function)
-        parts->right.function = &callable_share(callable_of(given->right.function))->function;
-    else if (!cell_is_none(&given->right.array))
-        parts->right.array = cell_share(&given->right.array);
+    if (has_operand(&given->right))
+        parts->right = operand_share(&given->right);
 }
 
 const Primitive *slash_primitive(const Callable *callable)
@@ -155,7 +169,7 @@ Role callable_role(const Callable *callable)
         return ROLE_DYADIC_OPERATOR;
     if (callable->kind != CALLABLE_OPERATOR)
         return ROLE_FUNCTION;
-    if (function->right.function || !cell_is_none(&function->right.array))
+    if (has_operand(&function->right))
         return ROLE_MONADIC_OPERATOR;
     if (function->op->right != TAKES_NOTHING)
         return ROLE_DYADIC_OPERATOR;
@@ -186,6 +200,10 @@ void callable_destroy(Callable *callable)
 {
     if (callable->kind == CALLABLE_DEFINED) {
         definition_destroy((Definition *)callable);
+        return;
+    }
+    if (callable->kind == CALLABLE_CLOSURE) {
+        closure_destroy(callable);
         return;
     }
     if (callable->kind == CALLABLE_DERIVED || callable->kind == CALLABLE_OPERATOR)

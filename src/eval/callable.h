@@ -10,6 +10,7 @@ typedef enum {
     CALLABLE_DEFINED, /* The first member of a Definition. */
     CALLABLE_DERIVED, /* By a primitive operator, f[axis] and trains included, or a defined one. */
     CALLABLE_OPERATOR, /* A primitive operator, or any operator with its right operand: ¨ or ⍣2. */
+    CALLABLE_CLOSURE, /* An operand with its home; see closure.h. */
 } CallableKind;
 
 struct Callable {
@@ -33,6 +34,11 @@ static inline Function parts_new(OperatorId id)
                       .left.array = cell_none(),
                       .right.array = cell_none(),
                       .axis = cell_none()};
+}
+
+static inline bool has_operand(const Operand *operand)
+{
+    return operand->function || !cell_is_none(&operand->array);
 }
 
 void parts_release(Function *parts);

@@ -15,7 +15,8 @@ Cell controlled_lines(Interpreter *apl, const Definition *definition, Control co
     BUILDER z = builder_growing(&apl->engine, RPT_BOOL);
     const Code *code = definition->code;
 
-    for (size_t line = 1; code && line <= code->line_count; line++) {
+    for (size_t i = 0; code && i < code->line_count; i++) {
+        size_t line = code->first_line + i;
         Statement *first = code_line(code, (int64_t)line);
         if (first && first->line == line && *flag_of(first, control))
             builder_add(&z, cell_integer((int64_t)line));
@@ -50,7 +51,7 @@ Definition *controlled_definition(Interpreter *apl, const Symbol *symbol)
 {
     size_t prefix = strlen("S∆");
 
-    if (!symbol || symbol_class(symbol) != NAME_UNUSED ||
+    if (!symbol || symbol->is_private || symbol_class(symbol) != NAME_UNUSED ||
         (strncmp(symbol->name, "S∆", prefix) != 0 && strncmp(symbol->name, "T∆", prefix) != 0))
         return NULL;
     const Symbol *function =

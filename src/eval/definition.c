@@ -1,88 +1,55 @@
-/* definition.c: reads a header, and makes, installs and frees definitions. */
+/* definition.c: makes, installs and frees definitions. */
 #include "eval/definition.h"
 
 #include <time.h>
 
 #include "eval/call.h"
 #include "eval/code.h"
+#include "syntax/lines.h"
+#include "syntax/scan.h"
 #include "value/argument.h"
 
-typedef struct {
-    const Token *at, *end;
-} Reader;
-
-static bool accept(Reader *reader, TokenKind kind)
+Cell definition_add_local(Engine *engine, Definition *definition, Symbol *symbol, size_t line)
 {
-    if (reader->at == reader->end || reader->at->kind != kind)
-        return false;
-    reader->at++;
-    return true;
-}
-
-static Symbol *accept_name(Reader *reader)
-{
-    if (!accept(reader, TOKEN_NAME))
-        return NULL;
-    if (!reader->at[-1].symbol->system)
-        return reader->at[-1].symbol;
-    reader->at--;
-    return NULL;
-}
-
-/* The function, or an operator and its operands in parentheses, with any axis. */
-static bool read_function(Reader *reader, Header *header)
-{
-    bool is_operator = accept(reader, TOKEN_OPEN_PAREN);
-
-    header->left_operand = is_operator ? accept_name(reader) : NULL;
-    header->name = accept_name(reader);
-    header->right_operand = is_operator ? accept_name(reader) : NULL;
-    if (!header->name || (is_operator && !accept(reader, TOKEN_CLOSE_PAREN)))
-        return false;
-    if (!accept(reader, TOKEN_OPEN_BRACKET))
-        return true;
-    header->axis = accept_name(reader);
-    return header->axis && accept(reader, TOKEN_CLOSE_BRACKET);
-}
-
-bool is_list_of_locals(const Token *tokens, size_t n)
-{
-    for (size_t i = 0; i < n; i++)
-        if (tokens[i].kind != (i % 2 ? TOKEN_NAME : TOKEN_SEMICOLON))
-            return false;
-    return n % 2 == 0;
-}
-
-/* Leaves the reader at the list of locals. */
-static bool read_header(Reader *reader, Header *header)
-{
-    Reader start = *reader;
-    Symbol *result = accept_name(reader);
-
-    if (result && accept(reader, TOKEN_ASSIGN))
-        start = *reader;
-    else
-        result = NULL;
-    for (int dyadic = 1; dyadic >= 0; dyadic--) {
-        *reader = start;
-        *header = (Header){.result = result, .left = dyadic ? accept_name(reader) : NULL};
-        if (!read_function(reader, header))
-            continue;
-        header->right = accept_name(reader);
-        if (header->right || !(header->left || header->left_operand || header->axis))
-            return is_list_of_locals(reader->at, reader->end - reader->at);
-    }
-    return false;
-}
-
-/* Of a name that is given twice the first counts. `seen` marks those added so far. */
-static void add_local(Definition *definition, Symbol *symbol, size_t line)
-{
-    if (!symbol || symbol->seen)
-        return;
+    if (!symbol || symbol->seen || (symbol->system && !symbol->system->localise))
+        return cell_none();
+    if (!memory_reserve(engine, &definition->locals, definition->local_count + 1, sizeof(Local)))
+        return out_of_memory(engine);
     symbol->seen = true;
     definition->locals[definition->local_count++] =
         (Local){symbol, {line ? cell_integer((int64_t)line) : cell_none(), .read_only = line != 0}};
+    if (!symbol->system)
+        definition->plain_count = definition->local_count;
+    return cell_none();
+}
+
+void definition_end_locals(Definition *definition)
+{
+    for (size_t i = 0; i < definition->local_count; i++)
+        definition->locals[i].symbol->seen = false;
+}
+
+/* Adds either the settings among n tokens, or the other names. */
+static Cell add_listed(Engine *engine, Definition *definition, const Token *tokens, size_t n,
+                       bool settings)
+{
+    for (size_t i = 0; i < n; i++)
+        if (tokens[i].kind == TOKEN_NAME && (tokens[i].symbol->system != NULL) == settings)
+            TRY(definition_add_local(engine, definition, tokens[i].symbol, 0));
+    return cell_none();
+}
+
+/* The same for the list that ends the header, and for the lines that go on with it. */
+static Cell add_declared(Engine *engine, Definition *definition, const Token *tokens, size_t n,
+                         bool settings)
+{
+    const Code *code = definition->code;
+
+    TRY(add_listed(engine, definition, tokens, n, settings));
+    for (const Line *line = code->lines; line < code->lines + code->line_count; line++)
+        if (is_list_of_locals(line->tokens.items, line->tokens.count))
+            TRY(add_listed(engine, definition, line->tokens.items, line->tokens.count, settings));
+    return cell_none();
 }
 
 static Cell list_locals(Engine *engine, Definition *definition, const Token *tokens, size_t n)
@@ -92,27 +59,26 @@ static Cell list_locals(Engine *engine, Definition *definition, const Token *tok
     Symbol *named[] = {header->result,        header->left, header->left_operand,
                        header->right_operand, header->axis, header->right};
 
-    definition->locals = memory_new(engine, COUNT_OF(named) + n + code->line_count, sizeof(Local));
-    if (!definition->locals)
-        return out_of_memory(engine);
     for (size_t i = 0; i < COUNT_OF(named); i++)
-        add_local(definition, named[i], 0);
+        TRY(definition_add_local(engine, definition, named[i], 0));
+    TRY(add_listed(engine, definition, header->results.names, header->results.count, false));
+    TRY(add_listed(engine, definition, header->rights.names, header->rights.count, false));
     for (size_t i = 0; i < code->line_count; i++)
-        add_local(definition, code->lines[i].label, i + 1);
-    for (size_t i = 1; i < n; i += 2)
-        if (!tokens[i].symbol->system)
-            add_local(definition, tokens[i].symbol, 0);
-    definition->plain_count = definition->local_count;
-    for (size_t i = 1; i < n; i += 2)
-        if (tokens[i].symbol->system && tokens[i].symbol->system->localise)
-            add_local(definition, tokens[i].symbol, 0);
-    for (size_t i = 0; i < definition->local_count; i++)
-        definition->locals[i].symbol->seen = false;
-    return cell_none();
+        TRY(definition_add_local(engine, definition, code->lines[i].label, i + 1));
+    TRY(add_declared(engine, definition, tokens, n, false));
+    return add_declared(engine, definition, tokens, n, true);
 }
 
-/* Takes the text. NULL if there is no memory. */
-static Definition *definition_new(Engine *engine, Function function, Role role, Cell text)
+Role header_role(const Header *header)
+{
+    if (header->right_operand)
+        return ROLE_DYADIC_OPERATOR;
+    if (header->left_operand)
+        return ROLE_MONADIC_OPERATOR;
+    return header->right ? ROLE_FUNCTION : ROLE_VALUE;
+}
+
+Definition *definition_new(Engine *engine, Function function, Role role, Cell text)
 {
     Definition *definition = memory_new(engine, 1, sizeof *definition);
 
@@ -130,25 +96,22 @@ static Definition *definition_new(Engine *engine, Function function, Role role, 
 Cell definition_from_header(Interpreter *apl, const Header *header, const Token *locals, size_t n,
                             Cell lines, Definition **made, size_t *bad_line)
 {
-    Role role = header->right_operand  ? ROLE_DYADIC_OPERATOR
-                : header->left_operand ? ROLE_MONADIC_OPERATOR
-                : header->right        ? ROLE_FUNCTION
-                                       : ROLE_VALUE;
-    Definition *definition = definition_new(&apl->engine, defined_function, role, lines);
+    DEFINITION *definition =
+        definition_new(&apl->engine, defined_function, header_role(header), lines);
 
     if (!definition)
         return out_of_memory(&apl->engine);
     definition->header = *header;
+    definition->may_be_shy = header->is_shy;
+    definition->is_elaborate = header->is_shy || header->results.count || header->rights.count;
     View text = cell_view(&definition->text);
-    Cell outcome = code_new(apl, view_cells(&text) + 1, text.count - 1, true, header->dialect,
-                            &definition->code, bad_line);
-    if (!cell_failed(&outcome))
-        outcome = list_locals(&apl->engine, definition, locals, n);
-    if (cell_failed(&outcome))
-        definition_release(definition);
-    else
-        *made = definition;
-    return outcome;
+    TRY(code_new(apl, view_cells(&text) + 1, text.count - 1,
+                 (Origin){CODE_FUNCTION, header->dialect}, &definition->code, bad_line));
+    Cell outcome = list_locals(&apl->engine, definition, locals, n);
+    definition_end_locals(definition);
+    TRY(outcome);
+    *made = (Definition *)callable_share(&definition->callable);
+    return cell_none();
 }
 
 /* A CELLS vector of character vectors, from a vector of character scalars or vectors. */
@@ -171,20 +134,28 @@ static Cell as_lines(Engine *engine, const Cell *lines)
     return cell_move(&z);
 }
 
-/* Braces around a header's name mark it as optional, which a left argument is anyway. */
-static Cell unwrap_names(Interpreter *apl, const Cell *line, Tokens *tokens)
+/* Makes a definition of lines that are name←{…}, and leaves *made as it is for any others. */
+static Cell read_named_braces(Interpreter *apl, const View *lines, Dialect dialect,
+                              Definition **made)
 {
-    View text = cell_view(line);
+    View first = cell_view(view_cells(lines));
+    size_t open = open_braces_after(&first, 0, dialect);
 
-    for (size_t i = 0; i < tokens->count; i++) {
-        Token *token = &tokens->items[i];
-        if (token->kind != TOKEN_LAMBDA)
-            continue;
-        TRY(symbol_from_text(apl, &text, token->start + 1, token->end - token->start - 2,
-                             &token->symbol));
-        token->kind = token->symbol ? TOKEN_NAME : TOKEN_LAMBDA;
-    }
-    return cell_none();
+    if (!open && lines->count > 1)
+        return cell_none();
+    OWNED Cell source = join_lines(&apl->engine, view_cells(lines), lines->count);
+    TRY(source);
+    LEXED tokens = {NULL, 0};
+    TRY(lex(&apl->engine, &source, (Notation){dialect}, symbol_for_lexer, &tokens));
+    Symbol *name = assigned_name(tokens.items, tokens.count);
+    if (!name || tokens.items[2].kind != TOKEN_LAMBDA)
+        return cell_none();
+
+    View text = cell_view(&source);
+    const Token *token = &tokens.items[2];
+    OWNED Cell braces = vector_slice(&apl->engine, &text, token->start, token->end - token->start);
+    TRY(braces);
+    return definition_from_braces(apl, &braces, name, dialect, made);
 }
 
 static Cell read_lines(Interpreter *apl, const Cell *lines, Dialect dialect, Definition **made,
@@ -193,18 +164,20 @@ static Cell read_lines(Interpreter *apl, const Cell *lines, Dialect dialect, Def
     View text = cell_view(lines);
     LEXED tokens = {NULL, 0};
     Header header;
+    size_t locals = 0;
 
-    if (text.count) {
-        TRY(lex(&apl->engine, view_cells(&text), (Notation){dialect}, symbol_for_lexer, &tokens));
-        TRY(unwrap_names(apl, view_cells(&text), &tokens));
-    }
-    Reader reader = {tokens.items, tokens.count ? tokens.items + tokens.count : tokens.items};
-    if (!read_header(&reader, &header) || strncmp(header.name->name, "⎕", strlen("⎕")) == 0)
-        return fail(&apl->engine, DEFN_ERROR,
-                    "the header is not of a form such as Z←A NAME B;LOCAL");
-    header.dialect = dialect;
-    return definition_from_header(apl, &header, reader.at, reader.end - reader.at,
-                                  cell_share(lines), made, bad_line);
+    if (text.count == 0)
+        return fail(&apl->engine, DEFN_ERROR, "there is no header");
+    *made = NULL;
+    TRY(read_named_braces(apl, &text, dialect, made));
+    if (*made)
+        return cell_none();
+    TRY(read_header(apl, view_cells(&text), dialect, &tokens, &header, &locals));
+    TRY(definition_from_header(apl, &header, tokens.items + locals, tokens.count - locals,
+                               cell_share(lines), made, bad_line));
+    (*made)->header_tokens = tokens;
+    tokens = (Tokens){NULL, 0};
+    return cell_none();
 }
 
 Cell definition_from_lines(Interpreter *apl, const Cell *lines, Dialect dialect, Definition **made,
@@ -239,6 +212,22 @@ Definition *binding_definition(const Binding *binding)
     return definition_of(binding->callable);
 }
 
+const Node *definition_expression(Interpreter *apl, const Definition *definition)
+{
+    const Code *code = definition->code;
+
+    if (cell_is_none(&definition->lambda) || code->statement_count != 1)
+        return NULL;
+    Statement *statement = code->statements;
+    if (statement->kind != STATEMENT_EXPRESSION || statement->stops || statement->traces)
+        return NULL;
+    const Tree *tree = statement_tree(apl, statement);
+    if (!tree)
+        return NULL;
+    /* A lambda's statement is λ←expression. */
+    return definition->is_dfn ? tree->root : tree->root->right;
+}
+
 bool definition_is_active(const Interpreter *apl, const Definition *definition)
 {
     for (const Frame *frame = apl->frame; frame; frame = frame->caller)
@@ -258,7 +247,8 @@ Cell definition_install(Interpreter *apl, Definition *definition)
         return fail(&apl->engine, DEFN_ERROR, "%s is a variable or a label", name->name);
     }
     if (old && old->code && definition->code && !old->successor && old->header.name == name &&
-        cell_is_none(&definition->lambda) && definition_is_active(apl, old))
+        cell_is_none(&old->lambda) && cell_is_none(&definition->lambda) &&
+        definition_is_active(apl, old))
         old->successor = (Definition *)callable_share(&definition->callable);
     binding_set_callable(apl, &name->binding, &definition->callable);
     return cell_none();
@@ -268,7 +258,10 @@ void definition_destroy(Definition *definition)
 {
     if (definition->native.destroy)
         definition->native.destroy(definition->native.context);
+    if (definition->header.self)
+        dfn_own_name(definition)->binding = (Binding){.value = cell_none()};
     code_release(definition->code);
+    tokens_release(&definition->header_tokens);
     definition_release(definition->successor);
     cell_release(&definition->text);
     cell_release(&definition->lambda);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "eval/callable.h"
-#include "syntax/lexer.h"
+#include "eval/header.h"
 
 /* The execution properties of dyadic ⎕FX, as bits. A locked function has them all. */
 enum {
@@ -20,12 +20,6 @@ typedef struct {
     void *context;
 } Native;
 
-/* The names in a header; NULL for those it lacks. */
-typedef struct {
-    Symbol *name, *result, *left, *right, *axis, *left_operand, *right_operand;
-    Dialect dialect;
-} Header;
-
 typedef struct {
     Symbol *symbol;
     Binding fresh; /* What a call starts it as: a label's line, or else unused. */
@@ -39,6 +33,7 @@ static inline bool is_label(const Local *local)
 struct Definition {
     Callable callable; /* It counts the references. */
     Header header;
+    Tokens header_tokens;
     Local *locals; /* Everything that a call hides: header names, locals and labels, once each. */
     size_t local_count;
     size_t plain_count;    /* The locals before the system variables, which come last. */
@@ -46,9 +41,11 @@ struct Definition {
     Code *code;
     Role role;
     bool is_dfn;
+    bool is_elaborate; /* Its header has a list of names or a shy result. */
+    bool may_be_shy;   /* A dfn is taken not to be until it has been. */
 
-    /* A vector of character vectors, the header first: the rows of ⎕CR. For a native function,
-     * the arguments of the ⎕NA that makes it again. */
+    /* A vector of character vectors, the header first: the rows of ⎕CR. A dfn's first is name←{….
+     * For a native function, the arguments of the ⎕NA that makes it again. */
     Cell text;
     Cell lambda; /* The text from { to }; none for any other kind. */
     Native native;
@@ -76,12 +73,30 @@ Cell definition_from_lines(Interpreter *apl, const Cell *lines, Dialect dialect,
 Cell definition_from_header(Interpreter *apl, const Header *header, const Token *locals, size_t n,
                             Cell lines, Definition **made, size_t *bad_line);
 
-/* Whether the n tokens are a list of locals: a semicolon before each name. */
-bool is_list_of_locals(const Token *tokens, size_t n);
-
-/* A definition from the text of a lambda, braces included. */
-Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Dialect dialect,
+/* A dfn or a lambda from its text, braces included. `name` may be NULL. */
+Cell definition_from_braces(Interpreter *apl, const Cell *text, Symbol *name, Dialect dialect,
                             Definition **made);
+
+/* The same, when it is known which of the two it is. A dfn may stand in the scope of another. */
+Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, Definition **made);
+Cell definition_from_dfn(Interpreter *apl, const Cell *text, Symbol *name, Dialect dialect,
+                         Scope *outer, Definition **made);
+
+/* The expression of a lambda or dfn that is just one, parsed for the roles that names have now;
+ * else NULL. Its ⍺ and ⍵ are the symbols header.left and header.right. */
+const Node *definition_expression(Interpreter *apl, const Definition *definition);
+
+/* For those that make definitions. The first takes the text, and gives NULL if there is no memory.
+ * Locals are added with the settings last, and a label with its line; a name that is NULL, was
+ * added before, or is a ⎕ name but no setting, is passed over. They must be ended, also after a
+ * failure. */
+Definition *definition_new(Engine *engine, Function function, Role role, Cell text);
+Cell definition_add_local(Engine *engine, Definition *definition, Symbol *symbol, size_t line);
+void definition_end_locals(Definition *definition);
+Role header_role(const Header *header);
+
+/* The name by which a dfn knows itself: ∇, or in a dop ∇∇. */
+Symbol *dfn_own_name(const Definition *dfn);
 
 /* Takes `native` and `text`, on failure too. */
 Cell definition_from_native(Interpreter *apl, Symbol *name, Native native, bool niladic, Cell text,

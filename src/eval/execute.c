@@ -4,6 +4,7 @@
 #include "eval/fault.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
+#include "syntax/lines.h"
 #include "value/argument.h"
 #include "value/text.h"
 
@@ -12,15 +13,15 @@ enum { LONGEST_KEPT = 1000 };
 /* Gives the value of a statement that yields one. */
 static Cell run_code(Interpreter *apl, Frame *frame, const Code *code)
 {
-    for (Statement *statement = code_line(code, 1); statement;) {
+    for (Statement *statement = code->entry; statement;) {
         Cell value = statement_run(apl, frame, statement);
-        if (statement->yields) {
+        if (statement->yields && !cell_failed(&value)) {
             apl->committed = statement_is_shy(apl, statement);
             return value;
         }
         Cell outcome = statement_conclude(apl, &statement, value);
         if (frame->kind == FRAME_IMMEDIATE && unwinds_for(apl, &outcome, UNWIND_REPEAT))
-            statement = code_line(code, 1);
+            statement = code->entry;
         else
             TRY(outcome);
     }
@@ -45,8 +46,8 @@ static bool is_same_text(const View *a, const View *b)
 static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
 {
     View text = cell_view(line);
-    Dialect dialect = running_dialect(apl);
-    uint32_t hash = dialect;
+    Origin origin = {CODE_EXECUTED, running_dialect(apl), current_scope(apl)};
+    uint32_t hash = origin.dialect ^ (uint32_t)((uintptr_t)origin.scope >> 4);
     size_t bad_line;
 
     for (size_t i = 0; i < min_size(text.count, LONGEST_KEPT); i++)
@@ -54,16 +55,13 @@ static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
     Code **kept = &apl->executed[(hash ^ hash >> 16) % EXECUTE_CACHE];
     View known = *kept ? cell_view(&(*kept)->lines->text) : text;
 
-    if (*kept && (*kept)->dialect == dialect && is_same_text(&text, &known)) {
+    if (*kept && (*kept)->dialect == origin.dialect && (*kept)->scope == origin.scope &&
+        is_same_text(&text, &known)) {
         *code = *kept;
         (*code)->references++;
         return cell_none();
     }
-    TRY(code_new(apl, line, 1, false, dialect, code, &bad_line));
-    for (size_t i = 0; i < (*code)->statement_count; i++) {
-        Statement *statement = &(*code)->statements[i];
-        statement->yields = !statement->next && statement->kind == STATEMENT_EXPRESSION;
-    }
+    TRY(code_new(apl, line, 1, origin, code, &bad_line));
     if (text.count <= LONGEST_KEPT) {
         code_release(*kept);
         *kept = *code;
@@ -72,19 +70,37 @@ static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
     return cell_none();
 }
 
+/* Input has several lines if braces or a control structure take them. */
+static Cell code_of_input(Interpreter *apl, const Cell *input, Code **code)
+{
+    View text = cell_view(input);
+    OWNED Cell split = lines_of_source(&apl->engine, &text, 0, text.count);
+    TRY(split);
+    View lines = cell_view(&split);
+    Origin origin = {CODE_INPUT, apl->dialect, current_scope(apl)};
+    size_t bad_line = 0;
+
+    Cell outcome = code_new(apl, view_cells(&lines), lines.count, origin, code, &bad_line);
+    if (!cell_failed(&outcome) || lines.count == 1 || bad_line == 0)
+        return outcome;
+    /* The report shows only the line at fault. */
+    apl->frame->statement = &(Statement){.text = &view_cells(&lines)[bad_line - 1]};
+    outcome = raise_in_statement(apl, NULL, outcome);
+    apl->frame->statement = NULL;
+    return outcome;
+}
+
 static Cell run_in_frame(Interpreter *apl, FrameKind kind, const Cell *line)
 {
     Statement unread = {.text = line};
     Frame frame = {apl->frame, .statement = &unread, .kind = kind};
     Code *code = NULL;
-    size_t bad_line;
 
     apl->frame = &frame;
     Cell outcome = check_stack(&apl->engine);
     if (!cell_failed(&outcome))
-        outcome = kind == FRAME_EXECUTE
-                      ? code_to_execute(apl, line, &code)
-                      : code_new(apl, line, 1, false, apl->dialect, &code, &bad_line);
+        outcome = kind == FRAME_EXECUTE ? code_to_execute(apl, line, &code)
+                                        : code_of_input(apl, line, &code);
     outcome = code ? run_code(apl, &frame, code) : raise_in_statement(apl, NULL, outcome);
     frame_pop(apl, &frame);
     code_release(code);
@@ -133,10 +149,13 @@ Cell execute_text(Interpreter *apl, const Cell *text)
 Cell execute_trapped(Interpreter *apl, const Cell *text)
 {
     size_t trap_depth = apl->trap_depth;
+    const Frame *trap_frame = apl->trap_frame;
 
     apl->trap_depth = apl->call_depth + 1;
+    apl->trap_frame = apl->frame;
     Cell outcome = raised_in_statement(apl, execute_text(apl, text));
     apl->trap_depth = trap_depth;
+    apl->trap_frame = trap_frame;
     return outcome;
 }
 

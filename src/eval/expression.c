@@ -30,7 +30,7 @@ static ALWAYS_INLINE Cell result_of(Interpreter *apl, const Node *call, Cell out
 
 Cell fail_role(Interpreter *apl, const Symbol *symbol)
 {
-    if (symbol_class(symbol) == NAME_UNUSED)
+    if (symbol_class(symbol_visible(symbol)) == NAME_UNUSED)
         return fail(&apl->engine, VALUE_ERROR, "%s has no value", symbol->name);
     return fail(&apl->engine, SYNTAX_ERROR, "%s changed its class within the statement",
                 symbol->name);
@@ -38,10 +38,12 @@ Cell fail_role(Interpreter *apl, const Symbol *symbol)
 
 Cell run_variable(Interpreter *apl, const Node *node)
 {
-    const Symbol *symbol = node->symbol;
-
     if (!cell_is_none(node->leaf))
         return cell_share(node->leaf);
+
+    const Symbol *symbol = node->symbol ? symbol_visible(node->symbol) : NULL;
+    if (symbol && !cell_is_none(&symbol->binding.value))
+        return cell_share(&symbol->binding.value);
     if (apl->speculating && !(symbol && symbol->system && symbol->system->localise))
         return cell_error(VALUE_ERROR);
     if (symbol && symbol->system)
@@ -105,7 +107,7 @@ Cell run_index(Interpreter *apl, const Node *node)
     return raised(apl, node, index_array(&apl->engine, &b, indices.items, indices.count));
 }
 
-static Cell call_with_right(Interpreter *apl, const Node *node, Cell right)
+Cell call_with_right(Interpreter *apl, const Node *node, Cell right)
 {
     OWNED Cell b = right;
     CALLABLE *callable = NULL;

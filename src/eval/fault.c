@@ -1,6 +1,7 @@
 /* fault.c: traps, signals, reports and suspends on errors, and retries the call that failed. */
 #include "eval/fault.h"
 
+#include "eval/control.h"
 #include "eval/definition.h"
 #include "eval/node.h"
 #include "value/text.h"
@@ -25,6 +26,7 @@ static void fault_store(Fault *place, Fault *fault)
     fault_clear(place);
     *place = fault_move(fault);
     place->node = NULL;
+    place->unknown = NULL;
 }
 
 /* Takes the message, which is left out if there was no memory for it. */
@@ -36,11 +38,63 @@ static Fault fault_new(Engine *engine, Error error, int64_t major, int64_t minor
                    .operands = {cell_none(), cell_none(), cell_none()}};
 }
 
-static Fault fault_of_class(Engine *engine, Error error)
+/* Dyalog APL has fewer kinds of error. This is the one that takes the place of each of ours. */
+static Error in_dyalog(Error error)
+{
+    if (error == VALENCE_ERROR || error == TARGET_ERROR || error >= NO_STRING_END)
+        return SYNTAX_ERROR;
+    if (error >= QUAD_PP_ERROR && error <= QUAD_PR_ERROR)
+        return DOMAIN_ERROR;
+    if (error == AXIS_ERROR)
+        return RANK_ERROR;
+    return error == DEPTH_LIMIT ? RANK_LIMIT : error;
+}
+
+static const struct {
+    Error error;
+    int number;
+} events[] = {
+    {WS_FULL, 1},     {SYNTAX_ERROR, 2}, {INDEX_ERROR, 3},   {RANK_ERROR, 4},    {LENGTH_ERROR, 5},
+    {VALUE_ERROR, 6}, {RANK_LIMIT, 10},  {DOMAIN_ERROR, 11}, {SYSTEM_ERROR, 22}, {INTERRUPT, 1003},
+};
+
+/* A number that is none of ours travels as the type 0 n. The errors of ⎕ES have no number. */
+int64_t event_number(const Fault *fault)
+{
+    enum { UNNUMBERED = 500 };
+
+    if (fault->error == NO_ERROR)
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(events); i++)
+        if (events[i].error == in_dyalog(fault->error))
+            return events[i].number;
+    bool is_numbered = fault->type[0] == 0 && fault->type[1] > 1 && fault->type[1] < ANY_INTERRUPT;
+    return is_numbered ? fault->type[1] : UNNUMBERED;
+}
+
+Error error_of_event(int64_t number, int64_t type[2])
+{
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        if (events[i].number == number) {
+            type[0] = error_class(events[i].error)->major;
+            type[1] = error_class(events[i].error)->minor;
+            return events[i].error;
+        }
+    }
+    type[0] = 0;
+    type[1] = number;
+    return USER_ERROR;
+}
+
+static Fault fault_of_class(Interpreter *apl, Error error)
 {
     const ErrorClass *class = error_class(error);
-    return fault_new(engine, error, class->major, class->minor,
-                     text_from_string(engine, class->text));
+    const char *text = class->text;
+
+    if (running_dialect(apl) == DIALECT_DYALOG)
+        text = in_dyalog(error) == RANK_LIMIT ? "LIMIT ERROR" : error_class(in_dyalog(error))->text;
+    return fault_new(&apl->engine, error, class->major, class->minor,
+                     text_from_string(&apl->engine, text));
 }
 
 static Cell send_to_depth(Interpreter *apl, Fault *fault, size_t depth)
@@ -55,7 +109,7 @@ Cell signal_fault(Interpreter *apl, Error error, const int64_t type[2], Cell mes
 {
     Fault fault = fault_new(&apl->engine, error, type[0], type[1], message);
     bool leaves = in_caller && owning_frame(apl)->kind == FRAME_FUNCTION &&
-                  apl->trap_depth <= apl->call_depth;
+                  apl->trap_depth <= apl->call_depth && !find_catcher(apl, event_number(&fault));
 
     return send_to_depth(apl, &fault, apl->call_depth - leaves);
 }
@@ -115,9 +169,14 @@ static Cell dispatch(Interpreter *apl, Fault *fault, const Token *left, const To
 
     if (fault->error == INTERRUPT)
         apl->engine.interrupted = 0;
+    if (find_catcher(apl, event_number(fault))) {
+        fault_locate(apl, fault, left, right);
+        fault_store(&apl->in_flight, fault);
+        return unwind(apl, UNWIND_CAUGHT);
+    }
     if (properties & ERRORS_ARE_DOMAIN && fault->type[0] > 1) {
         fault_clear(fault);
-        *fault = fault_of_class(&apl->engine, DOMAIN_ERROR);
+        *fault = fault_of_class(apl, DOMAIN_ERROR);
     }
     if (depth < apl->call_depth)
         return send_to_depth(apl, fault, depth);
@@ -134,7 +193,7 @@ static bool take_fault(Interpreter *apl, Cell error, Fault *fault)
     if (apl->speculating)
         return false;
     if (cell_error_of(&error) != UNWINDING)
-        *fault = fault_of_class(&apl->engine, cell_error_of(&error));
+        *fault = fault_of_class(apl, cell_error_of(&error));
     else if (apl->unwind == UNWIND_SIGNAL && apl->call_depth <= apl->signal_depth)
         *fault = fault_move(&apl->in_flight);
     else
@@ -142,14 +201,23 @@ static bool take_fault(Interpreter *apl, Cell error, Fault *fault)
     return true;
 }
 
+/* The child that gives ⎕L, ⎕R or ⎕X of a call, or NULL. A[I] has A as ⎕L and I as ⎕X. */
 static const Node *operand_node(const Node *call, int which)
 {
-    if (call && call->kind == NODE_INDEX && call->item_count == 1 &&
-        call->items->kind != NODE_ELIDED)
-        return which == 0 ? call->left : which == 2 ? call->items : NULL;
-    if (!call || (call->kind != NODE_MONADIC && call->kind != NODE_DYADIC))
+    const Node *children[3] = {NULL};
+
+    if (!call)
         return NULL;
-    return which == 0 ? call->left : which == 1 ? call->right : call->function->axis;
+    if (call->kind == NODE_MONADIC || call->kind == NODE_DYADIC) {
+        children[0] = call->left;
+        children[1] = call->right;
+        children[2] = call->function->axis;
+    } else if (call->kind == NODE_INDEX && call->item_count == 1 &&
+               call->items->kind != NODE_ELIDED) {
+        children[0] = call->left;
+        children[2] = call->items;
+    }
+    return children[which];
 }
 
 /* A primitive consumes its arguments, so they are worked out again when that has no effects. */
@@ -199,8 +267,8 @@ Cell raise_keeping(Interpreter *apl, const Node *node, Cell error, const Cell *r
     fault.node = node;
     cell_replace(&fault.operands[1], cell_share(right));
     if (fault.error == VALUE_ERROR && node->kind == NODE_VARIABLE && node->symbol &&
-        symbol_class(node->symbol) == NAME_UNUSED)
-        fault.unknown = node->symbol;
+        symbol_class(symbol_visible(node->symbol)) == NAME_UNUSED)
+        fault.unknown = symbol_visible(node->symbol);
     Cell outcome = dispatch(apl, &fault, node->start, node->token);
     if (apl->unwind == UNWIND_RETRY)
         outcome = retry(apl, node, &fault);
@@ -235,6 +303,31 @@ Fault *latest_fault(Interpreter *apl)
         if (frame->fault)
             return frame->fault;
     return &apl->last_fault;
+}
+
+/* It outlives the call that caught it, and any fault of a suspended call gives way to it. */
+void keep_caught_fault(Interpreter *apl)
+{
+    Fault *hiding = latest_fault(apl);
+    Fault copy = apl->in_flight;
+
+    for (size_t i = 0; i < COUNT_OF(copy.lines); i++)
+        copy.lines[i] = cell_share(&copy.lines[i]);
+    for (size_t i = 0; i < COUNT_OF(copy.operands); i++)
+        copy.operands[i] = cell_none();
+    fault_store(&apl->last_fault, &copy);
+    if (hiding != &apl->last_fault)
+        keep_trapped_fault(apl);
+}
+
+void frame_release(Frame *frame)
+{
+    if (frame->fault)
+        fault_clear(frame->fault);
+    if (frame->slots)
+        cells_drop(frame->slots->cells, frame->slots->count);
+    memory_free(frame->fault);
+    memory_free(frame->slots);
 }
 
 Cell keep_trapped_fault(Interpreter *apl)

@@ -40,6 +40,14 @@ Fault *latest_fault(Interpreter *apl);
 /* The argument or axis of the call that failed: 0 for ⎕L, 1 for ⎕R, 2 for ⎕X. */
 Cell fault_operand(Interpreter *apl, Fault *fault, int which);
 
+/* Dyalog APL's number for an error, as ⎕EN gives it, and the error and type of a number. */
+enum { ANY_INTERRUPT = 1000 };
+int64_t event_number(const Fault *fault);
+Error error_of_event(int64_t number, int64_t type[2]);
+
+/* Makes the error that :Trap or an error guard has just caught the latest. */
+void keep_caught_fault(Interpreter *apl);
+
 /* Makes the error that was just trapped the innermost frame's. */
 Cell keep_trapped_fault(Interpreter *apl);
 
@@ -58,12 +66,13 @@ static inline Frame *owning_frame(const Interpreter *apl)
     return frame;
 }
 
+/* Releases a frame's fault and slots. */
+void frame_release(Frame *frame);
+
 static inline void frame_pop(Interpreter *apl, Frame *frame)
 {
-    if (UNLIKELY(frame->fault)) {
-        fault_clear(frame->fault);
-        memory_free(frame->fault);
-    }
+    if (UNLIKELY(frame->fault || frame->slots))
+        frame_release(frame);
     apl->frame = frame->caller;
     if (UNLIKELY(apl->watcher) && apl->frame)
         apl->watcher(apl);

@@ -1,5 +1,6 @@
 /* function_node.c: the nodes that stand for functions and operators: making the Callable of one,
  * giving it a name, and showing it. */
+#include "eval/closure.h"
 #include "eval/definition.h"
 #include "eval/node.h"
 
@@ -69,7 +70,11 @@ static Cell evaluate_parts(Interpreter *apl, const Node *node, Function *parts)
         parts->op = &operator_table[OPERATOR_AXIS];
     else
         TRY(evaluate_operator(apl, node, parts));
-    return evaluate_operand(apl, node->left, &parts->left);
+    TRY(evaluate_operand(apl, node->left, &parts->left));
+    if (!definition_of(parts->context))
+        return cell_none();
+    TRY(raised_in_statement(apl, bind_to_home(apl, &parts->left)));
+    return raised_in_statement(apl, bind_to_home(apl, &parts->right));
 }
 
 static Cell evaluate_compound(Interpreter *apl, const Node *node, Callable **callable)
@@ -95,7 +100,10 @@ static Cell check_renaming(Interpreter *apl, const Node *naming)
     bool is_protected = old && cell_is_none(&old->lambda) && old->header.name == name &&
                         naming->token->dialect == DIALECT_GNU;
 
-    if (naming->left->token->is_system || name->system || strcmp(name->name, "λ") == 0)
+    if (is_rebindable(name))
+        return cell_none();
+    if (naming->left->token->is_system || name->system || name->is_private ||
+        strcmp(name->name, "λ") == 0)
         return fail(&apl->engine, SYNTAX_ERROR, "%s cannot name a function", name->name);
     if (is_protected || (!name->binding.callable && symbol_class(name) != NAME_UNUSED))
         return fail(&apl->engine, SYNTAX_ERROR, "%s is in use; )ERASE it first", name->name);
@@ -110,7 +118,12 @@ static Cell evaluate_naming(Interpreter *apl, const Node *node, Callable **calla
     Cell outcome = check_renaming(apl, node);
     if (cell_failed(&outcome))
         return raise_in_statement(apl, node->start, outcome);
-    binding_set_callable(apl, &node->left->symbol->binding, callable_share(named));
+    Symbol *name = node->left->symbol;
+    Binding binding = {cell_none(), callable_share(named), callable_role(named), true};
+    if (apl->call_depth) /* The name is likely to be local. */
+        symbol_rebind(apl, name, binding);
+    else
+        binding_replace(apl, &name->binding, binding);
     *callable = callable_share(named);
     return cell_none();
 }
@@ -140,11 +153,14 @@ Cell evaluate_function(Interpreter *apl, const Node *node, Callable **callable)
                      : raise_in_statement(apl, node->token, out_of_memory(&apl->engine));
 }
 
-/* GNU APL refuses a function without its argument, and its own kinds are still refused. */
-static bool is_shown(const Node *node, const Callable *callable)
+/* GNU APL refuses a function without its argument, and its own kinds are still refused. So is
+ * any in a defined function, where it can only be a mistake. */
+static bool is_shown(const Interpreter *apl, const Node *node, const Callable *callable)
 {
     const Definition *definition = definition_of(callable);
 
+    if (apl->frame->kind == FRAME_FUNCTION)
+        return false;
     if (node->token->dialect == DIALECT_DYALOG)
         return true;
     return !node->symbol->system && (!definition || definition->is_dfn);
@@ -157,7 +173,7 @@ Cell run_function(Interpreter *apl, const Node *node)
     TRY(evaluate_function(apl, node, &callable));
     if (node->kind == NODE_NAMING && node->optional)
         return cell_none();
-    if (node->kind != NODE_NAMING && node->optional && is_shown(node, callable))
+    if (node->kind != NODE_NAMING && node->optional && is_shown(apl, node, callable))
         return raised(apl, node, apl->hooks.spell(apl, callable, node->token->dialect));
     Error error = node->kind == NODE_OPERATOR ? SYNTAX_ERROR : VALENCE_ERROR;
     return raise_in_statement(apl, NULL, fail(&apl->engine, error, "the function has no argument"));

@@ -13,6 +13,18 @@ bool interpreter_init(Interpreter *apl)
            register_system_names(apl, &execute_name, 1);
 }
 
+static double default_tolerance(Dialect dialect)
+{
+    return dialect == DIALECT_DYALOG ? 1E-14 : clear_settings.ct;
+}
+
+void interpreter_set_dialect(Interpreter *apl, Dialect dialect)
+{
+    if (apl->engine.ct == default_tolerance(apl->dialect))
+        apl->engine.ct = default_tolerance(dialect);
+    apl->dialect = dialect;
+}
+
 void interpreter_clear(Interpreter *apl)
 {
     for (size_t i = 0; i < apl->symbols.count; i++) {
@@ -28,6 +40,7 @@ void interpreter_clear(Interpreter *apl)
     fault_clear(&apl->last_fault);
     symbols_free_unused(apl, 0);
     engine_reset_settings(&apl->engine);
+    apl->engine.ct = default_tolerance(apl->dialect);
 }
 
 void interpreter_destroy(Interpreter *apl)

@@ -8,6 +8,7 @@
 typedef struct Statement Statement;
 typedef struct Node Node;
 typedef struct Code Code;
+typedef struct Scope Scope;
 
 enum { MAX_CALL_DEPTH = 500000 };
 
@@ -28,13 +29,21 @@ typedef enum {
     FRAME_FUNCTION,
 } FrameKind;
 
+/* What the control structures of one call remember; see control.h. */
+typedef struct {
+    size_t count;
+    Cell cells[];
+} Slots;
+
 typedef struct Frame {
     struct Frame *caller;
     Definition *definition;     /* For FRAME_FUNCTION. */
     const Statement *statement; /* The one that is running. */
     Fault *fault;
-    Binding *hidden; /* What each of the definition's locals hides. */
-    FrameKind kind;
+    Binding *hidden;            /* What each of the definition's locals hides. */
+    Slots *slots;               /* NULL until one is needed. */
+    uint32_t hidden_activation; /* For a dfn, the depth of the call whose values `hidden` holds. */
+    uint8_t kind;               /* A FrameKind. */
     bool suspended;
     bool moved; /* To a newer definition, so that `hidden` is from memory_new. */
 } Frame;
@@ -47,9 +56,22 @@ typedef enum {
     UNWIND_ESCAPE,  /* →: to the input line that began the latest suspended calls. */
     UNWIND_ABANDON, /* After a report that does not suspend: to the latest input line. */
     UNWIND_TRAPPED, /* An error, to ⎕EA or its like. */
+    UNWIND_CAUGHT,  /* An error, to a :Trap or an error guard. */
     UNWIND_SIGNAL,  /* An error that the function's caller is to report. */
     UNWIND_ALL,     /* )SIC, )CLEAR, )LOAD, )OFF: out of every suspension. */
 } Unwind;
+
+/* The :Trap or error guard that an error is on its way to. */
+typedef struct {
+    const Frame *frame;
+    const Statement *trap;
+} Catcher;
+
+/* A call that a dfn has left for its caller to make. */
+typedef struct {
+    Callable *callee; /* NULL if there is none. */
+    Cell a, b;
+} TailCall;
 
 /* What the evaluator needs of the layers above. Each returns none or an error unless it says. */
 typedef struct {
@@ -70,6 +92,7 @@ struct Interpreter {
     uint64_t epoch; /* Advances when a name changes role, so that cached trees are checked. */
     Frame *frame;   /* The innermost. */
     size_t call_depth;
+    TailCall tail_call;
     SymbolTable symbols;
     Hooks hooks;
     struct System *system; /* The state of the ⎕ names and commands. */
@@ -85,13 +108,15 @@ struct Interpreter {
      * Change it through interpreter_watch. */
     void (*watcher)(Interpreter *apl);
 
-    bool committed;    /* What ⍎ or its like has just given was assigned, so is not shown. */
+    bool committed;    /* What a call has just given is not to be shown; see shy.c. */
     bool speculating;  /* Errors are handed back unreported. */
     size_t trap_depth; /* One more than the call depth of the innermost ⎕EA or its like, or 0. */
+    const Frame *trap_frame; /* The frame that called it. */
+    Catcher catcher;         /* For UNWIND_CAUGHT. */
     Unwind unwind;
     int64_t branch_target;
     size_t signal_depth;      /* The call depth at which UNWIND_SIGNAL ends. */
-    Fault in_flight;          /* For UNWIND_TRAPPED and UNWIND_SIGNAL. */
+    Fault in_flight;          /* For UNWIND_TRAPPED, UNWIND_CAUGHT and UNWIND_SIGNAL. */
     Fault last_fault;         /* The latest that outlived its frame. */
     const Statement *resumed; /* Where → last resumed, which is not to stop again. */
     Code *executed[EXECUTE_CACHE];
@@ -112,14 +137,17 @@ void interpreter_destroy(Interpreter *apl);
 /* Erases every name and resets the settings. No function may be running. */
 void interpreter_clear(Interpreter *apl);
 
+/* Sets the dialect of input. If ⎕CT has the old dialect's default, it gets the new one's. */
+void interpreter_set_dialect(Interpreter *apl, Dialect dialect);
+
 void interpreter_watch(Interpreter *apl, void (*watcher)(Interpreter *apl));
 
 /* Calls `body` on a large, lazily committed stack and returns its result. Calls do not nest. */
 int interpreter_run(Interpreter *apl, int (*body)(Interpreter *apl));
 
-/* Runs one line of input, showing its values and reporting its errors through the hooks. Gives
- * none, or UNWINDING if the suspension that read the line must end. Outside any suspension only
- * UNWIND_ALL gets this far. */
+/* Runs one line of input, or several with line feeds between, showing its values and reporting its
+ * errors through the hooks. Gives none, or UNWINDING if the suspension that read the line must end.
+ * Outside any suspension only UNWIND_ALL gets this far. */
 Cell execute_line(Interpreter *apl, const Cell *line);
 
 /* ⍎text, for a character scalar or vector: the last statement's value, or none. */

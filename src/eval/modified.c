@@ -40,7 +40,7 @@ static Cell modify_name(Interpreter *apl, const Node *name, const Function *f, c
         return array_extend(engine, place, end, b);
     Cell z = modified_by(engine, f, fetch_target(apl, name), cell_share(b));
     TRY(z);
-    return symbol_assign(apl, name->symbol, z);
+    return symbol_assign(apl, symbol_visible(name->symbol), z);
 }
 
 static Cell modify_names(Interpreter *apl, const Node *names, const Function *f, const Cell *b)
@@ -54,7 +54,7 @@ static Cell modify_names(Interpreter *apl, const Node *names, const Function *f,
     BUILDER z = builder_exact(engine, RPT_CELLS, old.count);
 
     for (size_t i = 0; i < old.count; i++) {
-        Cell item = view_item(engine, &given, given.rank ? i : 0);
+        Cell item = view_item(engine, &given, given.count > 1 ? i : 0);
         builder_add(&z, modified_by(engine, f, view_item(engine, &old, i), item));
         TRY(builder_status(&z));
     }

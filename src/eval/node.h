@@ -38,6 +38,12 @@ Cell fail_role(Interpreter *apl, const Symbol *symbol);
 /* modified.c: target f←value */
 Run run_modified;
 
+/* The rest of any call, given the right argument. */
+Cell call_with_right(Interpreter *apl, const Node *call, Cell b);
+
+/* dfn_call.c: the call of a name that ends a dfn. */
+Run run_tail_call;
+
 /* function_node.c: a function or operator as a whole statement, which names it or shows it. */
 Run run_function;
 

@@ -38,6 +38,10 @@ static void fix_function(Interpreter *apl, Node *node)
 
     if (node->callable || (node->symbol && !node->symbol->system))
         return;
+    /* A defined operator's operands are tied to the call that passes them; see closure.h. */
+    if (node->kind != NODE_FUNCTION && node->kind != NODE_TRAIN &&
+        node->token->kind == TOKEN_LAMBDA)
+        return;
     if (!is_fixed(node->left) || !is_fixed(node->middle) || !is_fixed(node->right) ||
         !is_fixed(node->axis))
         return;
@@ -102,9 +106,9 @@ static void prepare_node(Interpreter *apl, Node *node)
         prepare_child(apl, node, item);
 
     bool is_named = node->kind == NODE_VARIABLE && node->symbol;
-    node->leaf = node->kind == NODE_CONSTANT ? &node->value
-                 : is_named                  ? &node->symbol->binding.value
-                                             : &no_leaf;
+    node->leaf = is_named ? &node->symbol->binding.value : &no_leaf;
+    if (node->kind == NODE_CONSTANT)
+        node->leaf = &node->value;
     node->left_leaf = node->left ? node->left->leaf : &no_leaf;
     node->right_leaf = node->right ? node->right->leaf : &no_leaf;
     node->primitive = node->function ? node_primitive(node->function) : NULL;

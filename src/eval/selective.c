@@ -340,7 +340,7 @@ Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f
         Shape shape = shape_of(&old);
         Cell retyped = empty_of_item(&apl->engine, &shape, value);
         TRY(retyped);
-        return symbol_assign(apl, target->variable->symbol, retyped);
+        return symbol_assign(apl, symbol_visible(target->variable->symbol), retyped);
     }
     for (size_t i = 0; i < target->count; i++) {
         numbers = select_numbers(&selection, &target->steps[i], cell_move(&numbers), &whole);
@@ -353,5 +353,6 @@ Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f
         TRY(scatter(&selection, &numbers, value));
     }
     TRY(close_all(&selection));
-    return symbol_assign(apl, target->variable->symbol, cell_move(&selection.whole));
+    return symbol_assign(apl, symbol_visible(target->variable->symbol),
+                         cell_move(&selection.whole));
 }

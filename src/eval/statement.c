@@ -5,15 +5,16 @@
  * that is unused, it is run step by step as it is parsed, and that tree is not kept. */
 #include "eval/branch.h"
 #include "eval/call.h"
+#include "eval/control.h"
 #include "eval/debug.h"
 #include "eval/node.h"
 #include "syntax/parser.h"
-#include "value/argument.h"
 
 static Role role_of(const Token *token)
 {
-    return token->kind == TOKEN_LAMBDA ? ((const Definition *)token->lambda)->role
-                                       : token->symbol->binding.role;
+    if (token->kind == TOKEN_LAMBDA)
+        return ((const Definition *)token->lambda)->role;
+    return symbol_visible(token->symbol)->binding.role;
 }
 
 static Cell run_step(Engine *engine, Node *node)
@@ -32,22 +33,36 @@ static Cell run_step(Engine *engine, Node *node)
 static Cell parse_statement(Interpreter *apl, const Statement *statement, bool stepwise, Tree *tree,
                             const Token **culprit)
 {
-    Grammar grammar = {role_of, stepwise ? run_step : NULL, {statement->code->dialect}};
+    Grammar grammar = {role_of, stepwise ? run_step : NULL, code_notation(statement->code)};
     size_t arrow = statement->kind == STATEMENT_BRANCH;
 
     return parse(&apl->engine, &grammar, statement->tokens + arrow, statement->token_count - arrow,
                  tree, culprit);
 }
 
-static Shyness shyness_of(const Node *root)
+/* Whether a dfn goes on after a statement. It does after ⎕SIGNAL ⍬ too, though that has a value. */
+static bool lets_dfn_go_on(const Node *root)
 {
-    if (root->parenthesised || node_is_function(root))
-        return SHY_NEVER;
-    if (root->kind == NODE_ASSIGN || is_call_of(root, PRIMITIVE_HIDE))
-        return SHY_ALWAYS;
-    return root->function && root->function->symbol && root->function->symbol->system
-               ? SHY_IF_COMMITTED
-               : SHY_NEVER;
+    if (root->kind == NODE_ASSIGN || root->kind == NODE_NAMING)
+        return !root->parenthesised;
+    return root->function && root->function->kind == NODE_FUNCTION &&
+           token_is_named(root->function->token, "⎕SIGNAL");
+}
+
+static bool ends_dfn(const Statement *statement, const Node *root)
+{
+    return statement->code->kind == CODE_DFN && statement->kind == STATEMENT_EXPRESSION &&
+           (statement->yields || !lets_dfn_go_on(root));
+}
+
+/* An error guard needs the frame to catch in, and a trace needs it to show the value. */
+static bool is_tail_call(const Statement *statement, const Node *root)
+{
+    bool is_call = root->kind == NODE_MONADIC || root->kind == NODE_DYADIC;
+
+    return is_call && ends_dfn(statement, root) && !statement->trap && !statement->traces &&
+           !root->parenthesised && root->function->kind == NODE_FUNCTION &&
+           root->function->symbol && !root->function->symbol->system;
 }
 
 static void prepare_root(Interpreter *apl, const Statement *statement, Node *root)
@@ -58,42 +73,74 @@ static void prepare_root(Interpreter *apl, const Statement *statement, Node *roo
     prepare(apl, root);
     if (statement->kind == STATEMENT_BRANCH && !apl->plain)
         prepare_branch(root);
+    if (is_tail_call(statement, root))
+        root->run = run_tail_call;
 }
 
 static Cell run_stepwise(Interpreter *apl, Statement *statement)
 {
     __attribute__((cleanup(unprepare))) Tree tree = {0};
-    const Token *culprit;
+    const Token *culprit = NULL;
     uint64_t epoch = apl->epoch;
-    Cell value = parse_statement(apl, statement, true, &tree, &culprit);
+    Cell parsed = parse_statement(apl, statement, true, &tree, &culprit);
 
-    if (cell_failed(&value))
-        return cell_error_of(&value) == UNWINDING ? value : raise_in_statement(apl, culprit, value);
+    if (cell_failed(&parsed))
+        return raise_in_statement(apl, culprit, parsed);
     statement->settled = epoch == apl->epoch;
     prepare_root(apl, statement, tree.root);
-    statement->shyness = shyness_of(tree.root);
-    return tree.root->run(apl, tree.root);
+    Cell value = tree.root->run(apl, tree.root);
+
+    /* The tree is about to go, so all that depends on it is decided now. */
+    Shyness shyness = shyness_of(tree.root);
+    if (shyness == SHY_IF_COMMITTED)
+        shyness = apl->committed && call_may_be_shy(tree.root) ? SHY_ALWAYS : SHY_NEVER;
+    statement->shyness = shyness;
+    statement->returns = ends_dfn(statement, tree.root);
+    statement->epoch = statement->fickle_epoch = 0;
+    return value;
 }
 
-static bool still_holds(const Tree *tree)
+static ALWAYS_INLINE bool still_holds(const Tree *tree)
 {
-    for (size_t i = 0; i < tree->assumption_count; i++)
-        if (tree->assumptions[i].symbol->binding.role != tree->assumptions[i].role)
+    for (size_t i = 0; i < tree->assumption_count; i++) {
+        const Assumption *assumed = &tree->assumptions[i];
+        if (symbol_visible(assumed->symbol)->binding.role != assumed->role)
             return false;
+    }
     return true;
 }
 
-/* Whether a function that the tree calls could define an unused name that it reads. */
+/* Whether the role of a name can change without the epoch advancing. That is so too of a dfn's
+ * local that has the name of a function outside, since assigning to it hides that function. */
+static bool is_fickle(const Symbol *symbol)
+{
+    for (const Symbol *outer = symbol->outer; outer; outer = outer->outer)
+        if (outer->is_fickle || outer->binding.role != ROLE_VALUE)
+            return true;
+    return symbol->is_fickle;
+}
+
+static bool has_fickle_name(const Tree *tree)
+{
+    for (size_t i = 0; i < tree->assumption_count; i++)
+        if (is_fickle(tree->assumptions[i].symbol))
+            return true;
+    return false;
+}
+
+/* Whether a function that the tree calls could define an unused name that it reads. It cannot reach
+ * a dfn's ⍺ or ⍵. */
 static bool may_define_a_name(const Tree *tree)
 {
-    bool unused = false;
+    bool has_unused = false;
     bool calls = false;
 
     for (size_t i = 0; i < tree->assumption_count; i++) {
-        unused |= symbol_class(tree->assumptions[i].symbol) == NAME_UNUSED;
-        calls |= tree->assumptions[i].symbol->binding.callable != NULL;
+        const Symbol *symbol = symbol_visible(tree->assumptions[i].symbol);
+        has_unused |= symbol_class(symbol) == NAME_UNUSED && !symbol->is_private;
+        calls |= symbol->binding.callable != NULL;
     }
-    return unused && calls;
+    return has_unused && calls;
 }
 
 /* Whether the tree gives a function a name that it also uses, as f 1+(f←-)2 does. */
@@ -109,10 +156,9 @@ static bool names_what_it_uses(const Tree *tree)
     return false;
 }
 
-/* NULL if the statement must be run stepwise. */
-static Tree *current_tree(Interpreter *apl, Statement *statement)
+Tree *statement_tree(Interpreter *apl, Statement *statement)
 {
-    const Token *culprit;
+    const Token *culprit = NULL;
 
     for (Tree *tree = statement->trees; tree; tree = tree->alternative)
         if (still_holds(tree))
@@ -129,7 +175,8 @@ static Tree *current_tree(Interpreter *apl, Statement *statement)
     }
     prepare_root(apl, statement, tree->root);
     tree->alternative = statement->trees;
-    return statement->trees = tree;
+    statement->trees = tree;
+    return tree;
 }
 
 void statement_release(Statement *statement)
@@ -142,39 +189,48 @@ void statement_release(Statement *statement)
     }
 }
 
+/* Runs a root, and notes for how long it may be run again with no more ado. */
+static Cell run_and_keep(Interpreter *apl, Statement *statement, const Node *root, bool is_checked)
+{
+    uint64_t epoch = statement->stops || apl->watcher ? 0 : apl->epoch;
+
+    statement->root = root;
+    statement->epoch = is_checked ? 0 : epoch;
+    statement->fickle_epoch = is_checked ? epoch : 0;
+    return root->run(apl, root);
+}
+
 static Cell run_by_kind(Interpreter *apl, Statement *statement)
 {
     if (statement->kind == STATEMENT_ESCAPE)
         return escape(apl);
-    const Tree *tree = statement->traces ? NULL : current_tree(apl, statement);
+    if (statement->action)
+        return run_and_keep(apl, statement, statement->action, false);
+
+    Tree *tree = statement->traces ? NULL : statement_tree(apl, statement);
     if (!tree)
         return run_stepwise(apl, statement);
-    statement->root = tree->root;
+    statement->tree = tree;
     statement->shyness = shyness_of(tree->root);
-    statement->epoch = statement->stops || apl->watcher ? 0 : apl->epoch;
-    return tree->root->run(apl, tree->root);
+    statement->returns = ends_dfn(statement, tree->root);
+    return run_and_keep(apl, statement, tree->root, has_fickle_name(tree));
 }
 
-Cell statement_run_slowly(Interpreter *apl, Statement *statement)
+static NOINLINE Cell run_afresh(Interpreter *apl, Statement *statement)
 {
     if (apl->watcher)
         apl->watcher(apl);
     if (statement->stops)
         TRY(stop_before(apl, statement));
     Cell value = run_by_kind(apl, statement);
-    return statement->traces ? trace(apl, statement, value) : value;
+    return statement->traces && !statement->action ? trace(apl, statement, value) : value;
 }
 
-static Cell test(Interpreter *apl, Statement **statement, Cell value)
+Cell statement_run_slowly(Interpreter *apl, Statement *statement)
 {
-    OWNED Cell condition = value;
-    int64_t truth;
-
-    TRY(read_integer(&apl->engine, &condition, &truth));
-    if (truth != 0 && truth != 1)
-        return fail(&apl->engine, DOMAIN_ERROR, "a condition must be 0 or 1");
-    *statement = truth ? (*statement)->next : (*statement)->otherwise;
-    return cell_none();
+    if (statement->fickle_epoch == apl->epoch && still_holds(statement->tree))
+        return statement->root->run(apl, statement->root);
+    return run_afresh(apl, statement);
 }
 
 static Cell use_value(Interpreter *apl, Statement **statement, Cell given)
@@ -182,22 +238,28 @@ static Cell use_value(Interpreter *apl, Statement **statement, Cell given)
     OWNED Cell value = given;
     const Statement *current = *statement;
 
-    if (current->kind != STATEMENT_EXPRESSION && must_interrupt(apl))
+    if (current->kind == STATEMENT_EXPRESSION) {
+        *statement = current->next;
+        return statement_is_shy(apl, current) ? cell_none() : apl->hooks.show(apl, &value);
+    }
+    if (must_interrupt(apl))
         return fail_interrupted(apl);
-    if (current->kind == STATEMENT_TEST)
-        return test(apl, statement, cell_move(&value));
+    if (current->kind != STATEMENT_BRANCH)
+        return conclude_control(apl, statement, cell_move(&value));
     *statement = current->next;
-    if (current->kind == STATEMENT_BRANCH)
-        return branch(apl, cell_move(&value));
-    return statement_is_shy(apl, current) ? cell_none() : apl->hooks.show(apl, &value);
+    return branch(apl, cell_move(&value));
 }
 
 Cell statement_conclude(Interpreter *apl, Statement **statement, Cell value)
 {
-    TRY(value);
-    if (cell_is_none(&value)) {
+    Cell outcome = value;
+
+    if (cell_is_none(&value))
         *statement = (*statement)->next;
-        return value;
-    }
-    return raised_in_statement(apl, use_value(apl, statement, value));
+    else if (!cell_failed(&value))
+        outcome = raised_in_statement(apl, use_value(apl, statement, value));
+    if (!unwinds_for(apl, &outcome, UNWIND_CAUGHT) || apl->catcher.frame != apl->frame)
+        return outcome;
+    *statement = catch_error(apl);
+    return cell_none();
 }

@@ -1,5 +1,6 @@
 /* symbol.c: the table of names, and changes to their bindings. */
 #include "eval/definition.h"
+#include "eval/scope.h"
 #include "value/text.h"
 
 enum { LEAST_ROOM = 256 };
@@ -128,7 +129,8 @@ Cell symbol_from_text(Interpreter *apl, const View *text, size_t at, size_t n, S
     OWNED Cell name = vector_slice(&apl->engine, text, at, n);
     TRY(name);
     LEXED tokens = {NULL, 0};
-    Cell outcome = lex(&apl->engine, &name, (Notation){DIALECT_GNU}, symbol_for_lexer, &tokens);
+    Notation notation = {DIALECT_GNU, .in_dfn = current_scope(apl) != NULL};
+    Cell outcome = lex(&apl->engine, &name, notation, symbol_for_lexer, &tokens);
     if (cell_failed(&outcome))
         return cell_error_of(&outcome) == WS_FULL ? outcome : cell_none();
     if (tokens.count != 1 || tokens.items->kind != TOKEN_NAME || tokens.items->end != n)
@@ -197,6 +199,10 @@ Cell symbol_assign(Interpreter *apl, Symbol *symbol, Cell value)
     }
     if (symbol->system && symbol->system->set)
         return symbol->system->set(apl, value);
+    if (is_rebindable(symbol)) {
+        symbol_rebind(apl, symbol, (Binding){.value = value});
+        return cell_none();
+    }
     cell_drop(value);
     return fail(&apl->engine, SYNTAX_ERROR, "%s is not a variable", symbol->name);
 }
@@ -207,6 +213,24 @@ void binding_replace(Interpreter *apl, Binding *binding, Binding replacement)
 
     *binding = replacement;
     apl->epoch += old.role != replacement.role;
+    cell_drop(old.value);
+    callable_release(old.callable);
+}
+
+void symbol_make_fickle(Interpreter *apl, Symbol *symbol)
+{
+    if (!symbol->is_fickle)
+        apl->epoch++;
+    symbol->is_fickle = true;
+}
+
+void symbol_rebind(Interpreter *apl, Symbol *symbol, Binding replacement)
+{
+    Binding old = symbol->binding;
+
+    symbol->binding = replacement;
+    if (old.role != replacement.role)
+        symbol_make_fickle(apl, symbol);
     cell_drop(old.value);
     callable_release(old.callable);
 }

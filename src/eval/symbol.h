@@ -47,11 +47,15 @@ typedef struct {
 struct Symbol {
     Binding binding;
     const SystemName *system;
-    Symbol *next;  /* In its hash bucket. */
-    Symbol *twin;  /* What Dyalog code means by this ⎕ name, if that is something else. */
-    Symbol *outer; /* For a dfn's local, the symbol that its name means outside the dfn. */
-    bool seen;     /* A mark for one pass over some names, which then clears it. */
-    char name[];   /* UTF-8; ⎕ names in upper case. */
+    Symbol *next;    /* In its hash bucket. */
+    Symbol *twin;    /* What Dyalog code means by this ⎕ name, if that is something else. */
+    Symbol *outer;   /* For a dfn's local, the symbol that its name means outside the dfn. */
+    bool is_private; /* It is a dfn's local, and in no table. */
+    /* As a local it has changed role, and will on every call. Such changes no longer advance the
+     * epoch: instead, a tree that depends on it is checked each time that it runs. */
+    bool is_fickle;
+    bool seen;   /* A mark for one pass over some names, which then clears it. */
+    char name[]; /* UTF-8; ⎕ names in upper case. */
 };
 
 typedef struct {
@@ -96,6 +100,17 @@ Binding *symbol_global(Interpreter *apl, Symbol *symbol);
 
 /* name←value, for a system variable too. Returns none or an error. */
 Cell symbol_assign(Interpreter *apl, Symbol *symbol, Cell value);
+
+void symbol_make_fickle(Interpreter *apl, Symbol *symbol);
+
+/* binding_replace for a name that is local to a call. */
+void symbol_rebind(Interpreter *apl, Symbol *symbol, Binding replacement);
+
+/* Whether a dfn's local may be made a variable or a function, whichever it is now. ∇ may not. */
+static inline bool is_rebindable(const Symbol *symbol)
+{
+    return symbol->is_private && (symbol->outer || strcmp(symbol->name, "⍺") == 0);
+}
 
 /* Makes a binding, innermost or global, unused, a variable or a definition, whatever it was. */
 void binding_replace(Interpreter *apl, Binding *binding, Binding replacement);

@@ -23,6 +23,7 @@ typedef struct Command {
 
 extern const Command basic_commands[], name_commands[], state_commands[];
 extern const Command workspace_commands[], library_commands[], exchange_commands[];
+extern const Command dialect_commands[];
 extern const Command help_commands[], user_commands[], box_commands[];
 
 /* Runs a line that starts with `name`, and sets *found, if ]USERCMD has made such a command. */

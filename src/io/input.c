@@ -2,11 +2,32 @@
 #include "io/input.h"
 
 #include <errno.h>
+#include <strings.h>
 
 #include "io/bytes.h"
 #include "io/output.h"
 #include "syntax/glyph.h"
 #include "value/text.h"
+
+static bool has_suffix(const char *name, const char *const *suffixes)
+{
+    const char *dot = strrchr(name, '.');
+
+    for (; dot && *suffixes; suffixes++)
+        if (strcasecmp(dot, *suffixes) == 0)
+            return true;
+    return false;
+}
+
+static void read_suffix(Source *source)
+{
+    static const char *const of_scripts[] = {".dyalog", ".apls", ".apln", NULL};
+    static const char *const of_functions[] = {".aplf", ".aplo", NULL};
+
+    source->is_function = has_suffix(source->name, of_functions);
+    source->has_dialect = source->is_function || has_suffix(source->name, of_scripts);
+    source->dialect = source->has_dialect ? DIALECT_DYALOG : DIALECT_GNU;
+}
 
 Source *input_add(Interpreter *apl, FILE *file, const char *name, bool last)
 {
@@ -24,14 +45,18 @@ Source *input_add(Interpreter *apl, FILE *file, const char *name, bool last)
     source->below = *place;
     source->file = file;
     memcpy(source->name, name, size);
+    read_suffix(source);
     *place = source;
     return source;
 }
 
-void input_drop(Input *input)
+void input_drop(Interpreter *apl)
 {
+    Input *input = input_of(apl);
     Source *source = input->source;
 
+    if (source->has_switched)
+        interpreter_set_dialect(apl, source->dialect);
     input->source = source->below;
     if (source->file)
         fclose(source->file);
@@ -108,6 +133,12 @@ Cell input_line(Interpreter *apl, const char *prompt)
 
     if (!source || input_of(apl)->ended)
         return cell_none();
+    if (source->has_dialect && !source->has_switched) {
+        Dialect outer = apl->dialect;
+        interpreter_set_dialect(apl, source->dialect);
+        source->dialect = outer;
+        source->has_switched = true;
+    }
     OWNED Cell line =
         source->file ? read_line(&apl->engine, source->file) : keyboard_line(apl, prompt);
     if (cell_is_none(&line))

@@ -15,7 +15,12 @@ typedef struct Source {
     FILE *file;  /* NULL for the keyboard. */
     size_t line; /* How many have been read. */
     bool echoed; /* Each line is shown as if it had been typed. */
-    char name[]; /* Empty unless it is a file. */
+    /* If it has a dialect of its own, that holds from its first line to its end. `dialect` is then
+     * the one to go back to. */
+    bool has_dialect, has_switched;
+    Dialect dialect;
+    bool is_function; /* By its suffix, it may hold a definition with no ∇ around it. */
+    char name[];      /* Empty unless it is a file. */
 } Source;
 
 /* What is left of a command that had to unwind every function first. */
@@ -57,11 +62,12 @@ static inline Input *input_of(const Interpreter *apl)
 }
 
 /* Adds a source on top of the others, or with `last` beneath them. It takes the file, on failure
- * too. `name` is for error reports. Returns NULL if there is no memory. */
+ * too. `name` is for error reports, and its suffix may say that the file is Dyalog APL. Returns
+ * NULL if there is no memory. */
 Source *input_add(Interpreter *apl, FILE *file, const char *name, bool last);
 
 /* Closes the top source. */
-void input_drop(Input *input);
+void input_drop(Interpreter *apl);
 
 /* Whether the top source is someone typing. */
 bool input_is_typed(const Input *input);

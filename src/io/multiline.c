@@ -102,7 +102,9 @@ static Cell add_literal(Interpreter *apl, RavelBuilder *z, uint32_t closer)
         View text = cell_view(&line);
         size_t at = skip_blanks(&text, 0);
         if (is_triple(&text, at, closer)) {
-            add_source(z, closer == '>' ? U"(⊃" : U"(");
+            add_source(z, U"(");
+            if (closer == '>')
+                add_source(z, apl->dialect == DIALECT_DYALOG ? U"↑" : U"⊃");
             TRY(add_frame(z, groups));
             add_source(&items, U"''⍬)");
             OWNED Cell strand = builder_finish(&items, NULL);

@@ -22,7 +22,7 @@ static Cell read_definition(Interpreter *apl, const Cell *name, Definition **def
     if (spelling.rank > 1 && spelling.count != view_columns(&spelling))
         return fail(&apl->engine, RANK_ERROR, "a name is a vector");
     TRY(symbol_from_text(apl, &spelling, 0, spelling.count, &symbol));
-    *definition = symbol ? binding_definition(&symbol->binding) : NULL;
+    *definition = symbol ? binding_definition(&symbol_here(apl, symbol)->binding) : NULL;
     symbols_free_unused(apl, known);
     return cell_none();
 }
@@ -184,7 +184,7 @@ static Cell for_each_name(Interpreter *apl, Cell right, NameQuery *query, int64_
         size_t known = apl->symbols.count;
         Symbol *symbol;
         TRY(symbol_from_text(apl, &text, row * columns, columns, &symbol));
-        Cell outcome = query(apl, symbol, kind, &z);
+        Cell outcome = query(apl, symbol_here(apl, symbol), kind, &z);
         symbols_free_unused(apl, known); /* Asking about a name is no reason to keep it. */
         TRY(outcome);
         TRY(builder_status(&z));
@@ -207,7 +207,8 @@ static int class_number(const Symbol *symbol)
         return NOT_A_NAME;
     if (symbol->system)
         return symbol->system->get ? NAME_SYSTEM : RESERVED;
-    if (symbol_class(symbol) == NAME_UNUSED && strstr("λ⍺⍵⍶⍹χ", symbol->name))
+    if (symbol_class(symbol) == NAME_UNUSED && !symbol->is_private &&
+        strstr("λ⍺⍵⍶⍹χ", symbol->name))
         return RESERVED;
     return (int)symbol_class(symbol);
 }
@@ -228,7 +229,8 @@ static Cell name_class(Interpreter *apl, const Cell *axis, Cell b)
 
 static Cell expunge_name(Interpreter *apl, Symbol *symbol, int64_t kind, RavelBuilder *z)
 {
-    bool erasable = symbol && !symbol->system && symbol_class(symbol) != NAME_LABEL;
+    bool erasable = symbol && !symbol->system && symbol_class(symbol) != NAME_LABEL &&
+                    (!symbol->is_private || is_rebindable(symbol));
 
     (void)kind;
     builder_add(z, cell_integer(erasable));
@@ -253,7 +255,7 @@ static void definition_attributes(Interpreter *apl, const Definition *definition
     const Header *header = &definition->header;
 
     if (kind == VALENCES) {
-        row[0] = header->result || !definition->code;
+        row[0] = header->result || definition->is_dfn || !definition->code;
         row[1] = header->left ? 2 : definition->role != ROLE_VALUE;
         row[2] = (header->left_operand != NULL) + (header->right_operand != NULL);
     } else if (kind == FIX_TIME) {

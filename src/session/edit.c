@@ -115,7 +115,7 @@ static Cell read_draft(Interpreter *apl, const char *path)
         builder_add(&lines, line);
         blanks = 0;
     }
-    input_drop(input_of(apl));
+    input_drop(apl);
     return builder_finish(&lines, NULL);
 }
 
@@ -132,7 +132,7 @@ static Cell define_from_draft(Interpreter *apl, Symbol *name, const char *path)
     View first = cell_view(view_cells(&lines));
     Cell outcome =
         lines.count == 1 && glyph_at(&first, 0) == '{'
-            ? definition_from_lambda(apl, view_cells(&lines), name, apl->dialect, &definition)
+            ? definition_from_braces(apl, view_cells(&lines), name, apl->dialect, &definition)
             : definition_from_lines(apl, &text, apl->dialect, &definition, &bad);
     if (cell_failed(&outcome))
         return fail(&apl->engine, cell_error_of(&outcome), "line [%zu]: %s", bad,

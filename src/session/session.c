@@ -47,7 +47,7 @@ void session_close(Session *session)
 {
     discard_draft_directory(session);
     while (session->input.source)
-        input_drop(&session->input);
+        input_drop(&session->apl);
     cell_release(&session->input.sequel_argument);
     system_destroy(&session->apl);
     interpreter_destroy(&session->apl);

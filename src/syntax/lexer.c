@@ -300,7 +300,7 @@ static Cell lex_dfn_name(Lexer *lexer, uint32_t code)
 
 static Cell emit_mark(Lexer *lexer, TokenKind kind)
 {
-    return emit_next(lexer, kind == TOKEN_DOUBLE_COLON ? 2 : 1, (Token){.kind = kind});
+    return emit_next(lexer, 1, (Token){.kind = kind});
 }
 
 /* Anything but a number, a string or a name of letters. */
@@ -318,7 +318,9 @@ static Cell lex_symbol(Lexer *lexer, uint32_t code)
     case ';':
         return emit_mark(lexer, TOKEN_SEMICOLON);
     case ':':
-        return emit_mark(lexer, peek(lexer, 1) == ':' ? TOKEN_DOUBLE_COLON : TOKEN_COLON);
+        if (lexer->notation.in_dfn && peek(lexer, 1) == ':')
+            return emit_next(lexer, 2, (Token){.kind = TOKEN_DOUBLE_COLON});
+        return emit_mark(lexer, TOKEN_COLON);
     case U'⋄':
         return emit_mark(lexer, TOKEN_DIAMOND);
     case U'⍺':

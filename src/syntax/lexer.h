@@ -39,6 +39,7 @@ typedef struct {
     uint8_t op;          /* An OperatorId. */
     uint8_t dialect;     /* The Dialect that it was read in. */
     bool is_system;      /* A name that starts with ⎕, or ⍠. */
+    bool is_target;      /* In a dfn, a name that ← may assign as a whole. */
 } Token;
 
 typedef struct {

@@ -158,7 +158,7 @@ static Cell define(Interpreter *apl, uint32_t kind, const Cell *text, Definition
     if (kind == NATIVE)
         return foreign_from_text(apl, text, made);
     if (kind == LAMBDA && is_text(text))
-        return definition_from_lambda(apl, text, NULL, DIALECT_GNU, made);
+        return definition_from_braces(apl, text, NULL, DIALECT_GNU, made);
     if (kind == FUNCTION && cell_view(text).rank == 1)
         return definition_from_lines(apl, text, DIALECT_GNU, made, &bad_line);
     return fail_malformed(apl);
