@@ -2,8 +2,9 @@
 # script to run, and with part=expected what that should print. A marker with its line
 # number follows each case, so that a difference shows where it is.
 #
-# Six spaces and then a non-space start a case. A definition runs on to its closing ∇. Blank lines
-# and those that start with ⍝ are commentary. The rest is output, with any leading ¦ removed.
+# Six spaces and then a non-space start a case. A definition runs on to its closing ∇, and other
+# input goes on after the prompt · and five spaces. Blank lines and those that start with ⍝ are
+# commentary. The rest is output, with any leading ¦ removed.
 
 function end_case() {
     marker = "@@line " case_line
@@ -32,6 +33,13 @@ in_definition {
     opens = /^ *∇/
     closes_too = /^ *∇.*(∇|⍫) *$/
     in_definition = opens && !closes_too
+    next
+}
+
+/^·     / {
+    sub(/^·     /, "")
+    if (part == "input")
+        print
     next
 }
 
