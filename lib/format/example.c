@@ -245,7 +245,9 @@ static Cell put_items(Engine *engine, uint32_t *codes, const Field *fields, size
             return fail(engine, DOMAIN_ERROR, "only real numbers can be formatted by example");
         fill_codes(codes, ' ', field->width);
         if (!put_number(engine, codes, field, number_at(b, i), text)) {
-            TRY(allow_overflow(engine, i % view_columns(b)));
+            if (engine->fc[FC_OVERFLOW] == '0')
+                return fail(engine, DOMAIN_ERROR, "an item does not fit the field of column %zu",
+                            i % view_columns(b) + (size_t)engine->io);
             fill_codes(codes, engine->fc[FC_OVERFLOW], field->width);
         }
         codes += field->width;

@@ -16,6 +16,3 @@ static inline Cell lines_for(Engine *engine, RavelType type, const View *b, size
     shape.axis[shape.rank - 1] = width;
     return array_new(engine, type, &shape);
 }
-
-/* DOMAIN ERROR, unless ⎕FC[4] is a character with which to fill a field that is too narrow. */
-Cell allow_overflow(Engine *engine, size_t column);

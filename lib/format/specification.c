@@ -198,17 +198,15 @@ static Cell measure_item(Engine *engine, Field *field, RavelType *type, const Vi
     return check_interrupt(engine);
 }
 
-Cell allow_overflow(Engine *engine, size_t column)
+/* What fills a field that is too narrow: ⎕FC[4], or stars while that is 0. */
+static uint32_t overflow_mark(const Engine *engine)
 {
-    if (engine->fc[FC_OVERFLOW] != '0')
-        return cell_none();
-    return fail(engine, DOMAIN_ERROR, "an item does not fit the field of column %zu",
-                column + (size_t)engine->io);
+    return engine->fc[FC_OVERFLOW] == '0' ? '*' : engine->fc[FC_OVERFLOW];
 }
 
 /* Settles the widths. A field of numbers with exponents grows to fit them, and one that an item
  * fills is set off from the one before it. */
-static Cell fit_field(Engine *engine, Field *field, size_t column)
+static void fit_field(Field *field, size_t column)
 {
     size_t needed = max_size(field->mantissa + field->exponent, field->text);
 
@@ -217,14 +215,13 @@ static Cell fit_field(Engine *engine, Field *field, size_t column)
     if (field->precision < 0)
         field->width = max_size(field->width, needed);
     field->room = field->width + (column > 0 && needed >= field->width);
-    return needed > field->width ? allow_overflow(engine, column) : cell_none();
 }
 
 static void put_overflow(const Engine *engine, Pen pen, const Field *field)
 {
     pen.at -= field->width;
     for (size_t i = 0; i < field->width; i++)
-        put(&pen, engine->fc[FC_OVERFLOW]);
+        put(&pen, overflow_mark(engine));
 }
 
 /* The pen is at the right end of the field, on blanks. */
@@ -408,7 +405,7 @@ Cell format_by_specification(Engine *engine, const View *a, const View *b)
     for (size_t x = 0; x < columns; x++) {
         TRY(read_field(engine, a, x, &fields[x]));
         TRY(measure_column(engine, &fields[x], &type, b, x));
-        TRY(fit_field(engine, &fields[x], x));
+        fit_field(&fields[x], x);
         width += fields[x].room + fields[x].imaginary;
     }
 

@@ -19,6 +19,37 @@ static void draw(Engine *engine, int64_t *bounds, size_t n, int64_t most, int64_
             bounds[i] = origin + (int64_t)random_under(&engine->rl, bounds[i]);
 }
 
+/* A float strictly between 0 and 1: the middle of one of 2*52 equal parts. */
+static inline double random_fraction(uint64_t *state)
+{
+    *state = (*state + RANDOM_STEP) & INT64_MAX;
+    return ((double)(int64_t)(random_bits(*state) >> 12) + 0.5) * 0x1p-52;
+}
+
+/* Bounds of which some are 0, each of which asks for a fraction. */
+static Cell roll_fractions(Engine *engine, const View *bounds, int64_t most)
+{
+    Shape shape = shape_of(bounds);
+    BUILDER z = builder_exact(engine, RPT_FLOAT64, bounds->count);
+
+    for (size_t done = 0; done < bounds->count; done += BATCH) {
+        size_t n = min_size(BATCH, bounds->count - done);
+        double *fractions = most == 0 ? builder_claim(&z, n) : NULL;
+        uint64_t state = engine->rl; /* A copy can stay in a register. */
+        for (size_t i = 0; fractions && i < n; i++)
+            fractions[i] = random_fraction(&state);
+        for (size_t i = done; most > 0 && i < done + n; i++) {
+            int64_t bound = view_integer(bounds, i);
+            builder_add(&z, bound ? cell_integer(engine->io + random_under(&state, bound))
+                                  : cell_float(random_fraction(&state)));
+        }
+        engine->rl = state;
+        TRY(builder_status(&z));
+        TRY(check_interrupt(engine));
+    }
+    return builder_finish(&z, &shape);
+}
+
 static Cell roll_simple(Engine *engine, Cell right)
 {
     OWNED Cell b = as_integers(engine, right);
@@ -26,7 +57,9 @@ static Cell roll_simple(Engine *engine, Cell right)
     View bounds = cell_view(&b);
     Range range = view_range(&bounds);
 
-    if (bounds.count && range.low < 1)
+    if (bounds.count && range.low == 0)
+        return roll_fractions(engine, &bounds, range.high);
+    if (range.low < 0)
         return fail(engine, DOMAIN_ERROR, "no integer can be drawn from ⍳%" PRId64, range.low);
     RavelType type = type_of_integer(range.high - 1 + engine->io);
     OWNED Cell z = array_like(engine, type, &bounds);
@@ -60,6 +93,8 @@ Cell roll(Engine *engine, Cell right)
 {
     if (cell_is_integer(&right) && cell_integer_of(&right) > 0)
         return cell_integer(engine->io + random_under(&engine->rl, cell_integer_of(&right)));
+    if (cell_is_integer(&right) && cell_integer_of(&right) == 0)
+        return cell_float(random_fraction(&engine->rl));
 
     OWNED Cell b = right;
     View items = cell_view(&b);

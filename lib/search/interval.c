@@ -6,44 +6,51 @@
 
 #include "kernel/order.h"
 #include "kernel/tolerance.h"
-#include "search/compare.h"
+#include "search/cells.h"
+#include "search/dictionary.h"
 #include "search/grade.h"
 #include "search/order.h"
 
 enum { BLOCK = 512, FEW_ITEMS = 8, FEW_BOUNDARY_BYTES = 96, MOST_PARTS = 1 << 20 };
+
+/* compare_runs or compare_by_dictionary. */
+typedef int Ordering(Comparison *comparison, const View *a, size_t a_at, const View *b, size_t b_at,
+                     size_t n);
 
 static bool has_keys(RavelType type)
 {
     return type != RPT_CELLS && type != RPT_COMPLEX;
 }
 
-static Cell check_boundaries(Comparison *comparison, const View *a)
+/* In a dictionary's order there may be no boundaries, and they may repeat. */
+static Cell check_boundaries(Comparison *comparison, Ordering *ordering, const View *a)
 {
     Engine *engine = comparison->engine;
+    bool may_repeat = ordering == compare_by_dictionary;
+    unsigned faults = may_repeat ? TREND_FALLS : TREND_FALLS | TREND_TIES;
 
-    if (a->rank > 1)
-        return fail(engine, RANK_ERROR, "the boundaries have shape %s, but must be a vector",
-                    describe_shape(a).text);
     if (a->count == 0)
-        return fail(engine, LENGTH_ERROR, "there are no boundaries");
+        return may_repeat ? cell_none() : fail(engine, LENGTH_ERROR, "there are no boundaries");
     if (a->type != RPT_BOOL && has_keys(a->type) &&
-        order_kernels()->trend[a->type](a->ravel, a->count, engine->ct) == TREND_RISES)
+        !(order_kernels()->trend[a->type](a->ravel, a->count, comparison->ct) & faults))
         return cell_none();
-    for (size_t i = 1; i < a->count; i++)
-        if (compare_runs(comparison, a, i - 1, a, i, 1) >= 0) {
-            TRY(comparison->status);
+    for (size_t i = 1; i < a->count; i++) {
+        int order = ordering(comparison, a, i - 1, a, i, 1);
+        TRY(comparison->status);
+        if (order > 0 || (order == 0 && !may_repeat))
             return fail(engine, DOMAIN_ERROR, "boundary %zu is not above the one before it",
                         i + engine->io);
-        }
+    }
     return cell_none();
 }
 
-static size_t boundaries_reached(Comparison *comparison, const View *a, const View *b, size_t j)
+static size_t boundaries_reached(Comparison *comparison, Ordering *ordering, const View *a,
+                                 const View *b, size_t j)
 {
     size_t low = 0;
     for (size_t high = a->count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (compare_runs(comparison, a, middle, b, j, 1) <= 0)
+        if (ordering(comparison, a, middle, b, j, 1) <= 0)
             low = middle + 1;
         else
             high = middle;
@@ -96,7 +103,8 @@ static void make_guide(Boundaries *bounds, uint32_t *guide, size_t parts, const 
 }
 
 /* Both sides are real, or both are text. */
-static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View *a, const View *b)
+static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View *a, const View *b,
+                          double ct)
 {
     RavelType wider = type_wider(a->type, b->type);
     RavelType type = type_bytes(wider) == 8 ? RPT_INT64 : RPT_INT32;
@@ -109,7 +117,7 @@ static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View 
 
     for (size_t i = 0; i < a->count; i++)
         ravel_store_integer(keys, type, i,
-                            wider == RPT_FLOAT64 ? key_of_threshold(view_real(a, i), engine->ct)
+                            wider == RPT_FLOAT64 ? key_of_threshold(view_real(a, i), ct)
                                                  : view_integer(a, i));
     Boundaries bounds = {keys, a->count, .steps = 2};
     if (a->count * type_bytes(type) > FEW_BOUNDARY_BYTES)
@@ -139,29 +147,41 @@ static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View 
     return cell_none();
 }
 
-Cell interval_index(Engine *engine, Cell left, Cell right)
+static Cell find_intervals(Engine *engine, Ordering *ordering, double ct, Cell left, Cell right)
 {
     OWNED Cell a = left;
     OWNED Cell b = right;
+
+    TRY(cells_as_items(engine, &a, &b));
     View bounds = cell_view(&a);
     View items = cell_view(&b);
-    Comparison comparison = comparison_within(engine, engine->ct);
-    TRY(check_boundaries(&comparison, &bounds));
+    Comparison comparison = comparison_within(engine, ct);
+    TRY(check_boundaries(&comparison, ordering, &bounds));
 
     RavelType type = type_of_range(-1, bounds.count);
     OWNED Cell z = array_like(engine, type, &items);
     TRY(z);
-    if (items.count > FEW_ITEMS + bounds.count / 32 && bounds.count < INT32_MAX / 4 &&
-        has_keys(bounds.type) && has_keys(items.type) &&
+    if (bounds.count && items.count > FEW_ITEMS + bounds.count / 32 &&
+        bounds.count < INT32_MAX / 4 && has_keys(bounds.type) && has_keys(items.type) &&
         type_is_character(bounds.type) == type_is_character(items.type)) {
-        TRY(place_by_keys(engine, ravel_to_fill(&z), type, &bounds, &items));
+        TRY(place_by_keys(engine, ravel_to_fill(&z), type, &bounds, &items, ct));
         return cell_move(&z);
     }
     for (size_t j = 0; j < items.count; j++) {
-        int64_t reached = boundaries_reached(&comparison, &bounds, &items, j);
+        int64_t reached = boundaries_reached(&comparison, ordering, &bounds, &items, j);
         ravel_store_integer(ravel_to_fill(&z), type, j, reached + engine->io - 1);
         TRY(comparison.status);
         TRY(check_interrupt(engine));
     }
     return array_done(engine, cell_move(&z));
+}
+
+Cell interval_index(Engine *engine, Cell a, Cell b)
+{
+    return find_intervals(engine, compare_runs, engine->ct, a, b);
+}
+
+Cell dictionary_interval_index(Engine *engine, Cell a, Cell b)
+{
+    return find_intervals(engine, compare_by_dictionary, 0, a, b);
 }

@@ -2,24 +2,7 @@
  * counting; everything else is sorted by its keys. */
 #include "search/order.h"
 
-#include "scalar/definition.h"
 #include "search/grade.h"
-
-static Cell check_is_real(Engine *engine, const View *b)
-{
-    for (size_t i = 0; b->type == RPT_COMPLEX && i < b->count; i++)
-        if (!is_near_real(((const Complex *)b->ravel)[i]))
-            return fail(engine, DOMAIN_ERROR, "complex numbers have no order");
-    for (size_t i = 0; b->type == RPT_CELLS && i < b->count; i++) {
-        View item = cell_view(view_cells(b) + i);
-        if (item.type != RPT_CELLS && item.type != RPT_COMPLEX)
-            continue;
-        TRY(check_stack(engine));
-        TRY(check_interrupt(engine));
-        TRY(check_is_real(engine, &item));
-    }
-    return cell_none();
-}
 
 Cell fill_grade(const Grade *grade)
 {
@@ -58,7 +41,6 @@ static Cell grade(Engine *engine, Cell right, bool descending)
     size_t n = items.shape[0];
     if (n >= INT32_MAX)
         return fail(engine, WS_FULL, "%zu items are too many to grade", n);
-    TRY(check_is_real(engine, &items));
 
     OWNED Cell z = vector_new(engine, RPT_INT32, n);
     TRY(z);

@@ -9,6 +9,10 @@ Cell grade_up_collated(Engine *engine, Cell a, Cell b);   /* A⍋B */
 Cell grade_down_collated(Engine *engine, Cell a, Cell b); /* A⍒B */
 Cell interval_index(Engine *engine, Cell a, Cell b);      /* A⍸B */
 
+/* Dyalog's A⍸B, in the order of dictionary.h. Boundaries may repeat, and are reached only exactly.
+ */
+Cell dictionary_interval_index(Engine *engine, Cell a, Cell b);
+
 /* B[⍋B] or B[⍒B], for a vector. */
 Cell sort_vector(Engine *engine, Cell b, bool descending);
 

@@ -54,10 +54,11 @@ static Cell run_tally(Interpreter *apl, const Node *node)
     return cell_integer(array.rank ? (int64_t)array.shape[0] : 1);
 }
 
-/* X[⍋X] and X[⍒X] */
+/* X[⍋X] and X[⍒X]. Nested and mixed items are left to the dialect's own grade. */
 static Cell run_sort(Interpreter *apl, const Node *node)
 {
-    if (!cell_is_none(node->left_leaf) && cell_view(node->left_leaf).rank == 1) {
+    if (!cell_is_none(node->left_leaf) && cell_view(node->left_leaf).rank == 1 &&
+        cell_view(node->left_leaf).type != RPT_CELLS) {
         bool descending = is_call_of(node->items, PRIMITIVE_GRADE_DOWN);
         Cell z = sort_vector(&apl->engine, cell_share(node->left_leaf), descending);
         if (!cell_failed(&z))

@@ -32,11 +32,10 @@ static Cell taken_from_grade(Interpreter *apl, const Node *take, const Node *gra
     return cell_failed(&z) ? cell_none() : z;
 }
 
+/* By the row of the grade's own dialect. */
 static Cell whole_grade(Interpreter *apl, const Node *grade, Cell b)
 {
-    return raised(
-        apl, grade,
-        (is_call_of(grade, PRIMITIVE_GRADE_DOWN) ? grade_down : grade_up)(&apl->engine, b));
+    return raised(apl, grade, node_primitive(grade->function)->monadic(&apl->engine, b));
 }
 
 /* n↑⍋B and n↑⍒B */
