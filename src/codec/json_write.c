@@ -128,13 +128,20 @@ static Cell add_key(JsonWriter *writer, const Cell *key)
 
 static Cell add_value(JsonWriter *writer, const Cell *value);
 
+/* The title must be short enough to need no memory. */
+static bool is_titled(const JsonWriter *writer, const Cell *value, const char *title)
+{
+    if (!cell_is_namespace(value) || cell_is_record(value))
+        return false;
+    OWNED Cell text = text_from_string(writer->engine, title);
+    return same_key(namespace_title(value), &text);
+}
+
 /* Dyalog APL sorts a namespace's keys. One that was read from JSON keeps its order all the same. */
 static bool is_to_be_sorted(const JsonWriter *writer, const Cell *space)
 {
-    OWNED Cell title = text_from_string(writer->engine, JSON_OBJECT_TITLE);
-
     return writer->options->sorts_keys || (writer->options->is_dyalog && !cell_is_record(space) &&
-                                           !same_key(namespace_title(space), &title));
+                                           !is_titled(writer, space, JSON_OBJECT_TITLE));
 }
 
 static Cell add_object(JsonWriter *writer, const Cell *space)
@@ -246,6 +253,10 @@ static Cell add_value(JsonWriter *writer, const Cell *value)
     if (cell_is_real(value)) {
         char text[NUMBER_TEXT_BYTES];
         bytes_add(writer->z, text, number_to_ascii(text, value));
+        return cell_none();
+    }
+    if (is_titled(writer, value, "[Null]")) {
+        bytes_add_string(writer->z, "null");
         return cell_none();
     }
     if (cell_is_namespace(value))

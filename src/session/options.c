@@ -148,7 +148,13 @@ static void print_version(Interpreter *apl)
                                   " ⎕CSV"
 #endif
 #ifndef HAVE_PCRE2
-                                  " ⎕RE"
+                                  " ⎕RE ⎕R ⎕S"
+#endif
+#ifndef HAVE_YAJL
+                                  " ⎕JSON"
+#endif
+#ifndef HAVE_EXPAT
+                                  " XML"
 #endif
         ;
 
