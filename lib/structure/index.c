@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "kernel/gather.h"
+#include "structure/keyed.h"
 #include "structure/box.h"
 #include "structure/left.h"
 #include "structure/selection.h"
@@ -280,6 +281,8 @@ Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
 
     if (count == 1 && cell_is_none(indices))
         return cell_share(b);
+    if (is_keyed_index(b, indices, count))
+        return keyed_index(engine, b, indices, count);
     if (is_choice(indices, count, &items))
         return index_chosen(engine, b, indices);
     if (count == 1 && items.rank == 1)
@@ -418,6 +421,9 @@ static Cell assign_selection(Engine *engine, Cell *place, const Shape *seen_as,
 Cell index_assign(Engine *engine, Cell *place, const Cell *indices, int count, const Cell *b)
 {
     View target = cell_view(place);
+
+    if (count == 1 && is_keyed_index(place, indices, count))
+        return keyed_set(engine, place, indices, b);
     if (is_choice(indices, count, &target))
         return assign_chosen(engine, place, indices, b);
 

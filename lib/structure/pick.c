@@ -1,6 +1,8 @@
 /* pick.c: reading and replacing the item at the end of a path into a nested array. */
+#include "structure/keyed.h"
 #include "structure/selection.h"
 #include "value/argument.h"
+#include "value/namespace.h"
 
 Cell locate_item(Engine *engine, const Cell *coordinates, const View *b, size_t *position)
 {
@@ -44,16 +46,34 @@ static Cell check_path(Engine *engine, const View *path)
     return cell_none();
 }
 
+/* Whether step i of a path is a key into b. */
+static bool is_key_step(const View *path, size_t i, const Cell *b)
+{
+    if (!cell_is_namespace(b))
+        return false;
+    View step = path->type == RPT_CELLS ? cell_view(&view_cells(path)[i]) : *path;
+    return type_is_character(step.type);
+}
+
+static Cell take_step(Engine *engine, const View *path, size_t i, const Cell *b)
+{
+    if (is_key_step(path, i, b)) {
+        OWNED Cell key = view_item(engine, path, i);
+        return keyed_get(engine, b, &key);
+    }
+    View items = cell_view(b);
+    size_t position;
+    TRY(locate(engine, path, i, &items, &position));
+    return view_item(engine, &items, position);
+}
+
 static Cell follow(Engine *engine, const View *path, Cell array)
 {
     OWNED Cell b = array;
 
     TRY(check_path(engine, path));
     for (size_t i = 0; i < path->count; i++) {
-        View items = cell_view(&b);
-        size_t position;
-        TRY(locate(engine, path, i, &items, &position));
-        cell_replace(&b, view_item(engine, &items, position));
+        cell_replace(&b, take_step(engine, path, i, &b));
         TRY(b);
     }
     return cell_move(&b);
@@ -66,6 +86,21 @@ Cell pick(Engine *engine, Cell left, Cell right)
     return follow(engine, &path, right);
 }
 
+static Cell assign_from(Engine *engine, Cell *place, const View *path, size_t i, const Cell *b);
+
+static Cell assign_by_key(Engine *engine, const Cell *space, const View *path, size_t i,
+                          const Cell *b)
+{
+    OWNED Cell key = namespace_key(engine, view_item(engine, path, i));
+    TRY(key);
+    if (i + 1 == path->count)
+        return keyed_set(engine, space, &key, b);
+
+    Cell *member = namespace_member(space, &key);
+    return member ? assign_from(engine, member, path, i + 1, b)
+                  : fail_no_member(engine, INDEX_ERROR, space, &key);
+}
+
 /* Making a level writable leaves its value as it was, so only the last step changes anything. */
 static Cell assign_from(Engine *engine, Cell *place, const View *path, size_t i, const Cell *b)
 {
@@ -73,6 +108,8 @@ static Cell assign_from(Engine *engine, Cell *place, const View *path, size_t i,
     size_t position;
 
     TRY(check_stack(engine));
+    if (is_key_step(path, i, place))
+        return assign_by_key(engine, place, path, i, b);
     TRY(locate(engine, path, i, &items, &position));
     if (i + 1 == path->count)
         return array_set(engine, place, position, cell_share(b));

@@ -3,6 +3,8 @@
 
 #include "eval/definition.h"
 #include "io/command.h"
+#include "quad/namespaces.h"
+#include "value/text.h"
 
 enum { TAB = 4 };
 
@@ -111,9 +113,27 @@ static Cell all_names(Interpreter *apl, const Arguments *arguments)
     return list_names(apl, arguments, NAME_UNUSED);
 }
 
+static Cell erase_member(Interpreter *apl, const char *word)
+{
+    OWNED Cell path = text_from_string(&apl->engine, word);
+    TRY(path);
+    Cell class = classify_paths(apl, NULL, &path);
+    TRY(class);
+
+    if (cell_integer_of(&class) > NAME_UNUSED)
+        TRY(expunge_paths(apl, NULL, &path));
+    else
+        print_aside(apl, "NOT ERASED: %s\n", word);
+    return cell_none();
+}
+
 static Cell erase(Interpreter *apl, const Arguments *arguments)
 {
     for (char **word = arguments->word; *word; word++) {
+        if (strchr(*word, '.')) {
+            TRY(erase_member(apl, *word));
+            continue;
+        }
         Symbol *symbol = symbol_intern(apl, *word, strlen(*word));
         if (!symbol)
             return out_of_memory(&apl->engine);

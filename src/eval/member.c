@@ -57,6 +57,14 @@ Cell member_set(Interpreter *apl, const Cell *space, const Cell *key, Cell value
     return cell_none();
 }
 
+Cell member_remove(Interpreter *apl, const Cell *space, const Cell *key)
+{
+    if (!is_root(space))
+        return namespace_remove(&apl->engine, space, namespace_find(space, key));
+    binding_clear(apl, root_binding(apl, key));
+    return cell_none();
+}
+
 Cell fail_no_namespace(Engine *engine, const Node *member)
 {
     Error error = member->token->dialect == DIALECT_DYALOG ? VALUE_ERROR : DOMAIN_ERROR;

@@ -15,6 +15,8 @@ Cell evaluate_holder(Interpreter *apl, const Node *member);
 Cell member_get(Interpreter *apl, const Cell *space, const Cell *key);
 Cell member_set(Interpreter *apl, const Cell *space, const Cell *key, Cell value);
 
+Cell member_remove(Interpreter *apl, const Cell *space, const Cell *key); /* One that exists. */
+
 /* Where a member's value is, until the user's code next runs; NULL if there is no such member. */
 Cell *member_place(Interpreter *apl, const Cell *space, const Cell *key);
 

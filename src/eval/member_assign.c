@@ -1,19 +1,9 @@
-/* member_assign.c: assignment to members. A.b←x, A.b[i]←x, (i⊃A.b)←x and appending change the
- * member where it stands. Any other selective assignment is made to a variable that stands in for
- * the member. */
+/* member_assign.c: assignment to members. To change a part of one, its value is moved to a variable
+ * that stands in for it, so that every kind of selection works as it does there, and in place. */
+#include "eval/assign.h"
 #include "eval/member.h"
-#include "structure/selection.h"
-#include "value/ends.h"
+#include "eval/target.h"
 #include "value/namespace.h"
-
-/* What a target such as (2↑X)[1] selects from: the X. */
-static const Node *source_of(const Node *target)
-{
-    while (target->kind == NODE_INDEX || target->kind == NODE_MONADIC ||
-           target->kind == NODE_DYADIC)
-        target = target->kind == NODE_INDEX ? target->left : target->right;
-    return target;
-}
 
 bool targets_member(const Node *target)
 {
@@ -143,75 +133,82 @@ static Cell assign_plainly(Interpreter *apl, const Node *assignment, Node *targe
     return choose_assignment(apl, &plain)(apl, &plain);
 }
 
-/* `step` is a copy of a node on the way from the target down to the member. The rest of the way is
- * copied too, with the variable in the member's place. */
-static Cell assign_through(Interpreter *apl, const Node *assignment, Node *target, Node *step,
-                           Node *variable, const Cell *b)
+static bool runs_user_code(const Target *target, const Function *f)
 {
-    Node **link = step->kind == NODE_INDEX ? &step->left : &step->right;
-    Node next = **link;
-
-    if (next.kind != NODE_MEMBER) {
-        *link = &next;
-        return assign_through(apl, assignment, target, &next, variable, b);
-    }
-    *link = variable;
-    if (step->kind == NODE_INDEX)
-        step->left_leaf = variable->leaf;
-    else
-        step->right_leaf = variable->leaf;
-    return assign_plainly(apl, assignment, target, b);
+    for (size_t i = 0; i < target->count; i++)
+        if (target->steps[i].callable && target->steps[i].callable->function.defined)
+            return true;
+    return f && f->defined;
 }
 
-static Cell assign_by_stand_in(Interpreter *apl, const Node *assignment, const Node *target,
-                               const Cell *space, const Cell *b)
+/* target←b or target f←b, where the target's steps select from a member that exists. */
+static Cell assign_by_stand_in(Interpreter *apl, const Cell *space, const Cell *key, Target target,
+                               const Function *f, const Cell *b)
 {
-    const Node *member = source_of(target);
-    OWNED Cell old = member_get(apl, space, &member->value);
-    TRY(old);
-    SCRATCH Symbol *stand_in = memory_zeroed(&apl->engine, 1, sizeof(Symbol) + 1);
-    if (!stand_in)
-        return out_of_memory(&apl->engine);
+    Symbol stand_in = {.binding.value = cell_none()};
     Node variable = {.run = run_variable,
-                     .leaf = &stand_in->binding.value,
+                     .leaf = &stand_in.binding.value,
                      .pure = true,
-                     .symbol = stand_in,
-                     .token = member->token,
-                     .start = member->start,
+                     .symbol = &stand_in,
+                     .token = target.variable->token,
+                     .start = target.variable->start,
                      .kind = NODE_VARIABLE};
-    Node copy = *target;
+    Cell *place = member_place(apl, space, key);
 
-    stand_in->binding.value = cell_move(&old);
-    Cell outcome = assign_through(apl, assignment, &copy, &copy, &variable, b);
-    OWNED Cell changed = cell_move(&stand_in->binding.value);
-    TRY(outcome);
-    return member_set(apl, space, &member->value, cell_move(&changed));
+    /* A member that holds a namespace may be on the way to the target, so it stays where it is. */
+    bool is_moved = !runs_user_code(&target, f) && !cell_is_namespace(place);
+    stand_in.binding.value = cell_share(place);
+    if (is_moved)
+        cell_replace(place, cell_integer(0));
+    target.variable = &variable;
+    Cell outcome = target_assign(apl, &target, f, b);
+    if (is_moved || !cell_failed(&outcome))
+        TRY(member_set(apl, space, key, cell_move(&stand_in.binding.value)));
+    cell_release(&stand_in.binding.value);
+    return outcome;
 }
 
-/* A target that selects from a member. The indices or the path are evaluated before the member is
- * found, since doing so may move it. */
-static Cell assign_part(Interpreter *apl, const Node *assignment, const Node *target, const Cell *b)
+static Cell assign_part(Interpreter *apl, const Node *node, const Function *f, const Cell *b)
 {
-    const Node *member = source_of(target);
-    bool is_indexed = target->kind == NODE_INDEX && target->left == member;
-    bool is_picked = is_call_of(target, PRIMITIVE_PICK) && target->right == member;
-    BRACKETS indices = {.count = 0};
-
-    if (is_indexed)
-        TRY(evaluate_indices(apl, target, &indices));
-    OWNED Cell path = is_picked ? evaluate(apl, target->left) : cell_none();
-    TRY(path);
+    TARGET target;
+    TRY(target_evaluate(apl, node, &target));
+    const Node *member = target.variable;
     OWNED Cell space = evaluate_holder(apl, member);
     TRY(space);
+
     if (!cell_is_namespace(&space))
         return fail_no_namespace(&apl->engine, member);
+    if (!member_place(apl, &space, &member->value))
+        return member_get(apl, &space, &member->value);
+    return assign_by_stand_in(apl, &space, &member->value, target, f, b);
+}
 
-    Cell *place = member_place(apl, &space, &member->value);
-    if (place && is_indexed)
-        return index_assign(&apl->engine, place, indices.items, indices.count, b);
-    if (place && is_picked)
-        return pick_assign(&apl->engine, place, &path, b);
-    return assign_by_stand_in(apl, assignment, target, &space, b);
+bool is_keyed_target(const Target *target)
+{
+    const Cell *place = place_of(target->variable);
+    const Step *first = target->steps;
+
+    return place && cell_is_namespace(place) && !first->callable && first->brackets.count == 1 &&
+           !cell_is_none(first->brackets.items);
+}
+
+Cell assign_keyed(Interpreter *apl, const Target *target, const Function *f, const Cell *b)
+{
+    Engine *engine = &apl->engine;
+    OWNED Cell space = cell_share(place_of(target->variable));
+    OWNED Cell key = namespace_key(engine, cell_share(target->steps->brackets.items));
+    TRY(key);
+
+    if (target->count == 1 && !f)
+        return member_set(apl, &space, &key, cell_share(b));
+    const Cell *old = member_place(apl, &space, &key);
+    if (!old)
+        return fail_no_member(engine, INDEX_ERROR, &space, &key);
+    if (target->count == 1)
+        return member_set(apl, &space, &key,
+                          modified_by(engine, f, cell_share(old), cell_share(b)));
+    Target rest = {target->variable, target->steps + 1, target->count - 1};
+    return assign_by_stand_in(apl, &space, &key, rest, f, b);
 }
 
 /* Gives none, or an error that may not have been raised yet. */
@@ -222,7 +219,7 @@ static Cell assign_to(Interpreter *apl, const Node *assignment, const Node *targ
     if (!targets_member(target))
         return assign_plainly(apl, assignment, (Node *)target, b);
     if (target->kind != NODE_MEMBER && target->kind != NODE_WITHIN)
-        return assign_part(apl, assignment, target, b);
+        return assign_part(apl, target, NULL, b);
 
     OWNED Cell spaces = make_holder(apl, target);
     TRY(spaces);
@@ -269,12 +266,11 @@ static Cell modify(Interpreter *apl, const Node *assignment, const Node *functio
     if (!cell_is_none(&appended))
         return appended;
     TRY(evaluate_function(apl, function, &callable));
-    Cell a = evaluate(apl, assignment->left);
-    TRY(a);
-    OWNED Cell z = call_dyadic(&apl->engine, &callable->function, a, cell_share(b));
+    if (source_of(assignment->left) != assignment->left)
+        return assign_part(apl, assignment->left, &callable->function, b);
+    OWNED Cell z = modified_by(&apl->engine, &callable->function, evaluate(apl, assignment->left),
+                               cell_share(b));
     TRY(z);
-    if (cell_is_none(&z))
-        return fail(&apl->engine, VALUE_ERROR, "the function gave no result");
     return assign_to(apl, assignment, assignment->left, &z);
 }
 

@@ -249,6 +249,8 @@ Cell target_assign(Interpreter *apl, const Target *target, const Function *f, co
     __attribute__((cleanup(location_release))) Location location;
 
     location.depth = location.route.list_count = 0;
+    if (is_keyed_target(target))
+        return assign_keyed(apl, target, f, value);
     bool is_located = !apl->plain && place && select_all(engine, &location, place);
     for (const Step *step = target->steps; is_located && step < last; step++)
         is_located = follow(&location, step);

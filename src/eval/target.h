@@ -31,6 +31,10 @@ Cell target_assign(Interpreter *apl, const Target *target, const Function *f, co
 Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f,
                        const Cell *value);
 
+/* member_assign.c: the same, where the first step is a key into a namespace, as in A['k'][2]←x. */
+bool is_keyed_target(const Target *target);
+Cell assign_keyed(Interpreter *apl, const Target *target, const Function *f, const Cell *value);
+
 /* Whether a value of this shape may be assigned to a selection of that one. */
 bool value_suits(const View *value, const View *selection);
 

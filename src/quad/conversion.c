@@ -5,6 +5,7 @@
 #include "codec/encoding.h"
 #include "eval/definition.h"
 #include "io/system.h"
+#include "structure/keyed.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/text.h"
@@ -201,6 +202,8 @@ static const struct {
     [35] = {"string_to_nested_lines", to_lines, 36},
     [36] = {"nested_lines_to_string", from_lines, 35},
     [37] = {"monadic_keeping_indent", indented_representation},
+    [38] = {"to_record", record_from, 39},
+    [39] = {"from_record", record_to_matrix, 38},
     [40] = {"pack", packed},
     [41] = {"unpack", packed},
     [46] = {"style_boxed_7"},

@@ -10,5 +10,6 @@
 /* Returns none or an error. A write that fails leaves its errno and the stream's error flag. */
 Cell image_write(Engine *engine, FILE *file, const Cell *array);
 
-/* The array in a stream of `bytes` bytes; DOMAIN ERROR unless every one of them is right. */
-Cell image_read(Engine *engine, FILE *file, size_t bytes);
+/* The array in a stream of `bytes` bytes; DOMAIN ERROR unless every one of them is right.
+ * `null` is ⎕NULL, which a saved one becomes again; or NULL. */
+Cell image_read(Engine *engine, FILE *file, size_t bytes, const Cell *null);

@@ -4,6 +4,13 @@
 #include "eval/definition.h"
 #include "io/command.h"
 
+typedef enum {
+    RECORD_VARIABLE = 'V',
+    RECORD_FUNCTION = 'F',
+    RECORD_LAMBDA = 'L',
+    RECORD_NATIVE = 'N',
+} RecordKind;
+
 /* The value that a binding of a variable or of a setting gives; none for any other name. */
 Cell object_value(Interpreter *apl, const Symbol *symbol, const Binding *binding);
 

@@ -4,8 +4,11 @@
 
 #include "eval/definition.h"
 #include "format/number.h"
+#include "value/namespace.h"
+#include "value/text.h"
 
 #define TEMPORARY "⍙¯_%d_∆¯"
+#define NAMED_SPACE "⍙¯_n%zu_∆¯"
 
 enum { SHORT_STRING = 60, SHORT_STRAND = 20, LINE_FULL = 64, SHORTEST_RUN = 4 };
 
@@ -95,6 +98,8 @@ Cell source_of_expression(RavelBuilder *z, const Cell *value, int digits)
     View ravel = {b.type, 1, b.count, &b.count, b.ravel};
 
     TRY(check_stack(z->engine));
+    if (cell_is_namespace(value))
+        return fail(z->engine, DOMAIN_ERROR, "no one expression makes a namespace; use 10 ⎕CR");
     if (cell_is_simple_scalar(value)) {
         add_scalar(z, value, digits);
         return builder_status(z);
@@ -117,9 +122,11 @@ Cell source_of_expression(RavelBuilder *z, const Cell *value, int digits)
     return builder_status(z);
 }
 
+/* Whether an item needs a level of its own: an array, or a namespace. */
 static bool is_nested_item(const View *b, size_t i)
 {
-    return b->type == RPT_CELLS && !cell_is_simple_scalar(&view_cells(b)[i]);
+    return b->type == RPT_CELLS && !cell_is_number(&view_cells(b)[i]) &&
+           !cell_is_character(&view_cells(b)[i]);
 }
 
 static bool is_zero_item(const View *b, size_t i)
@@ -236,26 +243,101 @@ static void add_reshape(RavelBuilder *z, const View *b, int level)
     bytes_print(z, TEMPORARY "   ⍝ L%d final reshape\n", level, level);
 }
 
-/* Makes the temporary of this level equal to b, and raises *deepest to the last level used. */
-static Cell add_level(RavelBuilder *z, const View *b, int level, int *deepest)
-{
-    TRY(check_stack(z->engine));
-    TRY(check_interrupt(z->engine));
-    *deepest = level > *deepest ? level : *deepest;
-    start_line(z, level);
-    bytes_print(z, TEMPORARY "←", level);
-    if (is_short_string(b)) {
-        add_string(z, b, "\"");
-        bytes_add_string(z, "\n");
-        return builder_status(z);
-    }
+/* A variable that is being written level by level. */
+typedef struct {
+    Dump *dump;
+    RavelBuilder *z;
+    int deepest; /* The last level used. */
+} Levels;
 
-    /* An empty array is made from its prototype. */
-    View items = {b->type, 1, max_size(b->count, 1), NULL, b->ravel};
-    if (b->count == 0 && b->type != RPT_CELLS)
-        items = type_is_character(b->type) ? (View){RPT_UNICODE8, 1, 1, NULL, " "}
-                                           : (View){RPT_INT8, 1, 1, NULL, ""};
+/* A namespace's note. One that is met twice is given a name when it is first written, and from then
+ * on the note is FIRST_NAME plus the number of that name. */
+enum { NEVER_MET, MET_ONCE, MET_AGAIN, FIRST_NAME };
+
+static Cell add_level(Levels *levels, const Cell *value, int level);
+
+/* Whether a value is few enough numbers and characters to be written as they would be typed. */
+static bool is_short_strand(const View *b)
+{
+    if (b->rank > 1 || b->count >= SHORT_STRAND || (b->count == 0 && b->type == RPT_CELLS))
+        return false;
+    for (size_t i = 0; i < b->count; i++)
+        if (is_nested_item(b, i))
+            return false;
+    return true;
+}
+
+static Cell add_member(Levels *levels, const Cell *key, const Cell *value, int level)
+{
+    RavelBuilder *z = levels->z;
+    View b = cell_view(value);
+    bool is_short = is_short_strand(&b) || is_short_string(&b);
+
+    if (!is_short)
+        TRY(add_level(levels, value, level + 1));
+    start_line(z, level);
+    bytes_print(z, TEMPORARY "[", level);
+    TRY(source_of_expression(z, key, ENOUGH_DIGITS));
+    bytes_add_string(z, "]←");
+    if (is_short)
+        TRY(source_of_expression(z, value, ENOUGH_DIGITS));
+    else
+        bytes_print(z, TEMPORARY, level + 1);
+    bytes_add_string(z, "\n");
+    return cell_none();
+}
+
+static Cell add_empty_namespace(RavelBuilder *z, const Cell *space)
+{
+    OWNED Cell null_title = text_from_string(z->engine, "[Null]");
+
+    if (cell_is_record(space)) {
+        bytes_print(z, "38 ⎕CR %zu", max_size(2 * namespace_count(space), 8));
+    } else if (same_key(namespace_title(space), &null_title)) {
+        bytes_add_string(z, "⎕NULL");
+    } else {
+        bytes_add_string(z, "38 ⎕CR ");
+        TRY(source_of_expression(z, namespace_title(space), ENOUGH_DIGITS));
+    }
+    return cell_none();
+}
+
+static Cell add_namespace(Levels *levels, const Cell *space, int level)
+{
+    RavelBuilder *z = levels->z;
+    uintptr_t *note = namespace_note(space, levels->dump->walk);
+
+    if (*note >= FIRST_NAME) {
+        bytes_print(z, NAMED_SPACE "\n", (size_t)*note - FIRST_NAME);
+        return cell_none();
+    }
+    if (*note == MET_AGAIN) {
+        *note = FIRST_NAME + levels->dump->named;
+        bytes_print(z, NAMED_SPACE "←", levels->dump->named++);
+    }
+    TRY(add_empty_namespace(z, space));
+    bytes_add_string(z, "\n");
+    for (size_t i = 0; i < namespace_count(space); i++)
+        TRY(add_member(levels, &namespace_keys(space)[i], &namespace_values(space)[i], level));
+    return builder_status(z);
+}
+
+/* The items of an array or, since an empty one is made from it, its prototype. */
+static View items_to_write(const View *b)
+{
+    if (b->count || b->type == RPT_CELLS)
+        return (View){b->type, 1, max_size(b->count, 1), NULL, b->ravel};
+    if (type_is_character(b->type))
+        return (View){RPT_UNICODE8, 1, 1, NULL, " "};
+    return (View){RPT_INT8, 1, 1, NULL, ""};
+}
+
+static Cell add_array(Levels *levels, const View *b, int level)
+{
+    RavelBuilder *z = levels->z;
+    View items = items_to_write(b);
     size_t nested = 0;
+
     for (size_t i = 0; i < items.count; i++)
         nested += is_nested_item(&items, i);
     bytes_print(z, "%zu⍴0   ⍝ L%d zeroes\n", items.count, level);
@@ -267,8 +349,7 @@ static Cell add_level(RavelBuilder *z, const View *b, int level, int *deepest)
     for (size_t i = 0; i < items.count; i++) {
         if (!is_nested_item(&items, i))
             continue;
-        View item = cell_view(&view_cells(&items)[i]);
-        TRY(add_level(z, &item, level + 1, deepest));
+        TRY(add_level(levels, &view_cells(&items)[i], level + 1));
         start_line(z, level);
         bytes_print(z, TEMPORARY "[%zu]←⊂" TEMPORARY "\n", level, i, level + 1);
     }
@@ -276,36 +357,101 @@ static Cell add_level(RavelBuilder *z, const View *b, int level, int *deepest)
     return builder_status(z);
 }
 
-static Cell add_levels(RavelBuilder *z, const char *name, const View *b)
+/* Makes the temporary of this level equal to the value. */
+static Cell add_level(Levels *levels, const Cell *value, int level)
 {
-    BUILDER body = bytes_new(z->engine);
-    int deepest = 0;
+    RavelBuilder *z = levels->z;
+    View b = cell_view(value);
 
-    TRY(add_level(&body, b, 0, &deepest));
-    bytes_print(z, TEMPORARY "←⎕IO ◊ ⎕IO←0   ⍝ %s←\n", deepest + 1, name);
+    TRY(check_stack(z->engine));
+    TRY(check_interrupt(z->engine));
+    if (level > levels->deepest)
+        levels->deepest = level;
+    start_line(z, level);
+    bytes_print(z, TEMPORARY "←", level);
+    if (cell_is_namespace(value))
+        return add_namespace(levels, value, level);
+    if (!is_short_string(&b))
+        return add_array(levels, &b, level);
+    add_string(z, &b, "\"");
+    bytes_add_string(z, "\n");
+    return builder_status(z);
+}
+
+/* The level after the deepest holds ⎕IO meanwhile. */
+static Cell add_levels(Dump *dump, const char *name, const Cell *value)
+{
+    RavelBuilder *z = dump->z;
+    BUILDER body = bytes_new(z->engine);
+    Levels levels = {dump, &body, 0};
+
+    TRY(add_level(&levels, value, 0));
+    int spare = levels.deepest + 1;
+    bytes_print(z, TEMPORARY "←⎕IO ◊ ⎕IO←0   ⍝ %s←\n", spare, name);
     bytes_add(z, body.ravel, body.count);
-    bytes_print(z, "⎕IO←" TEMPORARY " ◊ %s←" TEMPORARY "\n⊣⎕EX ⊃", deepest + 1, name, 0);
-    for (int level = 0; level <= deepest + 1; level++)
+    bytes_print(z, "⎕IO←" TEMPORARY " ◊ %s←" TEMPORARY "\n⊣⎕EX ⊃", spare, name, 0);
+    for (int level = 0; level <= spare; level++)
         bytes_print(z, " '" TEMPORARY "'", level);
     return cell_none();
 }
 
-Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value)
+Dump dump_begin(RavelBuilder *z)
 {
+    return (Dump){z, namespace_walk(z->engine), 0};
+}
+
+Cell dump_survey(const Dump *dump, const Cell *value)
+{
+    if (cell_is_none(value) || !namespaces_exist(dump->z->engine))
+        return cell_none();
     View b = cell_view(value);
-    bool is_strand = b.rank <= 1 && b.count < SHORT_STRAND && view_is_simple(&b) &&
-                     (b.count || b.type != RPT_CELLS);
+    const Cell *items = view_cells(&b);
+    size_t count = b.type == RPT_CELLS ? b.count : 0;
+
+    TRY(check_stack(dump->z->engine));
+    TRY(check_interrupt(dump->z->engine));
+    if (cell_is_namespace(value)) {
+        uintptr_t *note = namespace_note(value, dump->walk);
+        *note = *note == NEVER_MET ? MET_ONCE : MET_AGAIN;
+        items = namespace_values(value);
+        count = *note == MET_ONCE ? namespace_count(value) : 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        TRY(dump_survey(dump, &items[i]));
+    return cell_none();
+}
+
+Cell dump_variable(Dump *dump, const char *name, const Cell *value)
+{
+    RavelBuilder *z = dump->z;
+    View b = cell_view(value);
 
     if (is_short_string(&b)) {
         bytes_print(z, "%s←", name);
         add_string(z, &b, "\"");
-    } else if (is_strand) {
+    } else if (is_short_strand(&b)) {
         bytes_print(z, "%s←", name);
         TRY(source_of_expression(z, value, ENOUGH_DIGITS));
     } else {
-        TRY(add_levels(z, name, &b));
+        TRY(add_levels(dump, name, value));
     }
     bytes_add_string(z, "\n");
+    return builder_status(z);
+}
+
+void dump_end(const Dump *dump)
+{
+    for (size_t i = 0; i < dump->named; i++)
+        bytes_print(dump->z, "⊣⎕EX '" NAMED_SPACE "'\n", i);
+}
+
+Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value)
+{
+    Dump dump = dump_begin(z);
+
+    TRY(dump_survey(&dump, value));
+    TRY(dump_variable(&dump, name, value));
+    dump_end(&dump);
     return builder_status(z);
 }
 

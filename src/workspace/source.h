@@ -14,6 +14,19 @@ Cell source_of_value(RavelBuilder *z, const char *name, const Cell *value);
 Cell source_of_definition(RavelBuilder *z, const char *name, const Definition *definition,
                           bool indents);
 
-/* One expression for any array, as in 1 ⎕CR. Floats get `digits` significant digits or, with
- * ENOUGH_DIGITS, as many as they need. */
+/* The same for several variables, which may share namespaces. Begin, survey every value, write each
+ * variable, and end. */
+typedef struct {
+    RavelBuilder *z;
+    uint64_t walk;
+    size_t named; /* How many namespaces have been given a temporary name of their own. */
+} Dump;
+
+Dump dump_begin(RavelBuilder *z);
+Cell dump_survey(const Dump *dump, const Cell *value);
+Cell dump_variable(Dump *dump, const char *name, const Cell *value);
+void dump_end(const Dump *dump);
+
+/* One expression for any array that holds no namespace, as in 1 ⎕CR. Floats get `digits`
+ * significant digits or, with ENOUGH_DIGITS, as many as they need. */
 Cell source_of_expression(RavelBuilder *z, const Cell *value, int digits);

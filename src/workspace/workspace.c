@@ -10,6 +10,7 @@
 #include "workspace/library.h"
 #include "workspace/objects.h"
 #include "workspace/source.h"
+#include "workspace/xml.h"
 
 typedef enum { FORM_SOURCE, FORM_IMAGE, FORM_XML, FORM_ABSENT } Form;
 
@@ -24,13 +25,6 @@ static Form form_of(FILE *file)
     bool has_zeros = n == sizeof start && memcmp(start + 12, "\0\0\0", 4) == 0;
     return has_zeros || (n > 0 && memcmp(start, IMAGE_MAGIC, min_size(n, 8)) == 0) ? FORM_IMAGE
                                                                                    : FORM_SOURCE;
-}
-
-static Cell fail_xml(Interpreter *apl, const char *path)
-{
-    return fail(&apl->engine, DOMAIN_ERROR,
-                "%s is a GNU APL XML workspace; )LOAD and )DUMP it there, then )LOAD the dump here",
-                path);
 }
 
 static Cell write_image(Interpreter *apl, FILE *file, const Cell *records)
@@ -118,8 +112,9 @@ static bool is_unchanged_addition(const Interpreter *apl, const Symbol *symbol)
     return strcmp(symbol->name, "⎕FR") == 0;
 }
 
-static Cell dump_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol, bool settings)
+static Cell dump_object(Interpreter *apl, Dump *dump, Symbol *symbol, bool settings)
 {
+    RavelBuilder *z = dump->z;
     const Binding *binding = symbol_global(apl, symbol);
     OWNED Cell value =
         is_unchanged_addition(apl, symbol) ? cell_none() : object_value(apl, symbol, binding);
@@ -130,7 +125,7 @@ static Cell dump_object(Interpreter *apl, RavelBuilder *z, Symbol *symbol, bool 
     if (binding_definition(binding))
         TRY(source_of_definition(z, symbol->name, binding_definition(binding), false));
     else if (!cell_is_none(&value))
-        TRY(source_of_value(z, symbol->name, &value));
+        TRY(dump_variable(dump, symbol->name, &value));
     else
         return cell_none();
     bytes_add_string(z, "\n");
@@ -149,8 +144,15 @@ static Cell workspace_source(Interpreter *apl)
     qsort(memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *)), count, sizeof(Symbol *),
           compare_symbols);
     bytes_add_string(&z, "#!/usr/bin/env -S apl --script\n\n");
-    for (size_t i = 0; i < 2 * count; i++)
-        TRY(dump_object(apl, &z, sorted[i % count], i >= count));
+
+    Dump dump = dump_begin(&z);
+    for (size_t i = 0; i < count; i++)
+        TRY(dump_survey(&dump, &symbol_global(apl, sorted[i])->value));
+    for (size_t i = 0; i < count; i++)
+        TRY(dump_object(apl, &dump, sorted[i], false));
+    dump_end(&dump);
+    for (size_t i = 0; i < count; i++)
+        TRY(dump_object(apl, &dump, sorted[i], true));
     return builder_finish(&z, NULL);
 }
 
@@ -214,13 +216,32 @@ static Cell open_workspace(Interpreter *apl, const char *command, char *const *w
     return cell_none();
 }
 
+static Cell read_image(Interpreter *apl, const Opened *opened)
+{
+    OWNED Cell null = symbol_intern(apl, "⎕NULL", strlen("⎕NULL"))->system->get(apl);
+    TRY(null);
+    return image_read(&apl->engine, opened->file, opened->status.st_size, &null);
+}
+
+static void report_omissions(Interpreter *apl, const Omissions *omissions)
+{
+    if (omissions->state_indicator)
+        print_aside(apl, "The saved state indicator is dropped.\n");
+    if (omissions->packed_variables)
+        print_aside(apl, "Variables that 40 ⎕CR had packed were saved without their items: %zu.\n",
+                    omissions->packed_variables);
+}
+
+/* The checked records of a saved workspace, ours or GNU APL's. */
 static Cell read_records(Interpreter *apl, const Opened *opened)
 {
-    if (opened->form == FORM_XML)
-        return fail_xml(apl, opened->path.text);
-    OWNED Cell records = image_read(&apl->engine, opened->file, opened->status.st_size);
+    Omissions omissions = {false, 0};
+    OWNED Cell records = opened->form == FORM_XML ? xml_read(apl, opened->file, &omissions)
+                                                  : read_image(apl, opened);
+
     TRY(records);
     TRY(objects_check(apl, &records));
+    report_omissions(apl, &omissions);
     return cell_move(&records);
 }
 

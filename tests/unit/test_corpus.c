@@ -42,7 +42,7 @@ START_TEST(the_corpus_runs_clean)
 static bool is_refused(char *bytes, size_t n)
 {
     FILE *file = fmemopen(bytes, n, "r");
-    OWNED Cell array = image_read(engine, file, n);
+    OWNED Cell array = image_read(engine, file, n, NULL);
 
     fclose(file);
     return cell_failed(&array);
@@ -76,7 +76,7 @@ START_TEST(every_array_comes_back)
         assert_same(image_write(engine, file, &array), cell_none());
         fclose(file);
         file = fmemopen(bytes, n, "r");
-        assert_same(image_read(engine, file, n), cell_move(&array));
+        assert_same(image_read(engine, file, n, NULL), cell_move(&array));
         fclose(file);
         free(bytes);
     }
