@@ -83,6 +83,8 @@ AC_DEFUN([RAVEL_OPTIONAL], [
 RAVEL_OPTIONAL([libcsv], [reading CSV], [libcsv], [csv.h], [csv_init])
 RAVEL_OPTIONAL([pcre2], [regular expressions], [libpcre2-32], [pcre2.h], [pcre2_compile_32],
   [#define PCRE2_CODE_UNIT_WIDTH 32])
+RAVEL_OPTIONAL([yajl], [reading JSON], [yajl], [yajl/yajl_parse.h], [yajl_alloc])
+RAVEL_OPTIONAL([expat], [GNU APL's XML workspaces], [expat], [expat.h], [XML_ParserCreate])
 
 # Vector transcendentals. glibc's libmvec has had exp since 2.22, but tanh and nine more of ours only
 # since 2.35. SLEEF has them all under the same names.
@@ -98,7 +100,9 @@ AS_IF([test -n "$vector_math"], [LIBS="$vector_math $LIBS" KERNEL_TUNING="$KERNE
 AC_ARG_ENABLE([archives],
   [AS_HELP_STRING([--enable-archives], [link the program's libraries statically, for a quicker start])])
 AC_SUBST([PROGRAM_LIBS], ["$READLINE_LIBS $TOOL_LIBS"])
-AS_IF([test "$enable_archives" = yes], [PROGRAM_LIBS="-Wl,-Bstatic $PROGRAM_LIBS -ltinfo -Wl,-Bdynamic"])
+# YAJL's archive has a name of its own.
+AS_IF([test "$enable_archives" = yes],
+  [PROGRAM_LIBS="-Wl,-Bstatic $(echo $PROGRAM_LIBS | sed s/-lyajl/-lyajl_s/) -ltinfo -Wl,-Bdynamic"])
 
 # RAVEL_TRY_LINK_FLAG(VARIABLE, FLAG, [TRIAL]) adds a flag that not every linker has. TRIAL is tried
 # in its place if the flag itself only makes sense in the Makefile.
