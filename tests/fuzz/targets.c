@@ -10,6 +10,7 @@
 #include "value/text.h"
 #include "workspace/image.h"
 #include "workspace/objects.h"
+#include "workspace/xml.h"
 
 enum { MEMORY = 4 << 20, STEPS = 300 };
 
@@ -70,11 +71,13 @@ static void read_syntax(Session *session, const char *bytes, size_t n)
 /* Nothing here may wait, or read the machine's files. */
 static void read_program(Session *session, const char *bytes, size_t n)
 {
-    static const char *const barred[] = {"⎕DL", "⎕FIO", "⎕CSV"};
+    static const char *const barred[] = {"⎕DL", "⎕FIO", "⎕CSV", "⎕NGET", "⎕NEXISTS", "⎕JSON"};
 
     /* Each becomes a name with no value, which cannot be given one. */
     for (size_t i = 0; i < COUNT_OF(barred); i++) {
         Symbol *symbol = symbol_intern(&session->apl, barred[i], strlen(barred[i]));
+        if (!symbol)
+            return;
         binding_replace(&session->apl, &symbol->binding, (Binding){cell_none(), .read_only = true});
         symbol->system = NULL;
     }
@@ -105,7 +108,7 @@ static void read_workspace(Session *session, const char *bytes, size_t n)
     memcpy(words + 2, bytes, n / 8 * 8);
     words[count - 1] = checksum_of(words, count - 1);
     FILE *file = fmemopen(words, count * 8, "r");
-    OWNED Cell records = image_read(&session->apl.engine, file, count * 8);
+    OWNED Cell records = image_read(&session->apl.engine, file, count * 8, NULL);
     Cell checked = cell_failed(&records) ? records : objects_check(&session->apl, &records);
     if (!cell_failed(&checked)) {
         objects_install(&session->apl, &records, (Choice){&(char *){NULL}, .settings = true});
@@ -114,6 +117,17 @@ static void read_workspace(Session *session, const char *bytes, size_t n)
     }
     fclose(file);
     free(words);
+}
+
+static void read_xml(Session *session, const char *bytes, size_t n)
+{
+    FILE *file = fmemopen((void *)bytes, n, "r");
+    OWNED Cell records = xml_read(&session->apl, file, &(Omissions){false, 0});
+    Cell checked = cell_failed(&records) ? records : objects_check(&session->apl, &records);
+
+    if (!cell_failed(&checked))
+        objects_install(&session->apl, &records, (Choice){&(char *){NULL}, .settings = true});
+    fclose(file);
 }
 
 static void read_declaration(Session *session, const char *bytes, size_t n)
@@ -158,6 +172,29 @@ static void read_picture(Session *session, const char *bytes, size_t n)
                   "(¯70+⎕UCS F)⍕2 2⍴1.5 ¯1E20 'ab' 3J4\n");
 }
 
+static void read_csv(Session *session, const char *bytes, size_t n)
+{
+    use_as_format(session, bytes, n,
+                  "X←⎕CSV['text'] F,T\nX ⎕CSV['text'] ''\n⎕CSV['text' 'header'] F,T\n"
+                  "⎕CSV['text' 'header' 'columns' 'fill' 0 'missing' (F 9)] T\n"
+                  "⎕CSV['text' 'types' 'N' 'decimal' ',' 'separator' ';'] T\n");
+}
+
+static void read_json(Session *session, const char *bytes, size_t n)
+{
+    use_as_format(session, bytes, n,
+                  "⎕←X←0 ⎕JSON F,T\nX≡0 ⎕JSON 3 ⎕JSON X\n10 ⎕CR 'X'\n"
+                  "2 (⎕JSON⍠'M') 0 (⎕JSON⍠'M') F,T\n");
+}
+
+/* The first line is a pattern, and then a transformation. */
+static void read_search(Session *session, const char *bytes, size_t n)
+{
+    use_as_format(session, bytes, n,
+                  "(F ⎕S '&') T\n(F '.' ⎕S 0 1 2 3⍠('OM' 1)('Mode' 'M')) T\n"
+                  "('(?<a>.)(b)?' ⎕S F⍠1) T T\n");
+}
+
 #define TARGET(reader)                                        \
     static void fuzz_##reader(const uint8_t *bytes, size_t n) \
     {                                                         \
@@ -169,6 +206,10 @@ TARGET(workspace)
 TARGET(declaration)
 TARGET(c_format)
 TARGET(picture)
+TARGET(csv)
+TARGET(json)
+TARGET(search)
+TARGET(xml)
 
 const FuzzTarget fuzz_targets[] = {
     {"syntax", fuzz_syntax},
@@ -177,5 +218,9 @@ const FuzzTarget fuzz_targets[] = {
     {"declaration", fuzz_declaration},
     {"c-format", fuzz_c_format},
     {"picture", fuzz_picture},
+    {"csv", fuzz_csv},
+    {"json", fuzz_json},
+    {"search", fuzz_search},
+    {"xml", fuzz_xml},
     {NULL},
 };
