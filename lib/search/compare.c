@@ -4,6 +4,7 @@
 #include <float.h>
 
 #include "kernel/tolerance.h"
+#include "search/records.h"
 #include "search/search.h"
 
 enum { BLOCK = 256, SHORT_RUN = 16 };
@@ -61,7 +62,8 @@ static ALWAYS_INLINE int compare_packed(const View *a, size_t i, const View *b, 
 static int compare_with_packed(const Cell *a, const View *b, size_t j, double ct)
 {
     View scalar = cell_view(a);
-    return cell_is_simple_scalar(a) ? compare_packed(&scalar, 0, b, j, ct) : 1;
+    bool is_packed = cell_is_number(a) || cell_is_character(a);
+    return is_packed ? compare_packed(&scalar, 0, b, j, ct) : 1;
 }
 
 /* Up to BLOCK items, from `at`, in a type at least as wide as their own. */
@@ -189,6 +191,8 @@ static NOINLINE int compare_any_items(Comparison *comparison, const Cell *a, con
     View left = cell_view(a);
     View right = cell_view(b);
 
+    if (cell_is_namespace(a) || cell_is_namespace(b))
+        return compare_namespaces(comparison, a, b);
     if (cell_is_simple_scalar(b))
         return compare_with_packed(a, &right, 0, comparison->ct);
     return cell_is_simple_scalar(a) ? -1 : compare_arrays(comparison, &left, &right);

@@ -15,6 +15,7 @@ typedef struct {
     Engine *engine;
     double ct;
     Cell status;
+    uint64_t walk; /* While records are being compared, the walk that notes them; else 0. */
 } Comparison;
 
 /* In place of a tolerance: not even an integer and the float nearest to it are the same. */

@@ -3,6 +3,8 @@
  * storage: the integer, the code point, the square of the grid, or the hash of a nested item. */
 #include "search/item_hash.h"
 
+#include "search/records.h"
+
 static uint64_t code_of_number(ItemHasher *hasher, Complex number)
 {
     if (!hasher->tolerant) {
@@ -103,6 +105,8 @@ static NOINLINE uint64_t hash_cells(ItemHasher *hasher, uint64_t start, View b)
 uint64_t hash_item_slowly(ItemHasher *hasher, const Cell *item)
 {
     View b = cell_view(item);
+    if (cell_is_namespace(item))
+        return hash_namespace(hasher, item);
     if (cell_is_simple_scalar(item))
         return code_of_packed(hasher, &b, 0);
 

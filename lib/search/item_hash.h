@@ -18,6 +18,8 @@ typedef struct {
     bool tolerant, met_float;
     size_t near_lines;
     uint64_t crossings;
+    bool met_record; /* A record's members can change, so its hash must not be kept. */
+    bool is_in_record;
 } ItemHasher;
 
 /* Adds two words to a hash. The constants are arbitrary, with about half their bits set. */

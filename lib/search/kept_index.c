@@ -118,6 +118,7 @@ static uint32_t tag_of(Finder *finder, const Key *key, uint64_t crossings)
         else
             hash = hash_mix(hash, hash_item(&finder->hasher, &item), 0);
     }
+    finder->gave_up |= finder->hasher.met_record;
     return (uint32_t)(hash ^ hash >> 32) >> 1 | 1;
 }
 

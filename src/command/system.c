@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "fio/fio.h"
+#include "value/namespace.h"
 #include "workspace/library.h"
 
 extern const SystemNames setting_names;
@@ -18,6 +19,11 @@ extern const SystemNames io_names;
 extern const SystemNames foreign_names;
 extern const SystemNames csv_names;
 extern const SystemNames regex_names;
+extern const SystemNames search_names;
+extern const SystemNames json_names;
+extern const SystemNames variant_names;
+extern const SystemNames text_file_names;
+extern const SystemNames namespace_names;
 extern const SystemNames transfer_names;
 extern const SystemNames map_names;
 extern const SystemNames character_class_names;
@@ -41,6 +47,11 @@ static const SystemNames *const modules[] = {
     &foreign_names,
     &csv_names,
     &regex_names,
+    &search_names,
+    &json_names,
+    &variant_names,
+    &text_file_names,
+    &namespace_names,
     &transfer_names,
     &map_names,
     &character_class_names,
@@ -87,6 +98,7 @@ void system_clear(Interpreter *apl)
 
     interpreter_clear(apl);
     reset_variables(apl->system);
+    collect_cycles(&apl->engine);
     if (workspace) {
         workspace->title.name[0] = '\0';
         workspace->copied_count = 0;

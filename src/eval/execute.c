@@ -2,6 +2,7 @@
 #include "eval/call.h"
 #include "eval/code.h"
 #include "eval/fault.h"
+#include "eval/member.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
 #include "syntax/lines.h"
@@ -212,4 +213,4 @@ static Cell execute(Interpreter *apl, const Cell *axis, Cell right)
     return execute_text(apl, &b);
 }
 
-const SystemName execute_name = {"⍎", .monadic = execute};
+const SystemName execute_name = {"⍎", .monadic = execute, .dyadic = execute_within};
