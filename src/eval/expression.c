@@ -128,13 +128,29 @@ Cell run_call(Interpreter *apl, const Node *node)
     return call_with_right(apl, node, b);
 }
 
-/* f ⎕FIO[49] B, in which GNU APL takes f as an operand, to be called on each line. */
+bool chooses_line_reader(const Cell *axis)
+{
+    static const char name[] = "read_text";
+    View x = cell_view(axis);
+
+    if (x.type == RPT_UNICODE8)
+        return x.count == strlen(name) && memcmp(x.ravel, name, x.count) == 0;
+    bool is_real = type_is_integer(x.type) || x.type == RPT_FLOAT64;
+    return is_real && x.count == 1 && view_real(&x, 0) == 49;
+}
+
+/* f ⎕FIO[49] B, in which GNU APL takes f as an operand, to be called on each line. The axis has no
+ * effects, so it is worked out again here to see whether it was 49. */
 Cell run_each_line(Interpreter *apl, const Node *node)
 {
     OWNED Cell lines = evaluate(apl, node->right);
     CALLABLE *callable = NULL;
 
     TRY(lines);
+    OWNED Cell axis = evaluate(apl, node->right->function->axis);
+    TRY(axis);
+    if (!chooses_line_reader(&axis))
+        return call_with_right(apl, node, cell_move(&lines));
     TRY(evaluate_function(apl, node->function, &callable));
     return result_of(apl, node,
                      each(&apl->engine, &callable->function, cell_none(), cell_move(&lines)));

@@ -284,11 +284,17 @@ Cell raise_at(Interpreter *apl, const Node *node, Cell error)
 
 Cell raise_in_statement(Interpreter *apl, const Token *token, Cell error)
 {
+    Error given = cell_error_of(&error);
+    /* As in GNU APL, whatever keeps the text of a ⍎ from being a statement is a SYNTAX ERROR. */
+    bool is_bad_text = apl->frame->kind == FRAME_EXECUTE && given != UNWINDING &&
+                       (given == VALENCE_ERROR || given >= NO_STRING_END);
     Fault fault;
 
-    if (!take_fault(apl, error, &fault))
+    if (!take_fault(apl, is_bad_text ? cell_error(SYNTAX_ERROR) : error, &fault))
         return error;
     fault.unreadable = fault.error >= NO_STRING_END;
+    if (is_bad_text && apl->trap_depth && apl->dialect != DIALECT_DYALOG)
+        fault.unreadable = given >= NO_STRING_END; /* ⎕EC gives such a fault's message alone. */
     dispatch(apl, &fault, token, token);
     fault_clear(&fault);
     if (apl->unwind != UNWIND_RETRY)

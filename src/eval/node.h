@@ -26,6 +26,9 @@ void unprepare(Tree *tree);
 
 /* expression.c: the plain way to run each kind of node. */
 Run run_constant, run_variable, run_strand, run_index, run_call, run_each_line;
+
+/* Whether an axis of ⎕FIO is 49, or that function's name. */
+bool chooses_line_reader(const Cell *axis);
 Run *choose_call(const Node *call);
 
 /* The rest of a primitive's dyadic call, given the right argument, or both. */

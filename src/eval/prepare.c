@@ -74,14 +74,21 @@ static Run *choose_plain(Interpreter *apl, const Node *node)
     }
 }
 
+/* Whether a call is f ⎕FIO[X] B with an X that may choose the function that reads lines. An
+ * operator takes its operand first, so in f¨⎕FIO[49] B there is no f left for ⎕FIO. */
 static bool has_line_reader_on_right(const Node *node)
 {
-    const Node *reader =
-        node->kind == NODE_MONADIC && !node->right->parenthesised ? node->right->function : NULL;
-
-    return reader && reader->kind == NODE_AXIS && reader->left->symbol &&
-           strcmp(reader->left->symbol->name, "⎕FIO") == 0 &&
-           cell_is_integer(&reader->axis->value) && cell_integer_of(&reader->axis->value) == 49;
+    if (node->kind != NODE_MONADIC || node->right->kind != NODE_MONADIC ||
+        node->right->parenthesised)
+        return false;
+    if (node->function->kind == NODE_DERIVED && !node->function->parenthesised)
+        return false;
+    const Node *reader = node->right->function;
+    if (reader->kind != NODE_AXIS || !reader->left->symbol ||
+        strcmp(reader->left->symbol->name, "⎕FIO") != 0)
+        return false;
+    const Node *axis = reader->axis;
+    return axis->kind == NODE_CONSTANT ? chooses_line_reader(&axis->value) : axis->pure;
 }
 
 static void prepare_node(Interpreter *apl, Node *node);
@@ -118,9 +125,10 @@ static void prepare_node(Interpreter *apl, Node *node)
     Run *quick = apl->plain ? NULL : choose_idiom(node);
     if (!apl->plain && !quick && node->primitive)
         quick = choose_scalar(node);
-    node->run = has_line_reader_on_right(node) ? run_each_line
-                : quick                        ? quick
-                                               : choose_plain(apl, node);
+    if (has_line_reader_on_right(node))
+        node->run = run_each_line;
+    else
+        node->run = quick ? quick : choose_plain(apl, node);
 }
 
 void prepare(Interpreter *apl, Node *root)
