@@ -208,6 +208,7 @@ class Running(Case):
         apl = APL(dyalog=True)
         self.assertEqual(apl.fn("⊃")(["ab", "cd"]), "ab")
         self.assertEqual(apl.fn("+/÷≢")([1, 2, 6]), 3)
+        self.assertEqual(apl.fn("{\n  ⍵=0:⍺ ⍝ Euclid\n  ⍵ ∇ ⍵|⍺\n}")(12, 18), 6)
         apl["⎕IO"] = 0
         self.assertEqual(apl.eval("⊃⍳1"), 0)
 

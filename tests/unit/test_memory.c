@@ -72,7 +72,8 @@ START_TEST(transcripts_survive_every_failure)
     Trial trial;
 
     enter_scratch_directory();
-    stdout = stderr = fopen("printed by C functions", "w");
+    ck_assert(freopen("printed by C functions", "w", stdout));
+    ck_assert(freopen("complaints of C functions", "w", stderr));
     trial_open(&trial);
     /* Cases that wait, or that start programs, are not to be repeated. */
     trial.session.apl.safe = strstr(transcripts.gl_pathv[_i], "/fio") != NULL;
