@@ -1,8 +1,12 @@
 /* support.h: what every unit test shares: an engine, seeded random arrays, and assertions. */
 #pragma once
 
+/* fail is Check's old name for ck_abort. Ours, which makes an APL error, may be defined already. */
+#pragma push_macro("fail")
+#undef fail
 #include <check.h>
-#undef fail /* Check's old name for ck_abort; ours makes an APL error. */
+#undef fail
+#pragma pop_macro("fail")
 
 #include "value/array.h"
 
