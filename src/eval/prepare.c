@@ -1,5 +1,6 @@
 /* prepare.c: one walk over a new tree, which settles all that does not change between its runs. */
 #include "eval/debug.h"
+#include "eval/member.h"
 #include "eval/node.h"
 #include "syntax/parser.h"
 
@@ -15,6 +16,7 @@ static bool is_pure_itself(const Node *node)
     case NODE_DERIVED:
         return node->token->op != OPERATOR_DEFINED;
     case NODE_ASSIGN:
+    case NODE_WITHIN:
     case NODE_FUNCTION:
     case NODE_NAMING:
     case NODE_OPERATOR:
@@ -62,7 +64,13 @@ static Run *choose_plain(Interpreter *apl, const Node *node)
         return run_strand;
     case NODE_INDEX:
         return run_index;
+    case NODE_MEMBER:
+        return run_member;
+    case NODE_WITHIN:
+        return run_within;
     case NODE_ASSIGN:
+        if (targets_member(node->left))
+            return run_member_assignment;
         return node->function ? run_modified : choose_assignment(apl, node);
     case NODE_MONADIC:
     case NODE_DYADIC:
