@@ -27,6 +27,7 @@ typedef enum {
     PRIMITIVE_SPLIT,
     PRIMITIVE_NEST,
     PRIMITIVE_ENLIST,
+    PRIMITIVE_TYPE,
     PRIMITIVE_INTERVAL,
     PRIMITIVE_WHERE,
     PRIMITIVE_UNIQUE,
@@ -113,6 +114,9 @@ extern const Primitive primitive_table[];
 /* The rows that take the place of those with the same glyph in Dyalog's dialect. It ends likewise.
  */
 extern const Primitive dyalog_primitive_table[];
+
+/* ∊ in that dialect while ⎕ML is 0. */
+extern const Primitive type_primitive;
 
 /* A primitive called with an axis or NULL: VALENCE ERROR or AXIS ERROR if it has no such form. */
 Cell primitive_monadic(Engine *engine, const Primitive *primitive, const Cell *axis, Cell b);

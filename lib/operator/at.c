@@ -21,7 +21,8 @@ static Cell fit_values(Engine *engine, Cell given, const Shape *selected)
     if (items.count == 1 || same_shape(&items, &wanted))
         return cell_move(&values);
     if (items.rank > wanted.rank || !same_shape(&items, &leading))
-        return fail_shapes(engine, &items, &wanted);
+        return fail(engine, LENGTH_ERROR, "shape %s is put in the place of shape %s",
+                    describe_shape(&items).text, describe_shape(&wanted).text);
     size_t cell = view_product(&wanted, items.rank, wanted.rank);
     values = ravel(engine, NULL, cell_move(&values));
     TRY(values);
@@ -104,7 +105,7 @@ static Cell at_mask(Engine *engine, const Operand *f, const Function *g, Cell le
     View items = cell_view(&b);
     Shape shape = shape_of(&items);
 
-    if (bits.rank > items.rank ||
+    if (bits.rank > items.rank || (bits.rank == 0 && items.rank > 0) ||
         !same_shape(&bits, &(View){.rank = bits.rank, .shape = items.shape}))
         return fail_shapes(engine, &bits, &items);
     if (bits.rank == 1)

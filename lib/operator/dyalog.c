@@ -3,6 +3,8 @@
  * Every other call goes to the row of the default table. */
 #include "operator/dyalog.h"
 
+#include <float.h>
+
 #include "fold/lines.h"
 #include "operator/operator.h"
 #include "structure/selection.h"
@@ -40,9 +42,13 @@ static Cell empty_of_sample(Engine *engine, const Function *f, const Shape *shap
 /* The identity element of a function that is not catenate; DOMAIN ERROR if it has none. */
 static Cell identity_element(Engine *engine, const Function *f)
 {
+    const ScalarFunction *scalar = dyadic_scalar_of(f);
+
+    if (scalar && (scalar->id == SCALAR_MINIMUM || scalar->id == SCALAR_MAXIMUM))
+        return cell_float(scalar->id == SCALAR_MINIMUM ? DBL_MAX : -DBL_MAX);
     switch (dyad_of(f)) {
     case PRIMITIVE_SCALAR:
-        return scalar_identity(engine, dyadic_scalar_of(f));
+        return scalar_identity(engine, scalar);
     case PRIMITIVE_REPLICATE:
     case PRIMITIVE_REPLICATE_FIRST:
     case PRIMITIVE_EXPAND:
@@ -278,4 +284,20 @@ Cell dyalog_rank(Engine *engine, const Function *self, Cell a, Cell b)
     if (self->right.function || !has_empty)
         return apply_default(engine, self, a, b);
     return rank_on_empty(engine, self, a, b);
+}
+
+/* A window may be at most one longer than its axis. */
+Cell dyalog_stencil(Engine *engine, const Function *self, Cell a, Cell b)
+{
+    View sizes = cell_view(&self->right.array);
+    View items = cell_view(&b);
+    size_t axes = type_is_real(sizes.type) && sizes.count && items.count ? view_columns(&sizes) : 0;
+
+    for (size_t k = 0; k < min_size(axes, items.rank); k++)
+        if (view_real(&sizes, k) > (double)items.shape[k] + 1)
+            return discard_arguments(a, b,
+                                     fail(engine, DOMAIN_ERROR,
+                                          "the window is too long for an axis of %zu",
+                                          items.shape[k]));
+    return apply_default(engine, self, a, b);
 }

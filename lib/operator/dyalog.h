@@ -9,3 +9,4 @@ Cell dyalog_each(Engine *engine, const Function *self, Cell a, Cell b);
 Cell dyalog_outer(Engine *engine, const Function *self, Cell a, Cell b);
 Cell dyalog_inner(Engine *engine, const Function *self, Cell a, Cell b);
 Cell dyalog_rank(Engine *engine, const Function *self, Cell a, Cell b);
+Cell dyalog_stencil(Engine *engine, const Function *self, Cell a, Cell b);

@@ -2,6 +2,9 @@
 #include "operator/inverse.h"
 
 #include "numeric/numeric.h"
+#include "search/search.h"
+#include "structure/selection.h"
+#include "structure/structure.h"
 
 static Cell inverse_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
 {
@@ -89,6 +92,26 @@ static Cell invert_primitive(Engine *engine, const Function *f, const Cell *axis
     return invert_dyadic(engine, f, axis, a, b);
 }
 
+/* The x for which a∘.f x is b. The first item of a and the first cell of b settle it, and the other
+ * cells must agree. */
+static Cell invert_outer(Engine *engine, const Function *outer, const Cell *a, const Cell *b)
+{
+    Cell origin = reshape(engine, cell_integer(cell_view(a).rank), cell_integer(engine->io));
+    TRY(origin);
+    OWNED Cell cell = squad(engine, NULL, origin, cell_share(b));
+    TRY(cell);
+    OWNED Cell item = array_slice(engine, (View[]){cell_view(a)}, 0, &(Shape){0});
+    TRY(item);
+    OWNED Cell x = call_inverse(engine, outer->left.function, cell_move(&item), cell_move(&cell));
+    TRY(x);
+
+    Cell again = call_dyadic(engine, outer, cell_share(a), cell_share(&x));
+    TRY(again);
+    Cell agrees = match(engine, again, cell_share(b));
+    TRY(agrees);
+    return cell_integer_of(&agrees) ? cell_move(&x) : fail_no_inverse(engine);
+}
+
 static bool is_scalar(const Function *f, ScalarId id)
 {
     return f && dyadic_scalar_of(f) == &scalar_functions[id];
@@ -126,6 +149,10 @@ static Cell invert_derived(Engine *engine, const Function *f, const Cell *a, con
         if (dyadic || !scalar)
             return fail_no_inverse(engine);
         return invert_scan(engine, scalar, axis_of(f), f->op->id == OPERATOR_SCAN_FIRST, b);
+    case OPERATOR_OUTER:
+        if (!dyadic || !scalar || cell_view(a).count == 0)
+            return fail_no_inverse(engine);
+        return invert_outer(engine, f, a, b);
     case OPERATOR_INNER:
         if (!dyadic || !is_scalar(left, SCALAR_ADD) || !is_scalar(right, SCALAR_MULTIPLY))
             return fail_no_inverse(engine);
@@ -141,6 +168,8 @@ Cell call_inverse(Engine *engine, const Function *f, Cell left, Cell right)
     OWNED Cell b = right;
 
     TRY(check_stack(engine));
+    if (f->dyadic == inverse_dyadic) /* An inverse is undone by the function itself. */
+        return call_function(engine, f->context, cell_move(&a), cell_move(&b));
     if (!f->op)
         return invert_primitive(engine, f, NULL, &a, &b);
     if (f->op->id == OPERATOR_COMPOSE)

@@ -84,6 +84,10 @@ Cell invert_monadic(Engine *engine, const Function *f, const Cell *axis, const C
     case PRIMITIVE_TRANSPOSE:
     case PRIMITIVE_MATRIX_INVERSE:
         return primitive_monadic(engine, f->primitive, axis, cell_share(b));
+    case PRIMITIVE_SPLIT:
+        return mix(engine, axis, cell_share(b));
+    case PRIMITIVE_MIX:
+        return split(engine, axis, cell_share(b));
     case PRIMITIVE_ENCLOSE:
         return disclose(engine, axis, cell_share(b));
     case PRIMITIVE_DISCLOSE:
@@ -124,7 +128,7 @@ static Cell invert_dyadic_scalar(Engine *engine, ScalarId id, const Cell *a, con
     }
 }
 
-/* How many digits in one radix the largest number of b needs; at least 1. */
+/* How many digits in one radix the largest number of b needs. 0 needs none. */
 static Cell count_digits(Engine *engine, const Cell *a, const Cell *b, int64_t *digits)
 {
     OWNED Cell numbers = as_numbers(engine, cell_share(b));
@@ -135,12 +139,12 @@ static Cell count_digits(Engine *engine, const Cell *a, const Cell *b, int64_t *
     TRY(read_number(engine, a, &radix));
     if (radix <= 1 || !type_is_real(items.type))
         return fail(engine, DOMAIN_ERROR, "the radix must be above 1, and the numbers real");
-    long double limit = radix; /* It holds every 64-bit integer exactly. */
-    *digits = 1;
+    long double limit = 1; /* It holds every 64-bit integer exactly. */
+    *digits = 0;
     for (size_t i = 0; i < items.count; i++) {
         long double size = type_is_integer(items.type) ? fabsl((long double)view_integer(&items, i))
                                                        : fabs(view_real(&items, i));
-        for (; size >= limit; limit *= radix) {
+        for (; size >= limit || (size > 0 && *digits == 0); limit *= radix) {
             TRY(check_interrupt(engine));
             ++*digits;
         }

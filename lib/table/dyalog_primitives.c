@@ -9,11 +9,31 @@
 #include "structure/structure.h"
 #include "table/row.h"
 
+/* ∊B with ⎕ML←0: B with its numbers made 0 and its characters blank. */
+static Cell type_of(Engine *engine, Cell right)
+{
+    OWNED Cell b = right;
+    return type_of_item(engine, &b);
+}
+
+/* Too many indices are a LENGTH ERROR, where APL2 has a RANK ERROR. */
+static Cell squad_by_length(Engine *engine, const Cell *axis, Cell a, Cell b)
+{
+    View indices = cell_view(&a);
+    bool are_too_many = indices.rank <= 1 && indices.count > (size_t)cell_view(&b).rank;
+    Cell z = squad(engine, axis, a, b);
+
+    return are_too_many && cell_failed(&z) ? cell_error(LENGTH_ERROR) : z;
+}
+
+const Primitive type_primitive = {ROW("∊", TYPE, MEMBER), .monadic = type_of, .dyadic = member};
+
 const Primitive dyalog_primitive_table[] = {
     {ROW("↑", MIX, TAKE), DYAD_SELECTS, .monadic_axis = mix, .dyadic_axis = take},
     {ROW("⊃", FIRST, PICK), BOTH_SELECT, .monadic = first, .dyadic = pick},
     {ROW("⊂", ENCLOSE, PARTITIONED_ENCLOSE), BOTH_SELECT, .monadic_axis = enclose,
      .dyadic_axis = partitioned_enclose},
+    {ROW("⌷", SAME, SQUAD), BOTH_SELECT, .monadic = same, .dyadic_axis = squad_by_length},
     {ROW("≡", DEPTH, MATCH), .monadic = signed_depth, .dyadic = match},
     {ROW(",", RAVEL, CATENATE), MONAD_SELECTS, .monadic_axis = ravel,
      .dyadic_axis = catenate_like_left},

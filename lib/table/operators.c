@@ -88,4 +88,5 @@ const Operator dyalog_operator_table[OPERATOR_COUNT] = {
     ROW(OUTER, "∘.", FUNCTION, NOTHING, dyalog_outer),
     ROW(INNER, ".", FUNCTION, FUNCTION, dyalog_inner),
     ROW(RANK, "⍤", FUNCTION, EITHER, dyalog_rank),
+    ROW(STENCIL, "⌺", FUNCTION, ARRAY, dyalog_stencil),
 };

@@ -146,7 +146,7 @@ Cell evaluate_function(Interpreter *apl, const Node *node, Callable **callable)
     if (node->kind == NODE_FUNCTION)
         TRY(look_up_function(apl, node, callable));
     else if (node->kind == NODE_PRIMITIVE)
-        *callable = callable_of_primitive(&apl->engine, node->token->primitive);
+        *callable = callable_of_primitive(&apl->engine, node_primitive(node));
     else
         TRY(evaluate_compound(apl, node, callable));
     return *callable ? cell_none()

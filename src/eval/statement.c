@@ -33,7 +33,8 @@ static Cell run_step(Engine *engine, Node *node)
 static Cell parse_statement(Interpreter *apl, const Statement *statement, bool stepwise, Tree *tree,
                             const Token **culprit)
 {
-    Grammar grammar = {role_of, stepwise ? run_step : NULL, code_notation(statement->code)};
+    Grammar grammar = {role_of, stepwise ? run_step : NULL, code_notation(statement->code),
+                       apl->engine.ml};
     size_t arrow = statement->kind == STATEMENT_BRANCH;
 
     return parse(&apl->engine, &grammar, statement->tokens + arrow, statement->token_count - arrow,
@@ -161,7 +162,7 @@ Tree *statement_tree(Interpreter *apl, Statement *statement)
     const Token *culprit = NULL;
 
     for (Tree *tree = statement->trees; tree; tree = tree->alternative)
-        if (still_holds(tree))
+        if (still_holds(tree) && tree->migration_level == apl->engine.ml)
             return tree;
     Tree *tree = memory_zeroed(&apl->engine, 1, sizeof *tree);
     if (!tree)
@@ -174,6 +175,7 @@ Tree *statement_tree(Interpreter *apl, Statement *statement)
         return NULL;
     }
     prepare_root(apl, statement, tree->root);
+    tree->migration_level = apl->engine.ml;
     tree->alternative = statement->trees;
     statement->trees = tree;
     return tree;

@@ -40,9 +40,15 @@ static Cell get_ml(Interpreter *apl)
     return cell_integer(apl->engine.ml);
 }
 
+/* The level decides what some glyphs mean, so after a change every statement looks for the tree
+ * that was parsed under the new one. */
 static Cell set_ml(Interpreter *apl, Cell value)
 {
-    return set_level(apl, value, 3, &apl->engine.ml);
+    int before = apl->engine.ml;
+
+    TRY(set_level(apl, value, 3, &apl->engine.ml));
+    apl->epoch += apl->engine.ml != before;
+    return cell_none();
 }
 
 static Cell get_fr(Interpreter *apl)

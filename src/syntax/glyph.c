@@ -34,6 +34,18 @@ const Primitive *glyph_primitive(uint32_t code, Dialect dialect)
     return own ? own : find_row(primitive_table, code, 0);
 }
 
+const Primitive *glyph_at_level(const Primitive *row, int migration_level)
+{
+    uint32_t code = row->codes[0];
+
+    if (migration_level == 0 && code == U'∊')
+        return &type_primitive;
+    if ((migration_level >= 2 && (code == U'↑' || code == U'⊃' || code == U'≡')) ||
+        (migration_level == 3 && code == U'⊂'))
+        return glyph_primitive(code, DIALECT_GNU);
+    return row;
+}
+
 const Primitive *glyph_bitwise(uint32_t code)
 {
     return code ? find_row(primitive_table, U'⊤', code) : NULL;

@@ -10,6 +10,10 @@ uint32_t glyph_canonical(uint32_t code);
 /* NULL if the glyph is no function in that dialect. */
 const Primitive *glyph_primitive(uint32_t code, Dialect dialect);
 
+/* What a row of Dyalog's dialect becomes under a ⎕ML. At 0, ∊ is type; from 2, ↑ ⊃ and ≡ have
+ * APL2's meanings; and at 3 so has ⊂. */
+const Primitive *glyph_at_level(const Primitive *row, int migration_level);
+
 /* The function that ⊤ and this glyph make in GNU APL, or NULL. */
 const Primitive *glyph_bitwise(uint32_t code);
 

@@ -71,6 +71,10 @@ static Node *node_of_token(Parser *parser, const Token *token, Class class)
     if (node) {
         node->value = cell_share(&token->value);
         node->symbol = token->kind == TOKEN_NAME ? token->symbol : NULL;
+        if (token->kind == TOKEN_PRIMITIVE || token->kind == TOKEN_OPERATOR)
+            node->row = token->primitive;
+        if (token->kind == TOKEN_PRIMITIVE && parser->grammar->notation.dialect == DIALECT_DYALOG)
+            node->row = glyph_at_level(token->primitive, parser->grammar->migration_level);
     }
     return node;
 }

@@ -13,6 +13,7 @@ typedef struct {
     Cell (*step)(Engine *engine, Node *node);
 
     Notation notation;
+    int migration_level; /* ⎕ML */
 } Grammar;
 
 /* Fills an empty tree from n > 0 tokens. On failure *culprit is the token at fault. Either way the

@@ -205,6 +205,7 @@ static Cell slash_as_function(Parser *parser, size_t i)
     if (!node->left)
         return out_of_memory(parser->engine);
     node->left->symbol = node->symbol;
+    node->left->row = node->row;
     node->symbol = NULL;
     node->kind = NODE_AXIS;
     return cell_none();

@@ -39,6 +39,7 @@ struct Node {
     const Cell *left_leaf, *right_leaf;
     Node *left, *right, *function, *axis, *middle;
     const Primitive *primitive; /* Of a call with no axis. */
+    const Primitive *row;       /* Of a NODE_PRIMITIVE: its token's, unless ⎕ML says otherwise. */
     struct Callable *callable;  /* Of a function that is the same every time. */
     Node *fused;                /* The top of the chain of scalar functions that it is in. */
     Run *unfused;
@@ -71,6 +72,7 @@ typedef struct Tree {
     Node *newest;
     Assumption *assumptions;
     size_t assumption_count;
+    int migration_level;      /* The ⎕ML under which it was parsed. */
     struct Tree *alternative; /* The same statement under other assumptions. */
 } Tree;
 
@@ -87,5 +89,5 @@ static inline bool node_is_leaf(const Node *node)
 /* The primitive that a function node is, or NULL. */
 static inline const Primitive *node_primitive(const Node *function)
 {
-    return function->kind == NODE_PRIMITIVE ? function->token->primitive : NULL;
+    return function->kind == NODE_PRIMITIVE ? function->row : NULL;
 }
