@@ -21,7 +21,8 @@ typedef struct {
     size_t width;  /* 0 asks for as much as is needed. */
     int precision; /* Digits after the point or, if negative, in all before an exponent. */
     size_t mantissa, exponent, imaginary, text; /* The longest of each. */
-    size_t room; /* The width, and a blank before it if one is needed. */
+    size_t room;     /* The width, and a blank before it if one is needed. */
+    bool is_complex; /* Every number shows an imaginary part, even one of 0. */
 } Field;
 
 /* A place in the result. With no ravel it only counts. */
@@ -144,9 +145,11 @@ static void put_exponent(Pen *pen, const Expansion *z, int precision)
         put(pen, text[i]);
 }
 
-static void put_imaginary(Pen *pen, const Number *number, int precision)
+static void put_imaginary(Pen *pen, const Number *number, const Field *field)
 {
-    if (number->imaginary == 0)
+    int precision = field->precision;
+
+    if (!field->is_complex)
         return;
     Number part = number_of_float(number->imaginary);
     Expansion z;
@@ -157,8 +160,10 @@ static void put_imaginary(Pen *pen, const Number *number, int precision)
 }
 
 /* Rounds the real part of item i into z, and gives the lengths that it will take. */
-static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t i, int precision)
+static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t i,
+                            const Field *field)
 {
+    int precision = field->precision;
     Pen mantissa = {0}, exponent = {0}, imaginary = {0};
 
     *number = number_at(b, i);
@@ -166,7 +171,7 @@ static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t 
     expand(z, &real, precision);
     put_mantissa(&mantissa, z, precision);
     put_exponent(&exponent, z, precision);
-    put_imaginary(&imaginary, number, precision);
+    put_imaginary(&imaginary, number, field);
     return (Parts){(int)mantissa.at, 0, (int)exponent.at, (int)imaginary.at};
 }
 
@@ -183,7 +188,7 @@ static Cell measure_item(Engine *engine, Field *field, RavelType *type, const Vi
     if (is_number_at(b, i)) {
         Expansion z;
         Number number;
-        Parts parts = prepare_number(&z, &number, b, i, field->precision);
+        Parts parts = prepare_number(&z, &number, b, i, field);
         field->mantissa = max_size(field->mantissa, (size_t)parts.whole);
         field->exponent = max_size(field->exponent, (size_t)parts.exponent);
         field->imaginary = max_size(field->imaginary, (size_t)parts.imaginary);
@@ -240,8 +245,7 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     }
     Expansion z;
     Number number;
-    size_t length =
-        (size_t)prepare_number(&z, &number, b, i, field->precision).whole + field->exponent;
+    size_t length = (size_t)prepare_number(&z, &number, b, i, field).whole + field->exponent;
     if (length > field->width) {
         put_overflow(engine, pen, field);
         return;
@@ -251,7 +255,7 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     size_t end = pen.at + field->exponent;
     put_exponent(&pen, &z, field->precision);
     pen.at = end;
-    put_imaginary(&pen, &number, field->precision);
+    put_imaginary(&pen, &number, field);
 }
 
 /* Most numbers are no more than 18 digits in all, and not near a tie between two roundings. For
@@ -389,6 +393,18 @@ static Cell format_empty(Engine *engine, const View *a, const View *b)
     return lines_for(engine, RPT_UNICODE8, b, width);
 }
 
+/* If one item is not real, the array is shown as complex throughout. That is what GNU APL shows for
+ * a computed one, such as an inverse, where it keeps the parts that came to 0. */
+static bool has_complex_item(const View *b)
+{
+    bool may_have = b->type == RPT_COMPLEX || b->type == RPT_CELLS;
+
+    for (size_t i = 0; may_have && i < b->count; i++)
+        if (is_number_at(b, i) && number_at(b, i).imaginary != 0)
+            return true;
+    return false;
+}
+
 Cell format_by_specification(Engine *engine, const View *a, const View *b)
 {
     size_t columns = view_columns(b), width = 0;
@@ -402,8 +418,10 @@ Cell format_by_specification(Engine *engine, const View *a, const View *b)
     SCRATCH Field *fields = memory_new(engine, columns, sizeof *fields);
     if (!fields)
         return out_of_memory(engine);
+    bool is_complex = has_complex_item(b);
     for (size_t x = 0; x < columns; x++) {
         TRY(read_field(engine, a, x, &fields[x]));
+        fields[x].is_complex = is_complex;
         TRY(measure_column(engine, &fields[x], &type, b, x));
         fit_field(&fields[x], x);
         width += fields[x].room + fields[x].imaginary;
