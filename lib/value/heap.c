@@ -1,6 +1,7 @@
 /* heap.c: blocks up to 512 KiB wait on free lists by size class. Tiny ones are cut from slabs, and
  * the rest come from malloc. Larger ones are mapped and advised as huge pages. Fresh pages cost
- * more than the kernel that fills them, so spare mappings are split, joined and moved to fit. */
+ * more than the kernel that fills them, so several blocks share a huge page, and spare mappings are
+ * split, joined and moved to fit. */
 #include "value/heap.h"
 
 #include <stdint.h>
@@ -12,6 +13,7 @@
 
 #define LARGEST_LISTED ((size_t)512 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
+#define MAPPED_UNIT ((size_t)64 << 10) /* A whole number of small pages, on any system. */
 #define SLAB ((size_t)64 << 10)
 
 /* The start of a slab, which is aligned to its size. */
@@ -170,16 +172,30 @@ static Block take_listed(Heap *heap, size_t bytes)
     return (Block){start, bytes};
 }
 
-/* The first `bytes` of a spare mapping, or all of it. */
+/* The last `bytes` of a spare mapping. */
 static Block split_spare(Heap *heap, size_t i, size_t bytes)
 {
     Block *spare = &heap->spare[i];
 
-    if (spare->bytes <= bytes)
+    if (spare->bytes == bytes)
         return take_spare(heap, i);
-    spare->start = (char *)spare->start + bytes;
     spare->bytes -= bytes;
-    return (Block){(char *)spare->start - bytes, bytes};
+    return (Block){(char *)spare->start + spare->bytes, bytes};
+}
+
+/* Joins the block to any spare ones that it touches. */
+static void keep_spare(Heap *heap, Block block)
+{
+    for (size_t i = heap->spare_count; i--;) {
+        Block spare = heap->spare[i];
+        bool is_below = (char *)spare.start + spare.bytes == block.start;
+        if (is_below || (char *)block.start + block.bytes == spare.start)
+            block = (Block){is_below ? spare.start : block.start,
+                            block.bytes + take_spare(heap, i).bytes};
+    }
+    if (heap->spare_count == HEAP_MAPPINGS)
+        unmap_oldest(heap);
+    heap->spare[heap->spare_count++] = block;
 }
 
 /* Only Linux can move a page. Otherwise it is given up, and `to` keeps its own fresh one. */
@@ -193,18 +209,43 @@ static void move_page(void *to, void *from)
     munmap(from, HUGE_PAGE);
 }
 
-/* A fresh mapping, into which the pages of the spare ones move. */
+/* Cuts a whole huge page out of some spare mapping. NULL if none has one. */
+static void *take_huge_page(Heap *heap)
+{
+    for (size_t i = 0; i < heap->spare_count; i++) {
+        size_t before = -(uintptr_t)heap->spare[i].start % HUGE_PAGE;
+        if (before + HUGE_PAGE > heap->spare[i].bytes)
+            continue;
+        Block spare = take_spare(heap, i);
+        char *page = (char *)spare.start + before;
+        if (before)
+            keep_spare(heap, (Block){spare.start, before});
+        if (before + HUGE_PAGE < spare.bytes)
+            keep_spare(heap, (Block){page + HUGE_PAGE, spare.bytes - before - HUGE_PAGE});
+        return page;
+    }
+    return NULL;
+}
+
+/* A block from a fresh mapping, into which the pages of the spare ones move. It takes the top, so
+ * that the rest of its lowest page lies next to where the system puts the next mapping. */
 static Block gather_spares(Heap *heap, size_t bytes)
 {
-    Block z = take_fresh(heap, bytes, HUGE_PAGE);
+    Block fresh = take_fresh(heap, round_up(bytes, HUGE_PAGE), HUGE_PAGE);
 
-    for (size_t at = 0; at < z.bytes && heap->spare_count;) {
-        Block part = split_spare(heap, 0, z.bytes - at);
-        for (size_t page = 0; page < part.bytes; page += HUGE_PAGE, at += HUGE_PAGE)
-            move_page((char *)z.start + at, (char *)part.start + page);
-        heap->held -= part.bytes;
+    if (!fresh.start)
+        return fresh;
+    for (size_t at = 0; at < fresh.bytes; at += HUGE_PAGE) {
+        void *page = take_huge_page(heap);
+        if (!page)
+            break;
+        move_page((char *)fresh.start + at, page);
+        heap->held -= HUGE_PAGE;
     }
-    return z;
+    size_t rest = fresh.bytes - bytes;
+    if (rest)
+        keep_spare(heap, (Block){fresh.start, rest});
+    return (Block){(char *)fresh.start + rest, bytes};
 }
 
 static Block take_mapped(Heap *heap, size_t bytes)
@@ -223,27 +264,13 @@ static Block take_mapped(Heap *heap, size_t bytes)
     return gather_spares(heap, bytes);
 }
 
-static void keep_spare(Heap *heap, Block block)
-{
-    for (size_t i = heap->spare_count; i--;) {
-        Block spare = heap->spare[i];
-        bool is_below = (char *)spare.start + spare.bytes == block.start;
-        if (is_below || (char *)block.start + block.bytes == spare.start)
-            block = (Block){is_below ? spare.start : block.start,
-                            block.bytes + take_spare(heap, i).bytes};
-    }
-    if (heap->spare_count == HEAP_MAPPINGS)
-        unmap_oldest(heap);
-    heap->spare[heap->spare_count++] = block;
-}
-
 static Block take_block(Heap *heap, size_t bytes)
 {
     if (HEAP_CHECKED)
         return take_fresh(heap, round_up(bytes, BLOCK_UNIT), 0);
     if (bytes <= LARGEST_LISTED)
         return take_listed(heap, bytes);
-    return take_mapped(heap, round_up(bytes, HUGE_PAGE));
+    return take_mapped(heap, round_up(bytes, MAPPED_UNIT));
 }
 
 Block heap_allocate_slowly(Heap *heap, size_t bytes)
