@@ -115,7 +115,24 @@ OPERATION(near_power)
     z = choose(is_whole & (reals_magnitude(z) < 0x1p50), REALS_FLOOR(z + 0.5), z);
     return checked_power(z, x, y, terms, faults);
 }
-LONG_LOOP(near_power, 8, 8)
+
+OPERATION(usual_power)
+{
+    *faults |= reals_whole((Reals)a) & reals_whole((Reals)b);
+    return (Lanes)moderate_pow((Reals)a, (Reals)b, faults);
+}
+SCREENED_LOOP(near_power, usual_power, 8, 8)
+
+OPERATION(usual_exp)
+{
+    return (Lanes)moderate_exp((Reals)b, -(Reals){0}, faults);
+}
+
+OPERATION(near_exp)
+{
+    return checked(vector_exp((Reals)b), terms, faults);
+}
+SCREENED_LOOP(near_exp, usual_exp, 8, 8)
 
 LANES_INLINE Reals vector_tan(Reals b)
 {
@@ -123,16 +140,15 @@ LANES_INLINE Reals vector_tan(Reals b)
     return angle.sine / angle.cosine;
 }
 
-REAL_LOOP(LONG_LOOP, near_exp, vector_exp(y))
-REAL_LOOP(LONG_LOOP, near_log, vector_log(y) + 0.0)
+REAL_LOOP(MAP_LOOP, near_log, vector_log(y))
 REAL_LOOP(LONG_LOOP, near_log_ratio, vector_log(y) / vector_log(x) + 0.0)
-REAL_LOOP(LONG_LOOP, near_sin, vector_sincos(y).sine + 0.0)
-REAL_LOOP(LONG_LOOP, near_cos, vector_sincos(y).cosine)
+REAL_LOOP(MAP_LOOP, near_sin, vector_sincos(y).sine)
+REAL_LOOP(MAP_LOOP, near_cos, vector_sincos(y).cosine)
 REAL_LOOP(LONG_LOOP, near_tan, vector_tan(y) + 0.0)
-REAL_LOOP(LONG_LOOP, near_atan, vector_atan2(y, reals_repeat(1)) + 0.0)
+REAL_LOOP(MAP_LOOP, near_atan, vector_atan2(y, reals_repeat(1)))
 REAL_LOOP(LONG_LOOP, near_tanh, vector_tanh(y))
 
-REAL_LOOP(LONG_LOOP, near_log_in_base, log_in_base(y, terms->log_of_base) + 0.0)
+REAL_LOOP(MAP_LOOP, near_log_in_base, log_in_base(y, terms->factor) + 0.0)
 
 /* The logarithm of a repeated base is taken once. */
 static size_t near_logarithm_loop(MAP_PARAMETERS)
@@ -140,7 +156,7 @@ static size_t near_logarithm_loop(MAP_PARAMETERS)
     if (!(repeated & A_REPEATED) || *(const double *)a <= 0)
         return near_log_ratio_loop(MAP_ARGUMENTS);
     MapTerms with_base = *terms;
-    with_base.log_of_base = log(*(const double *)a);
+    with_base.factor = log(*(const double *)a);
     return near_log_in_base_loop(z, a, b, n, repeated, &with_base);
 }
 

@@ -1,9 +1,11 @@
 /* elementary_real.h: the commonest transcendental functions on one register of floats, for the sets
- * that have fused multiply-add. Inlined in a loop they run two to four times as fast as a
+ * that have fused multiply-add. Inlined in a loop they run up to four times as fast as a
  * library's.
  *
- * Each brings its argument into a short range and sums a Taylor series there, to within a few units
- * in the last place. A lane that one cannot do becomes not a number, and so a fault. */
+ * Each brings its argument into a short range and sums a series there, to within a few units in
+ * the last place. Each series is Taylor's, with its highest terms folded into the others by
+ * Chebyshev's economisation over that range. A lane that one cannot do becomes not a number, and so
+ * a fault. */
 #pragma once
 
 #include "kernel/map_loop.h"
@@ -62,17 +64,22 @@ LANES_INLINE Reals polynomial(Reals x, const double *coefficients, int n)
 /* e*x is (1+excess)×2*twos, with a whole `twos`. */
 typedef struct {
     Reals excess, twos;
+    Lanes exponent_bits; /* `twos`, placed as in a float. */
 } Exponential;
 
 /* Of x+low, where x is at most 750 in magnitude and `low` is far smaller. */
 LANES_INLINE Exponential exponential_parts(Reals x, Reals low)
 {
-    static const double series[] = {1. / 2,       1. / 6,        1. / 24,        1. / 120,
-                                    1. / 720,     1. / 5040,     1. / 40320,     1. / 362880,
-                                    1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800};
-    Reals twos = scaled_plus(x, M_LOG2E, INTEGER_BIAS) - INTEGER_BIAS;
+    static const double series[] = {0.5000000000000001,     0.1666666666666667,
+                                    0.04166666666662374,    0.00833333333332607,
+                                    0.0013888888917408333,  0.00019841269875050602,
+                                    2.4801520994318236e-05, 2.7557255109098465e-06,
+                                    2.762023160875001e-07,  2.5105337938760713e-08};
+    Reals biased = scaled_plus(x, M_LOG2E, INTEGER_BIAS);
+    Reals twos = biased - INTEGER_BIAS;
     Reals rest = scaled_plus(twos, -LN2_HIGH, x) + scaled_plus(twos, -LN2_LOW, low);
-    return (Exponential){fused(rest * rest, polynomial(rest, series, COUNT(series)), rest), twos};
+    return (Exponential){fused(rest * rest, polynomial(rest, series, COUNT(series)), rest), twos,
+                         (Lanes)biased << 52};
 }
 
 /* For whole numbers from ¯1022 to 1023. */
@@ -81,19 +88,32 @@ LANES_INLINE Reals two_to_the(Reals twos)
     return (Reals)((Lanes)(twos + (INTEGER_BIAS + 1023)) << 52);
 }
 
+/* For x from ¯746 to 710. */
+LANES_INLINE Reals exp_in_range(Reals x, Reals low)
+{
+    Exponential parts = exponential_parts(x, low);
+#ifdef SIMD_AVX512
+    return _mm512_scalef_pd(1 + parts.excess, parts.twos);
+#else
+    Reals half = REALS_FLOOR(parts.twos * 0.5);
+    return (1 + parts.excess) * two_to_the(half) * two_to_the(parts.twos - half);
+#endif
+}
+
 LANES_INLINE Reals exp_of_sum(Reals x, Reals low)
 {
     /* Underflow is slow in hardware, so lanes that will be zero work on zero instead. */
     Lanes kept = ~(Lanes)(x < -746);
     x = (Reals)((Lanes)REALS_MINIMUM(reals_repeat(710), x) & kept);
-    Exponential parts = exponential_parts(x, (Reals)((Lanes)low & kept));
-#ifdef SIMD_AVX512
-    Reals z = _mm512_scalef_pd(1 + parts.excess, parts.twos);
-#else
-    Reals half = REALS_FLOOR(parts.twos * 0.5);
-    Reals z = (1 + parts.excess) * two_to_the(half) * two_to_the(parts.twos - half);
-#endif
-    return (Reals)((Lanes)z & kept);
+    return (Reals)((Lanes)exp_in_range(x, (Reals)((Lanes)low & kept)) & kept);
+}
+
+/* The same for x within 700 of zero, where the power of 2 can just be added to the exponent. */
+LANES_INLINE Reals moderate_exp(Reals x, Reals low, Lanes *faults)
+{
+    Exponential parts = exponential_parts(x, low);
+    *faults |= reals_reaching(x, 700);
+    return (Reals)((Lanes)(1 + parts.excess) + parts.exponent_bits);
 }
 
 LANES_INLINE Reals vector_exp(Reals x)
@@ -117,8 +137,9 @@ typedef struct {
 
 LANES_INLINE Logarithm logarithm_parts(Reals x)
 {
-    static const double series[] = {2. / 3,  2. / 5,  2. / 7,  2. / 9,  2. / 11, 2. / 13,
-                                    2. / 15, 2. / 17, 2. / 19, 2. / 21, 2. / 23};
+    static const double series[] = {0.6666666666666666,  0.40000000000000896, 0.285714285707929,
+                                    0.22222222394081534, 0.18181795392458114, 0.15386252931250724,
+                                    0.13268424423505257, 0.13090222739997315};
     const Lanes least = (Lanes)reals_repeat(M_SQRT1_2);
     Lanes shifted = (Lanes)x + ((Lanes)reals_repeat(1) - least);
     Reals twos = (Reals)(shifted >> 52 | (Lanes)reals_repeat(0x1p52)) - (0x1p52 + 1023);
@@ -161,6 +182,15 @@ LANES_INLINE Reals precise_log(Reals x, Reals *low)
     return sum;
 }
 
+/* For a positive x, and a result that is far from overflow and underflow. */
+LANES_INLINE Reals moderate_pow(Reals x, Reals y, Lanes *faults)
+{
+    Reals low;
+    Reals log = precise_log(x, &low);
+    Reals product = y * log;
+    return moderate_exp(product, fused(y, low, fused(y, log, -product)), faults);
+}
+
 LANES_INLINE Reals vector_pow(Reals x, Reals y)
 {
     Reals low;
@@ -183,12 +213,16 @@ typedef struct {
 
 LANES_INLINE Angle vector_sincos(Reals x)
 {
-    static const double of_sine[] = {
-        -1. / 6,        1. / 120,        -1. / 5040,          1. / 362880,
-        -1. / 39916800, 1. / 6227020800, -1. / 1307674368000, 1. / 355687428096000};
-    static const double of_cosine[] = {
-        -1. / 2,       1. / 24,        -1. / 720,         1. / 40320,
-        -1. / 3628800, 1. / 479001600, -1. / 87178291200, 1. / 20922789888000};
+    static const double of_sine[] = {-0.16666666666666666,    0.008333333333330927,
+                                     -0.00019841269836726132, 2.7557316085659493e-06,
+                                     -2.5051128314553713e-08, 1.5917874429577524e-10};
+    static const double of_cosine[] = {-0.5,
+                                       0.04166666666666664,
+                                       -0.0013888888888880702,
+                                       2.4801587293636068e-05,
+                                       -2.755731554637234e-07,
+                                       2.0875883568836462e-09,
+                                       -1.1367811669785972e-11};
     Reals biased = scaled_plus(x, M_2_PI, INTEGER_BIAS); /* Its low bits count quarter turns. */
     Reals quarters = biased - INTEGER_BIAS;
     Reals rest = scaled_plus(quarters, -HALF_PI_HIGH, x);
@@ -206,10 +240,10 @@ LANES_INLINE Angle vector_sincos(Reals x)
 /* The angle of the point (x, y), which is not the origin and is far from overflow. */
 LANES_INLINE Reals vector_atan2(Reals y, Reals x)
 {
-    static const double series[] = {-1. / 3,  1. / 5,   -1. / 7,  1. / 9,   -1. / 11,
-                                    1. / 13,  -1. / 15, 1. / 17,  -1. / 19, 1. / 21,
-                                    -1. / 23, 1. / 25,  -1. / 27, 1. / 29,  -1. / 31,
-                                    1. / 33,  -1. / 35, 1. / 37,  -1. / 39};
+    static const double series[] = {
+        -0.3333333333333333,   0.19999999999995643, -0.14285714284690054, 0.11111111016993042,
+        -0.09090904643318887,  0.07692184597340564, -0.06664529928266852, 0.058582992548076876,
+        -0.050861890290782745, 0.0392517898089357,  -0.019200190092346997};
     Reals across = reals_magnitude(x);
     Reals up = reals_magnitude(y);
     Reals less = REALS_MINIMUM(across, up);

@@ -19,6 +19,7 @@
 #include "kernel/map_complex.inc"
 #include "kernel/map_division.inc"
 #include "kernel/map_series.inc"
+#include "kernel/map_widening.inc"
 
 /* clang-format off */
 #define TEST(type, name) ENTRY(type, name, BOOL, type, type)
@@ -28,6 +29,8 @@
 #define CHARACTERS(name) \
     TEST(UNICODE8, name##_8), TEST(UNICODE16, name##_16), TEST(UNICODE32, name##_32)
 #define REALS(KIND, name) INTEGERS(KIND, name), KIND(FLOAT64, name##_real)
+#define WIDENING(name) ENTRY(INT8, wide_##name##_8, INT16, INT8, INT8), \
+    ENTRY(INT16, wide_##name##_16, INT32, INT16, INT16), ENTRY(INT32, wide_##name##_32, INT64, INT32, INT32)
 #define NUMBERS(KIND, name) REALS(KIND, name), KIND(COMPLEX, name##_complex)
 
 const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLOAT64] = series_real},
@@ -35,6 +38,9 @@ const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLO
     [MAP_ADD] = {NUMBERS(SAME, add)},
     [MAP_SUBTRACT] = {NUMBERS(SAME, subtract)},
     [MAP_MULTIPLY] = {NUMBERS(SAME, multiply)},
+    [MAP_WIDE_ADD] = {WIDENING(add)},
+    [MAP_WIDE_SUBTRACT] = {WIDENING(subtract)},
+    [MAP_WIDE_MULTIPLY] = {WIDENING(multiply)},
     [MAP_MASK] = {ENTRY(INT32, mask_32, INT32, BOOL, INT32),
                   ENTRY(INT64, mask_64, INT64, BOOL, INT64),
                   ENTRY(FLOAT64, mask_64, FLOAT64, BOOL, FLOAT64)},
@@ -46,6 +52,8 @@ const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLO
     [MAP_RESIDUE] = {ROUNDED(INT32, residue_32), SAME(INT64, residue_64),
                      SAME(FLOAT64, residue_real)},
     [MAP_LEFTOVER] = {SAME(INT16, leftover_16), SAME(INT32, leftover_32), SAME(INT64, residue_64)},
+    [MAP_ODD] = {INTEGERS(TEST, odd)},
+    [MAP_ALTERNATE] = {INTEGERS(SAME, alternate)},
     [MAP_DIVISOR] = {REALS(SAME, divisor)},
     [MAP_MAXIMUM] = {REALS(SAME, maximum)},
     [MAP_MINIMUM] = {REALS(SAME, minimum)},

@@ -10,14 +10,19 @@ typedef enum {
     MAP_ADD,
     MAP_SUBTRACT,
     MAP_MULTIPLY,
+    MAP_WIDE_ADD, /* These three give integers of twice the width. */
+    MAP_WIDE_SUBTRACT,
+    MAP_WIDE_MULTIPLY,
     MAP_MASK,   /* Boolean a × b. */
     MAP_DIVIDE, /* `variant` is ⎕DIV, here and in the next two. */
     MAP_RATIO,  /* The same for an integer a, where an exact quotient is an integer. */
     MAP_FLOOR_QUOTIENT,
     MAP_SHARES, /* The same for integers that ⎕CT cannot affect, and a repeated b > 1. */
     MAP_RESIDUE,
-    MAP_LEFTOVER, /* The same for a repeated a > 0. */
-    MAP_DIVISOR,  /* a∨b or a∧b, as `variant` is TABLE_OR or TABLE_AND. */
+    MAP_LEFTOVER,  /* The same for a repeated a > 0. */
+    MAP_ODD,       /* 2|b */
+    MAP_ALTERNATE, /* ¯1*b */
+    MAP_DIVISOR,   /* a∨b or a∧b, as `variant` is TABLE_OR or TABLE_AND. */
     MAP_MAXIMUM,
     MAP_MINIMUM,
     MAP_MAGNITUDE,
@@ -63,7 +68,7 @@ typedef struct {
     double ct;
     double limit; /* A float result that reaches this stops the loop. */
     uint64_t low, high;
-    double log_of_base;
+    double factor; /* Worked out by a loop from its repeated argument. */
     uint8_t variant;
     bool approximate; /* Transcendental results may differ from libm's in their last bits. */
     bool a_is_wide, b_is_wide; /* That argument was INT64. */

@@ -15,9 +15,11 @@ LANES_INLINE int bits_of_divisor(uint64_t divisor)
 LANES_INLINE MapTerms reciprocal_of(uint32_t divisor, int bits, const MapTerms *terms)
 {
     int scale = bits + bits_of_divisor(divisor);
-    return (MapTerms){.low = (((uint64_t)1 << scale) - 1) / divisor + 1,
-                      .high = scale,
-                      .prefetches = terms->prefetches};
+    uint64_t one = (uint64_t)1 << scale;
+    uint64_t nearly =
+        (uint64_t)(int64_t)((double)(int64_t)one / divisor); /* Quicker than in integers. */
+    return (MapTerms){
+        .low = nearly + (nearly * divisor < one), .high = scale, .prefetches = terms->prefetches};
 }
 
 OPERATION(scaled_quotient)
@@ -98,6 +100,18 @@ OPERATION(small_residue)
     return small_of_reals(whole_residue(reals_of_small(a), reals_of_small(b)));
 }
 
+/* With `factor` the reciprocal of a positive a, the quotient may be one out either way. */
+OPERATION(small_leftover)
+{
+    Reals x = reals_of_small(a);
+    Reals y = reals_of_small(b);
+    Longs rest = (Longs)small_of_reals(y - x * REALS_FLOOR(y * terms->factor));
+
+    *faults |= integers_not_small(b);
+    rest += (rest < 0) & (Longs)a;
+    return (Lanes)(rest - ((rest >= (Longs)a) & (Longs)a));
+}
+
 LANES_INLINE bool long_residue(int64_t a, int64_t b, int64_t *z)
 {
     *z = integer_residue(a, b);
@@ -125,6 +139,14 @@ static size_t large_residue_loop(MAP_PARAMETERS)
 
 static size_t residue_64_loop(MAP_PARAMETERS)
 {
-    size_t done = map(NULL, small_residue, 8, 8, MAP_ARGUMENTS);
+    int64_t modulus = *(const int64_t *)a;
+    size_t done;
+
+    if (repeated == A_REPEATED && modulus > 0 && modulus < (int64_t)1 << 50) {
+        MapTerms with_reciprocal = {.factor = 1 / (double)modulus, .prefetches = terms->prefetches};
+        done = map(small_leftover, small_leftover, 8, 8, z, a, b, n, A_REPEATED, &with_reciprocal);
+    } else {
+        done = map(NULL, small_residue, 8, 8, MAP_ARGUMENTS);
+    }
     return done + large_residue_loop(MAP_ARGUMENTS_AFTER(done, 8));
 }

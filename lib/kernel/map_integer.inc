@@ -91,8 +91,14 @@ ITEM_LOOP(multiply_64, int64_t, int64_t)
     }                               \
     MAP_LOOP(TYPED(name), BYTES, BYTES)
 
+#if defined(SIMD_AVX512) || (defined(SIMD_AVX2) && BITS < 64)
+SAFE_LOOP(maximum, PASTE(INTRINSIC(max_epi), BITS, )((Register)a, (Register)b))
+SAFE_LOOP(minimum, PASTE(INTRINSIC(min_epi), BITS, )((Register)a, (Register)b))
+#else
 SAFE_LOOP(maximum, LANES_CHOOSE(SIGNED(a) > SIGNED(b), a, b))
 SAFE_LOOP(minimum, LANES_CHOOSE(SIGNED(a) < SIGNED(b), a, b))
+#endif
+SAFE_LOOP(alternate, -(UNSIGNED(b) & 1) | 1)
 SAFE_LOOP(sign, (SIGNED(b) < 0) - (SIGNED(b) > 0))
 SAFE_LOOP(bitwise, bitwise(a, b, terms, faults))
 
@@ -130,6 +136,7 @@ static size_t PASTE(TYPED(divisor), _, loop)(MAP_PARAMETERS)
 
 RELATION_LOOP(equal, TRUTHS(SIGNED(a), ==, SIGNED(b), i, EQ))
 RELATION_LOOP(less, TRUTHS(SIGNED(a), <, SIGNED(b), i, LT))
+RELATION_LOOP(odd, TRUTHS(SIGNED(b) & 1, ==, SIGNED((Lanes){0}) + 1, i, EQ))
 #if BITS < 64
 RELATION_LOOP(below, TRUTHS(UNSIGNED(a), <, UNSIGNED(b), u, LT))
 #endif

@@ -32,6 +32,7 @@ typedef Truths Relation(Lanes a, Lanes b, const MapTerms *terms);
 
 enum {
     GROUP = 4,             /* Registers that share one test for faults. */
+    CAUTIOUS_TURNS = 32,   /* Registers that are done singly after a false alarm. */
     PREFETCH_AHEAD = 2048, /* Bytes. */
     CACHE_LINE = 64,
 };
@@ -81,7 +82,7 @@ LANES_INLINE Lanes checked(Reals z, const MapTerms *terms, Lanes *faults)
 LANES_INLINE void prefetch_ahead(const void *items, size_t bytes)
 {
     for (size_t line = 0; line < bytes; line += CACHE_LINE)
-        __builtin_prefetch((const char *)items + PREFETCH_AHEAD + line);
+        __builtin_prefetch((const void *)((uintptr_t)items + PREFETCH_AHEAD + line));
 }
 
 /* Where the registers of one argument come from. */
@@ -152,8 +153,8 @@ LANES_INLINE size_t map_groups(Operation *operation, size_t z_bytes, size_t byte
 }
 
 /* A MapLoop for arguments with items of `bytes`, and results of `z_bytes`, which is no more.
- * `quick` runs first, on groups, and may raise a false alarm; `exact` goes on from where it stops.
- * A long operation gains nothing from groups, and has no quick form. */
+ * `quick` runs first, on groups, and may raise a false alarm; `exact` then takes over for a while.
+ * An operation that waits on division or a library gains nothing from groups, and has none. */
 LANES_INLINE size_t map(Operation *quick, Operation *exact, size_t z_bytes, size_t bytes,
                         MAP_PARAMETERS)
 {
@@ -162,14 +163,19 @@ LANES_INLINE size_t map(Operation *quick, Operation *exact, size_t z_bytes, size
     _Alignas(SIMD_BYTES) Lanes copies[2];
     Source x = source_of(a, repeated & A_REPEATED, bytes, &copies[0]);
     Source y = source_of(b, repeated & B_REPEATED, bytes, &copies[1]);
-    size_t i = quick ? map_groups(quick, z_bytes, bytes, z, &x, &y, n, &held) : 0;
 
 #pragma GCC unroll 1
-    for (; i < n; i += step) {
+    for (size_t i = 0, turn = 0; i < n; i += step, turn++) {
+        if (quick && turn % CAUTIOUS_TURNS == 0 && n - i >= GROUP * step) {
+            i += map_groups(quick, z_bytes, bytes, (char *)z + i * z_bytes, &x, &y, n - i, &held);
+            if (i == n)
+                break;
+        }
         size_t rest = n - i;
         char *out = (char *)z + i * z_bytes;
         Lanes faults = {0};
         if (!quick && held.prefetches) {
+            prefetch_ahead(x.next, 1);
             prefetch_ahead(y.next, 1);
             prefetch_ahead(out, 1);
         }

@@ -74,7 +74,28 @@ OPERATION(residue_real)
         *faults |= doubtful & stand_for_integers(x, y, terms);
     return LANES_CHOOSE(x == 0, y, (Lanes)kept & (Lanes)rest);
 }
-LONG_LOOP(residue_real, 8, 8)
+
+/* With `factor` the reciprocal of a, for small numbers whose quotient is clear of any whole number
+ * by more than ⎕CT or rounding can move it. */
+OPERATION(plain_residue)
+{
+    Reals y = (Reals)b;
+    Reals quotient = y * terms->factor;
+    Reals whole = REALS_FLOOR(quotient);
+    *faults |=
+        reals_reaching(quotient, 0x1p20) | reals_reaching(quotient - whole - 0.5, 0.5 - 0x1p-28);
+    return (Lanes)(y - (Reals)a * whole);
+}
+
+static size_t residue_real_loop(MAP_PARAMETERS)
+{
+    double modulus = *(const double *)a;
+    if (!(repeated & A_REPEATED) || modulus < 0x1p-100 || modulus > 0x1p13)
+        return map(NULL, residue_real, 8, 8, MAP_ARGUMENTS);
+    MapTerms with_reciprocal = *terms;
+    with_reciprocal.factor = 1 / modulus;
+    return map(plain_residue, residue_real, 8, 8, z, a, b, n, repeated, &with_reciprocal);
+}
 
 OPERATION(sign_real)
 {

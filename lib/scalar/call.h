@@ -1,4 +1,4 @@
-/* call.h: one call of a scalar function on whole arrays, and the slower ways to finish it. Private
+/* call.h: one call of a scalar function on whole arrays, and the ways to finish it. Private
  * to lib/scalar. */
 #pragma once
 
@@ -18,6 +18,10 @@ static ALWAYS_INLINE size_t run_hook(const Call *call, const Hook *hook, Cell *z
     return hook_apply(hook, ravel_to_fill(z), at, items_of(call->a ? call->a : call->b, at),
                       items_of(call->b, at), min_size(call->model->count - at, STINT));
 }
+
+/* direct.c: A f B for short and plain arguments, either of which it may overwrite if that is
+ * unique. None for others. */
+Cell eval_directly(Engine *engine, const ScalarFunction *function, const Cell *a, const Cell *b);
 
 /* pervade.c: the result, item by item, after those that are `done` already. */
 Cell pervade(const Call *call, const View *done);

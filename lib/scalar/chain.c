@@ -2,11 +2,12 @@
 #include "scalar/pipeline.h"
 
 enum {
-    BLOCK_BYTES = 4096,   /* Several blocks fit the first-level cache. */
+    BLOCK_BYTES = 8192,   /* Several blocks fit the first-level cache. */
     LONG_BLOCK = 1 << 15, /* Items at a time, where no buffer is needed. */
     PROBE = 64,           /* Items that are tried before a pass. */
 };
 
+/* NULL if the value is an error, is nested, or does not agree with the leaves so far. */
 static Term *add_leaf(Pipeline *pipeline, Cell value)
 {
     Term *term = &pipeline->terms[pipeline->count++];
@@ -22,6 +23,7 @@ static Term *add_leaf(Pipeline *pipeline, Cell value)
     return agrees && term->items.type != RPT_CELLS ? term : NULL;
 }
 
+/* A function of constants is worked out now, and ⌊ of a quotient becomes one function. */
 static Term *add_function(Pipeline *pipeline, const ScalarFunction *function, Term *a, Term *b)
 {
     if (a ? !function->dyadic : !function->monadic)
@@ -90,29 +92,32 @@ static bool choose_hook(const Pipeline *pipeline, Term *term)
     return true;
 }
 
-/* A result overwrites an argument of its own type. Otherwise it takes the first free buffer. */
+/* Gives each function a buffer: an argument's, if that has the same type and so can be overwritten
+ * as it is read, or else the first that is free. */
 static void assign_buffers(Pipeline *pipeline)
 {
     char *first = pipeline->buffers + -(uintptr_t)pipeline->buffers % 64;
-    uint64_t taken = 0;
+    uint64_t taken = 0; /* A bit for each buffer. */
 
     for (Term *term = pipeline->terms; term < pipeline->terms + pipeline->count; term++) {
         if (!term->function)
             continue;
+        const Term *arguments[] = {term->b, term->a};
         int chosen = __builtin_ctzll(~taken);
-        for (int side = 0; side < 2; side++) {
-            const Term *argument = side ? term->a : term->b;
-            if (!argument || !argument->function)
+        for (size_t i = 0; i < COUNT_OF(arguments); i++) {
+            if (!arguments[i] || !arguments[i]->function)
                 continue;
-            int buffer = (int)(((const char *)argument->items.ravel - first) / BLOCK_BYTES);
+            int buffer = (int)(((const char *)arguments[i]->items.ravel - first) / BLOCK_BYTES);
             taken &= ~((uint64_t)1 << buffer);
-            chosen = argument->items.type == term->items.type ? buffer : chosen;
+            if (arguments[i]->items.type == term->items.type)
+                chosen = buffer;
         }
         taken |= (uint64_t)1 << chosen;
         term->items.ravel = first + (size_t)chosen * BLOCK_BYTES;
     }
 }
 
+/* Chooses the hooks, buffers and series for one pass. */
 static bool plan(Pipeline *pipeline)
 {
     size_t widest = 1;
@@ -194,7 +199,10 @@ bool pipeline_begin_pass(Pipeline *pipeline)
     while (pipeline->viable) {
         pipeline->viable = false;
         pipeline->uses_series = true;
-        if (plan(pipeline) && run_block(pipeline, NULL, 0, pipeline->result.count - n, n))
+        if (!plan(pipeline))
+            return false;
+        bool is_short = pipeline->result.count <= 4 * pipeline->block;
+        if (is_short || run_block(pipeline, NULL, 0, pipeline->result.count - n, n))
             return true;
     }
     return false;
@@ -235,9 +243,13 @@ size_t pipeline_sum(Pipeline *pipeline, double *sums, size_t at, size_t n)
 
 bool pipeline_fill(Pipeline *pipeline, void *z, size_t at, size_t n)
 {
-    for (size_t done = 0; done < n; done += pipeline->block)
-        if (!run_block(pipeline, z, done, at + done, min_size(pipeline->block, n - done)))
+    for (size_t done = 0, part; done < n; done += part) {
+        part = min_size(pipeline->block, n - done);
+        if (part > SERIES_GRAIN)
+            part -= part % SERIES_GRAIN;
+        if (!run_block(pipeline, z, done, at + done, part))
             return false;
+    }
     return true;
 }
 

@@ -3,10 +3,14 @@
 
 #include "scalar/scalar.h"
 
-enum {
-    CHAIN_STEPS = 48,       /* In one chain, at most. */
-    CHAIN_WORTHWHILE = 4096 /* Items below which temporaries stay in the cache anyway. */
-};
+enum { CHAIN_STEPS = 48 }; /* In one chain, at most. */
+
+/* Whether passes over this array take longer than setting a chain up does. */
+static inline bool is_worth_chaining(const View *b)
+{
+    enum { LEAST_ITEMS = 4096, LEAST_BYTES = 16000 };
+    return b->count >= LEAST_ITEMS || b->count * type_bytes(b->type) >= LEAST_BYTES;
+}
 
 /* Steps run in APL's order, on a stack: a right argument is pushed before its left one. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include "scalar/whole.h"
 
 enum {
-    LONG_RUN = 256, /* From this many items it pays to narrow results and prepare constants. */
+    LONG_RUN = 256, /* Items from which a hook `is_long`. */
     UNCACHED_BYTES =
         1 << 19,          /* Arguments and results of this size outgrow the second-level cache. */
     MULTIPLIED_POWER = 8, /* The greatest exponent for which multiplying is accurate enough. */
@@ -13,7 +13,23 @@ enum {
 
 bool hook_widen(Hook *hook)
 {
-    return climb(hook, hook->map + 1, hook->level + 1, hook->top);
+    const Map *widening = hook->widening;
+
+    hook->widening = NULL;
+    if (!climb(hook, hook->row, hook->level + 1, hook->top))
+        return false;
+    if (widening)
+        hook->map = widening;
+    return true;
+}
+
+/* For + - and ×, whose first overflow has a kernel of its own. */
+static ALWAYS_INLINE bool use_arithmetic(Hook *hook, MapOperation operation, MapOperation widening)
+{
+    RavelType type = input_type(hook);
+    if (type != RPT_BOOL && type <= RPT_INT32)
+        hook->widening = &map_kernels()->maps[widening][type];
+    return use(hook, operation);
 }
 
 /* Works in floats at least. Complex kernels are approximate, so short runs stop before them. */
@@ -21,7 +37,7 @@ static bool use_elementary(Hook *hook, ElementaryOperation operation, RavelType 
 {
     RavelType level = type_wider(input_type(hook), RPT_FLOAT64);
     top = hook->terms.approximate ? type_wider(level, top) : RPT_FLOAT64;
-    return climb(hook, &elementary_kernels()->maps[operation][level], level, top);
+    return climb(hook, elementary_kernels()->maps[operation], level, top);
 }
 
 /* Whether this is one whole number, however it is stored. */
@@ -50,7 +66,7 @@ static bool choose_product(Hook *hook)
         swap_inputs(hook);
     bool masks = hook->left.type == RPT_BOOL && hook->right.type >= RPT_INT32 &&
                  type_is_real(hook->right.type);
-    return use(hook, masks ? MAP_MASK : MAP_MULTIPLY);
+    return masks ? use(hook, MAP_MASK) : use_arithmetic(hook, MAP_MULTIPLY, MAP_WIDE_MULTIPLY);
 }
 
 /* Quotients of integers are integers for as long as they come out exact. */
@@ -72,7 +88,7 @@ static bool choose_floor_quotient(Hook *hook, const Engine *engine, const View *
 
     if (type <= RPT_INT32 && b->count == 1 && view_integer(b, 0) > 1 &&
         view_real(b, 0) * engine->ct < 1e-3) {
-        hook->enough = hook->terms.approximate ? a->type : RPT_INT32;
+        hook->enough = hook->is_long ? a->type : RPT_INT32;
         return use(hook, MAP_SHARES);
     }
     hook->terms.variant = engine->div;
@@ -85,7 +101,11 @@ static bool choose_residue(Hook *hook, const View *a, const View *b)
 
     if (!type_is_integer(b->type) || !is_whole_constant(a, &modulus) || modulus <= 0)
         return use(hook, MAP_RESIDUE);
-    if (b->count >= LONG_RUN)
+    if (modulus == 2 && b->type != RPT_BOOL) {
+        hook->left = hook->right;
+        return use(hook, MAP_ODD);
+    }
+    if (hook->is_long)
         hook->enough = type_of_integer(modulus - 1);
     bool is_power_of_two = (modulus & (modulus - 1)) == 0;
     if (is_power_of_two)
@@ -93,7 +113,7 @@ static bool choose_residue(Hook *hook, const View *a, const View *b)
     return use(with_constant(hook, cell_integer(modulus)), MAP_LEFTOVER);
 }
 
-static bool choose_power(Hook *hook, const View *b)
+static bool choose_power(Hook *hook, const View *a, const View *b)
 {
     RavelType base = hook->left.type;
     int64_t exponent = 0;
@@ -101,7 +121,12 @@ static bool choose_power(Hook *hook, const View *b)
 
     if (is_constant && exponent == 2) {
         hook->right = hook->left;
-        return use(hook, MAP_MULTIPLY);
+        return use_arithmetic(hook, MAP_MULTIPLY, MAP_WIDE_MULTIPLY);
+    }
+    if (a->count == 1 && type_is_integer(input_type(hook)) && view_integer(a, 0) == -1) {
+        hook->left = hook->right;
+        hook->enough = RPT_INT8;
+        return use(hook, MAP_ALTERNATE);
     }
     if (b->count == 1 && b->type == RPT_FLOAT64 && view_real(b, 0) == 0.5) {
         hook->right = hook->left;
@@ -114,8 +139,7 @@ static bool choose_power(Hook *hook, const View *b)
         return use_elementary(hook, ELEMENTARY_WHOLE_POWER, RPT_FLOAT64);
     }
     if (type_is_integer(input_type(hook)) && exponent >= 0)
-        return climb(hook, &elementary_kernels()->maps[ELEMENTARY_POWER][RPT_INT64], RPT_INT64,
-                     RPT_FLOAT64);
+        return climb(hook, elementary_kernels()->maps[ELEMENTARY_POWER], RPT_INT64, RPT_FLOAT64);
     return use_elementary(hook, ELEMENTARY_POWER, RPT_FLOAT64);
 }
 
@@ -146,7 +170,7 @@ static bool choose_circle(Hook *hook, const View *a)
     if (which == 12 || which == -12) {
         const Map *row =
             elementary_kernels()->maps[which == 12 ? ELEMENTARY_PHASE : ELEMENTARY_CIRCLE];
-        return hook->terms.approximate && climb(hook, &row[RPT_COMPLEX], RPT_COMPLEX, RPT_COMPLEX);
+        return hook->terms.approximate && climb(hook, row, RPT_COMPLEX, RPT_COMPLEX);
     }
     bool has_kernel =
         hook->right.type == RPT_COMPLEX ? which == 1 || which == 2 : which >= -7 && which <= 7;
@@ -167,9 +191,9 @@ static bool choose_dyadic(Hook *hook, const Engine *engine, const ScalarFunction
 
     switch (function->id) {
     case SCALAR_ADD:
-        return use(hook, MAP_ADD);
+        return use_arithmetic(hook, MAP_ADD, MAP_WIDE_ADD);
     case SCALAR_SUBTRACT:
-        return use(hook, MAP_SUBTRACT);
+        return use_arithmetic(hook, MAP_SUBTRACT, MAP_WIDE_SUBTRACT);
     case SCALAR_MULTIPLY:
         return choose_product(hook);
     case SCALAR_DIVIDE:
@@ -181,7 +205,7 @@ static bool choose_dyadic(Hook *hook, const Engine *engine, const ScalarFunction
     case SCALAR_RESIDUE:
         return choose_residue(hook, a, b);
     case SCALAR_POWER:
-        return choose_power(hook, b);
+        return choose_power(hook, a, b);
     case SCALAR_LOGARITHM:
         return use_elementary(hook, ELEMENTARY_LOGARITHM, RPT_FLOAT64);
     case SCALAR_CIRCLE:
@@ -203,7 +227,7 @@ static bool choose_dyadic(Hook *hook, const Engine *engine, const ScalarFunction
 
 static bool choose_rounding(Hook *hook, MapOperation operation, const View *b)
 {
-    RavelType first = b->count >= LONG_RUN ? RPT_INT8 : RPT_INT32;
+    RavelType first = hook->is_long ? RPT_INT8 : RPT_INT32;
     return b->type == RPT_FLOAT64 && use_between(hook, operation, first, RPT_INT64);
 }
 
@@ -253,11 +277,11 @@ bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *functio
     hook->left = a ? (HookInput){FROM_A, a->type} : hook->right;
     hook->enough = RPT_CELLS;
     hook->terms = (MapTerms){.ct = engine->ct, .limit = INFINITY};
-    if (count >= LONG_RUN) {
-        hook->terms.approximate = true;
-        hook->terms.prefetches =
-            map_prefetches && ravel_bytes(input_type(hook), count) >= UNCACHED_BYTES;
-    }
+    hook->widening = NULL;
+    hook->is_long = count >= LONG_RUN;
+    hook->terms.approximate = count >= APPROXIMATE_RUN;
+    hook->terms.prefetches =
+        hook->is_long && map_prefetches && ravel_bytes(input_type(hook), count) >= UNCACHED_BYTES;
     if (a)
         return choose_dyadic(hook, engine, function, a, b);
     return type_is_numeric(b->type) && choose_monadic(hook, engine, function, b);

@@ -15,6 +15,10 @@ typedef struct {
     bool repeated;
 } Items;
 
+/* From this many items, transcendental results may differ from the definitions' in their last bits.
+ */
+enum { APPROXIMATE_RUN = 32 };
+
 /* Where one argument of the kernel comes from. */
 typedef struct {
     enum __attribute__((packed)) { FROM_A, FROM_B, FROM_CONSTANT } from;
@@ -26,8 +30,10 @@ typedef struct {
     HookInput left, right;
     uint8_t level, top; /* The map in use, and the last that gives the definition's answers. */
     uint8_t enough;     /* A type that is known to hold every result. */
-    const Map *map;     /* In its row of the kernel table. */
-    uint64_t constant;  /* A ravel of one item. */
+    bool is_long; /* There are items enough to repay narrowing results and preparing constants. */
+    const Map *map, *row; /* The row of the kernel table has a map for each level. */
+    const Map *widening;  /* If set, it stands in for the next level, with no conversions. */
+    uint64_t constant;    /* A ravel of one item. */
     MapTerms terms;
 } Hook;
 

@@ -7,11 +7,13 @@
 
 #include "scalar/hook.h"
 
-/* Takes the first map there is from this one, which is at `level` in its row. */
-static ALWAYS_INLINE bool climb(Hook *hook, const Map *map, unsigned level, unsigned top)
+/* Takes the first map there is in the row, from `level` up. */
+static ALWAYS_INLINE bool climb(Hook *hook, const Map *row, unsigned level, unsigned top)
 {
-    for (; level <= top; level++, map++) {
+    for (; level <= top; level++) {
+        const Map *map = &row[level];
         if (map->loop) {
+            hook->row = row;
             hook->map = map;
             hook->level = level;
             hook->top = top;
@@ -32,7 +34,7 @@ static ALWAYS_INLINE RavelType input_type(const Hook *hook)
 static ALWAYS_INLINE bool use_between(Hook *hook, MapOperation operation, RavelType level,
                                       RavelType top)
 {
-    return climb(hook, &map_kernels()->maps[operation][level], level, top);
+    return climb(hook, map_kernels()->maps[operation], level, top);
 }
 
 /* Works in the wider type of the inputs. Integers stay integers. */

@@ -133,7 +133,7 @@ bool choose_comparison(Hook *hook, const ScalarFunction *function, const View *a
     }
 
     /* An integer that the items' own type holds is compared as quickly without a span. */
-    bool has_constant = hook->terms.approximate && (a->count == 1 || b->count == 1);
+    bool has_constant = hook->is_long && (a->count == 1 || b->count == 1);
     RavelType type = input_type(hook);
     bool is_direct = type_is_integer(type) && type == (a->count == 1 ? b : a)->type;
     if (has_constant && type_is_real(type) && !is_direct && choose_span(hook, function, a, b))

@@ -25,7 +25,8 @@ static bool is_costly(const Call *call)
     ScalarId id = call->function->id;
 
     if (id == SCALAR_POWER)
-        return call->a && call->a->count == 1 && type_is_integer(call->a->type);
+        return call->a && call->a->count == 1 && type_is_integer(call->a->type) &&
+               view_integer(call->a, 0) != -1;
     return id == SCALAR_BINOMIAL || (call->a && (id == SCALAR_AND || id == SCALAR_OR));
 }
 
@@ -136,7 +137,13 @@ Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
 {
     if (cell_is_real(&a) && cell_is_real(&b))
         return function->dyadic(engine, &a, &b);
-    return eval_arrays(engine, function, a, b);
+
+    Cell z = eval_directly(engine, function, &a, &b);
+    if (cell_is_none(&z))
+        return eval_arrays(engine, function, a, b);
+    cell_drop(a);
+    cell_drop(b);
+    return z;
 }
 
 Cell eval_floor_quotient(Engine *engine, Cell a, Cell b)

@@ -1,17 +1,22 @@
 /* fusion.c: hands a subtree of scalar functions, and a reduction or compress that closes it, to the
  * block loop as a chain. Whatever else is under the subtree is pure, and gives the chain's leaves.
  *
+ * The root of the subtree is its top. Every node of the chain is a member, and points at the top
+ * through `fused`. In +/(A×B)-⌽C the top is +/, - and × are members too, and A, B and ⌽C are
+ * leaves.
+ *
  * It is all speculative: after any error the node runs again the plain way, which raises it. A
  * chain that meets only small arrays turns itself off, until one of its members gives a large one.
  */
 #include "eval/node.h"
 #include "fold/closed_chain.h"
 
+/* The steps of one run of a chain, and the values of its leaves. */
 typedef struct {
     ChainStep steps[CHAIN_STEPS];
     Cell leaves[CHAIN_STEPS];
     int count, leaf_count;
-    bool large;
+    bool large; /* Some leaf is worth chaining. */
 } Recording;
 
 static void recording_release(Recording *recording)
@@ -22,9 +27,13 @@ static void recording_release(Recording *recording)
 
 static bool is_large(const Cell *array)
 {
-    return !cell_failed(array) && cell_view(array).count >= CHAIN_WORTHWHILE;
+    if (cell_failed(array))
+        return false;
+    View items = cell_view(array);
+    return is_worth_chaining(&items);
 }
 
+/* Adds the steps of a subtree, and evaluates its leaves. Returns none or an error. */
 static Cell record(Interpreter *apl, const Node *top, const Node *node, Recording *recording)
 {
     if (node->fused != top) {
@@ -42,8 +51,9 @@ static Cell record(Interpreter *apl, const Node *top, const Node *node, Recordin
     return cell_none();
 }
 
-/* Runs the first *count steps backwards from their last, one function at a time, using up the
- * leaves. */
+/* The leaves have been evaluated, but the chain has declined or is too small. So this applies one
+ * function at a time, to the subtree whose last step is number *count, and takes that off the
+ * count. It uses the leaves up. */
 static Cell replay(Engine *engine, const ChainStep *steps, int *count)
 {
     const ChainStep *step = &steps[--*count];
@@ -76,6 +86,7 @@ static const ScalarFunction *reducer_of(const Node *node)
     return dyadic_scalar_of(&derived->left->callable->function);
 }
 
+/* For a top that is f/ or a compress. */
 static Cell run_closed(Interpreter *apl, const Node *node, Recording *recording)
 {
     Engine *engine = &apl->engine;
@@ -103,6 +114,7 @@ static Cell run_closed(Interpreter *apl, const Node *node, Recording *recording)
     return primitive_dyadic(engine, node->primitive, NULL, a, cell_move(&b));
 }
 
+/* Apart from run_fused, so that its large frame is gone if the plain way has to run. */
 static NOINLINE Cell attempt(Interpreter *apl, const Node *node)
 {
     __attribute__((cleanup(recording_release))) Recording recording;
@@ -136,18 +148,18 @@ void resume_fusing(const Node *member, const Cell *result)
         member->fused->run = run_fused;
 }
 
-/* Adds a subtree to the top's chain as far as it is scalar and there is room. Returns how many
- * functions that was. */
-static int enlist_members(Node *top, Node *node, int *room)
+/* Adds a subtree to the top's chain as far as it is scalar and there is room. What lies below may
+ * have chains of its own. */
+static void enlist_members(Node *top, Node *node, int *room)
 {
     if (!node || !scalar_function_of(node) || *room < 2) {
         fuse(node);
-        return 0;
+        return;
     }
     *room -= 2;
     node->fused = top;
-    int count = enlist_members(top, node->right, room);
-    return 1 + count + enlist_members(top, node->left, room);
+    enlist_members(top, node->right, room);
+    enlist_members(top, node->left, room);
 }
 
 static bool is_scalar(const Node *node)
@@ -168,7 +180,8 @@ static bool starts_chain(const Node *node)
 
 void fuse(Node *node)
 {
-    int room = CHAIN_STEPS - 4;
+    int room =
+        CHAIN_STEPS - 4; /* The top takes some steps. Each member takes one, and adds a leaf. */
 
     if (!node || node->kind == NODE_CONSTANT)
         return;

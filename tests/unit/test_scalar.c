@@ -72,7 +72,7 @@ static void check_item(const ScalarFunction *function, const View *a, const View
                        const Cell *actual, const Cell *expected)
 {
     bool approximate = function->id >= SCALAR_POWER && function->id <= SCALAR_CIRCLE &&
-                       max_size(b->count, a ? a->count : 0) >= 256;
+                       max_size(b->count, a ? a->count : 0) >= APPROXIMATE_RUN;
     bool is_exact = cell_is_integer(expected) && function->id != SCALAR_LOGARITHM;
     bool same = same_value(actual, expected) && is_whole(actual) == is_whole(expected);
 
