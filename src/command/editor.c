@@ -357,6 +357,9 @@ Cell check_editable(Interpreter *apl, const Symbol *name)
 {
     const Definition *old = binding_definition(&name->binding);
 
+    if (!old && name->binding.callable)
+        return fail(&apl->engine, DEFN_ERROR, "%s has no lines to edit; assign it again",
+                    name->name);
     if (!old && symbol_class(name) != NAME_UNUSED)
         return fail(&apl->engine, DEFN_ERROR, "%s is in use, and is not a function", name->name);
     if (old && (old->properties & NOT_DISPLAYABLE || old->native.call))
@@ -382,7 +385,7 @@ static Cell open_function(Editor *editor, Cell header, bool requested)
     definition_release(probe);
 
     const Definition *old = binding_definition(&names.name->binding);
-    if (old && !requested && (!name_alone || input_of(apl)->source->file))
+    if (names.name->binding.callable && !requested && (!name_alone || input_of(apl)->source->file))
         return cell_none();
     TRY(check_editable(apl, names.name));
     if (!old && requested && name_alone)

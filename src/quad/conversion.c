@@ -10,6 +10,7 @@
 #include "value/argument.h"
 #include "value/text.h"
 #include "workspace/source.h"
+#include "workspace/tacit.h"
 
 typedef Cell Convert(Engine *engine, const Cell *b);
 
@@ -49,6 +50,8 @@ static Cell source_of_name(Engine *engine, const Cell *name)
     TRY(value);
     if (!cell_is_none(&value))
         TRY(source_of_value(&z, symbol->name, &value));
+    else if (is_tacit(symbol, symbol->binding.callable))
+        TRY(source_of_naming(&z, symbol->name, symbol->binding.callable, NULL));
     else if (binding_definition(&symbol->binding))
         TRY(source_of_definition(&z, symbol->name, binding_definition(&symbol->binding), true));
     else

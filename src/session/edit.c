@@ -10,7 +10,8 @@
 #include "command/editor.h"
 #include "io/multiline.h"
 #include "session/tools.h"
-#include "value/builder.h"
+#include "syntax/lines.h"
+#include "syntax/scan.h"
 #include "value/text.h"
 
 static Cell fail_file(Interpreter *apl, const char *path)
@@ -119,6 +120,22 @@ static Cell read_draft(Interpreter *apl, const char *path)
     return builder_finish(&lines, NULL);
 }
 
+/* Whether lines are one pair of braces. A header may start with a brace too, as in {Z}←F B. */
+static bool is_in_braces(const View *lines, Dialect dialect)
+{
+    View first = cell_view(view_cells(lines));
+    return glyph_at(&first, 0) == '{' &&
+           (lines->count == 1 || open_braces_after(&first, 0, dialect));
+}
+
+static Cell define_braces(Interpreter *apl, const View *lines, Symbol *name, Dialect dialect,
+                          Definition **made)
+{
+    OWNED Cell source = join_lines(&apl->engine, view_cells(lines), lines->count);
+    TRY(source);
+    return definition_from_braces(apl, &source, name, dialect, made);
+}
+
 static Cell define_from_draft(Interpreter *apl, Symbol *name, const char *path)
 {
     OWNED Cell text = read_draft(apl, path);
@@ -129,11 +146,13 @@ static Cell define_from_draft(Interpreter *apl, Symbol *name, const char *path)
     View lines = cell_view(&text);
     if (lines.count == 0)
         return cell_none();
-    View first = cell_view(view_cells(&lines));
-    Cell outcome =
-        lines.count == 1 && glyph_at(&first, 0) == '{'
-            ? definition_from_braces(apl, view_cells(&lines), name, apl->dialect, &definition)
-            : definition_from_lines(apl, &text, apl->dialect, &definition, &bad);
+    const Definition *old = binding_definition(&name->binding);
+    Dialect dialect = old ? old->header.dialect : apl->dialect;
+    Cell outcome = is_in_braces(&lines, dialect)
+                       ? define_braces(apl, &lines, name, dialect, &definition)
+                       : definition_from_lines(apl, &text, dialect, &definition, &bad);
+    if (cell_failed(&outcome) && bad == 0)
+        return outcome;
     if (cell_failed(&outcome))
         return fail(&apl->engine, cell_error_of(&outcome), "line [%zu]: %s", bad,
                     apl->engine.particulars);

@@ -197,7 +197,7 @@ static Cell apply_option(Options *options, int option)
         options->memory = read_memory_size(optarg);
         return options->memory ? cell_none() : reject(options, "--mem cannot be", optarg);
     case DYALOG:
-        session->apl.dialect = DIALECT_DYALOG;
+        interpreter_set_dialect(&session->apl, DIALECT_DYALOG);
         return cell_none();
     case 'h':
         print(&session->apl, "%s", usage);

@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "eval/definition.h"
+#include "session/dialect_hint.h"
 #include "value/text.h"
 
 enum { LONGEST_NAME = 64, MOST_CALLS = 10, LONGEST_STATEMENT = 2000, EXCERPT = 76 };
@@ -137,6 +138,9 @@ static Cell print_report(Session *session, const Fault *fault)
         print(apl, "%s; did you mean %s?\n", particulars, near);
     else if (*particulars)
         print(apl, "%s\n", particulars);
+    const char *hint = dyalog_hint(apl);
+    if (hint && fault->error != INTERRUPT)
+        print(apl, "in Dyalog APL %s; for its meanings use --dyalog or )DIALECT DYALOG\n", hint);
     print_calls(apl);
     return cell_none();
 }

@@ -9,6 +9,7 @@
 #include "workspace/library.h"
 #include "workspace/objects.h"
 #include "workspace/source.h"
+#include "workspace/tacit.h"
 #include "workspace/transfer.h"
 #include "workspace/transfer_code.h"
 
@@ -59,7 +60,7 @@ static Cell encode_function(RavelBuilder *z, const Symbol *name, const Definitio
     View lines = definition && definition->code ? cell_view(&definition->text) : (View){0};
     bool in_braces = lines.count && !cell_is_none(&definition->lambda);
 
-    if (lines.count == 0 || (in_braces && !is_lambda(&lines))) {
+    if (lines.count == 0 || (in_braces && (definition->is_dfn || !is_lambda(&lines)))) {
         encode_string(z, "⍎");
         encode_line(z, form);
         return cell_none();
@@ -118,6 +119,17 @@ static bool is_transferred(Interpreter *apl, Symbol *symbol)
                           : binding_class(symbol_global(apl, symbol)) >= NAME_VARIABLE;
 }
 
+/* A transfer file knows of no dialects, and its objects cannot depend on each other. */
+static bool can_be_transferred(Interpreter *apl, Symbol *symbol)
+{
+    const Binding *binding = symbol_global(apl, symbol);
+
+    if (is_tacit(symbol, binding->callable))
+        return is_wholly_in(binding->callable, DIALECT_GNU, false);
+    return !binding_definition(binding) ||
+           binding_definition(binding)->header.dialect == DIALECT_GNU;
+}
+
 static Cell write_transfer_file(Interpreter *apl, const char *path, char *const *names)
 {
     BUILDER z = bytes_new(&apl->engine);
@@ -128,6 +140,10 @@ static Cell write_transfer_file(Interpreter *apl, const char *path, char *const 
         size_t before = z.count;
         if (!symbol)
             return out_of_memory(&apl->engine);
+        if (!can_be_transferred(apl, symbol)) {
+            print(apl, ")OUT: %s NOT SAVED (it needs )SAVE or )DUMP)\n", symbol->name);
+            continue;
+        }
         if (is_transferred(apl, symbol))
             TRY(add_object(apl, &z, symbol));
         if (z.count == before && (*names || is_transferred(apl, symbol)))
@@ -252,7 +268,10 @@ static Cell read_transfer_file(Interpreter *apl, char *const *words, bool protec
     FILE *file = library_open(apl, &title, (const char *[]){".atf", "", NULL}, &path);
     if (!file)
         return refusal_aside(apl, refuse(apl, ")IN %s failed: %s", title.name, strerror(errno)));
+    Dialect dialect = apl->dialect;
+    apl->dialect = DIALECT_GNU;
     Cell outcome = read_objects(apl, file, (Choice){words, .protects = protects});
+    apl->dialect = dialect;
     fclose(file);
     return refuse_because(apl, "NOT COPIED", outcome);
 }

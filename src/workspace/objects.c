@@ -1,15 +1,13 @@
 /* objects.c: between bindings and records. docs/workspaces.md lists the kinds of record. */
 #include "workspace/objects.h"
 
-#include "eval/debug.h"
-#include "foreign/foreign.h"
-#include "value/argument.h"
+#include "eval/node.h"
 #include "value/builder.h"
 #include "value/text.h"
+#include "workspace/function_record.h"
 
-enum { VARIABLE = 'V', FUNCTION = 'F', LAMBDA = 'L', NATIVE = 'N' };
+enum { VARIABLE = 'V' };
 enum { KIND, NAME, CONTENTS, RECORD_PARTS };
-enum { TEXT, PROPERTIES, FIXED_AT, STOPS, TRACES, DEFINITION_PARTS };
 
 static bool is_setting(const Symbol *symbol)
 {
@@ -28,19 +26,10 @@ Cell object_value(Interpreter *apl, const Symbol *symbol, const Binding *binding
 static Cell record_of(Interpreter *apl, const Symbol *symbol, const Binding *binding)
 {
     Engine *engine = &apl->engine;
-    const Definition *definition = binding_definition(binding);
-    uint32_t kind = !definition                          ? VARIABLE
-                    : definition->native.call            ? NATIVE
-                    : !cell_is_none(&definition->lambda) ? LAMBDA
-                                                         : FUNCTION;
-    Cell contents =
-        !definition
-            ? object_value(apl, symbol, binding)
-            : VECTOR_OF(engine,
-                        cell_share(kind == LAMBDA ? &definition->lambda : &definition->text),
-                        cell_integer(definition->properties), cell_integer(definition->fixed_at),
-                        controlled_lines(apl, definition, CONTROL_STOP),
-                        controlled_lines(apl, definition, CONTROL_TRACE));
+    uint32_t kind = VARIABLE;
+    Cell contents = binding->callable && !symbol->system
+                        ? function_contents(apl, binding->callable, &kind)
+                        : object_value(apl, symbol, binding);
 
     if (cell_is_none(&contents))
         return contents;
@@ -120,27 +109,9 @@ Cell objects_of_source(Interpreter *apl, FILE *file, const char *path)
     return records;
 }
 
-static Cell fail_malformed(Interpreter *apl)
-{
-    return fail(&apl->engine, DOMAIN_ERROR, "the file is damaged: a record is malformed");
-}
-
-/* The items of a nested vector that has `count` of them; else NULL. */
-static const Cell *parts_of(const Cell *array, size_t count)
-{
-    View b = cell_view(array);
-    return b.type == RPT_CELLS && b.rank == 1 && b.count == count ? view_cells(&b) : NULL;
-}
-
-static bool is_text(const Cell *array)
-{
-    View b = cell_view(array);
-    return type_is_character(b.type) && b.rank == 1;
-}
-
 static Cell read_name(Interpreter *apl, const Cell *record, Symbol **symbol)
 {
-    const Cell *parts = parts_of(record, RECORD_PARTS);
+    const Cell *parts = items_of_record(record, RECORD_PARTS);
 
     if (!parts || !cell_is_character(&parts[KIND]) || !is_text(&parts[NAME]))
         return fail_malformed(apl);
@@ -151,36 +122,14 @@ static Cell read_name(Interpreter *apl, const Cell *record, Symbol **symbol)
     return fits ? cell_none() : fail_malformed(apl);
 }
 
-static Cell define(Interpreter *apl, uint32_t kind, const Cell *text, Definition **made)
-{
-    size_t bad_line;
-
-    if (kind == NATIVE)
-        return foreign_from_text(apl, text, made);
-    if (kind == LAMBDA && is_text(text))
-        return definition_from_braces(apl, text, NULL, DIALECT_GNU, made);
-    if (kind == FUNCTION && cell_view(text).rank == 1)
-        return definition_from_lines(apl, text, DIALECT_GNU, made, &bad_line);
-    return fail_malformed(apl);
-}
-
 /* Leaves *made NULL for a variable. */
-static Cell read_definition(Interpreter *apl, const Cell *record, Definition **made)
+static Cell read_function(Interpreter *apl, const Cell *record, Symbol *name, Callable **made)
 {
-    const Cell *fields = parts_of(record, RECORD_PARTS);
-    const Cell *parts = parts_of(&fields[CONTENTS], DEFINITION_PARTS);
+    const Cell *fields = items_of_record(record, RECORD_PARTS);
+    uint32_t kind = cell_character_of(&fields[KIND]);
 
-    if (cell_character_of(&fields[KIND]) == VARIABLE)
-        return cell_none();
-    if (!parts || !cell_is_integer(&parts[PROPERTIES]) || !cell_is_integer(&parts[FIXED_AT]) ||
-        (uint64_t)cell_integer_of(&parts[FIXED_AT]) >> 36)
-        return fail_malformed(apl);
-    TRY(define(apl, cell_character_of(&fields[KIND]), &parts[TEXT], made));
-    TRY(control_lines(apl, *made, CONTROL_STOP, &parts[STOPS]));
-    TRY(control_lines(apl, *made, CONTROL_TRACE, &parts[TRACES]));
-    (*made)->properties = cell_integer_of(&parts[PROPERTIES]) & LOCKED;
-    (*made)->fixed_at = cell_integer_of(&parts[FIXED_AT]);
-    return cell_none();
+    return kind == VARIABLE ? cell_none()
+                            : function_from_contents(apl, kind, &fields[CONTENTS], name, made);
 }
 
 Cell objects_check(Interpreter *apl, const Cell *records)
@@ -191,9 +140,9 @@ Cell objects_check(Interpreter *apl, const Cell *records)
         return fail_malformed(apl);
     for (size_t i = 0; i < all.count; i++) {
         Symbol *symbol;
-        DEFINITION *definition = NULL;
+        CALLABLE *function = NULL;
         TRY(read_name(apl, &view_cells(&all)[i], &symbol));
-        TRY(read_definition(apl, &view_cells(&all)[i], &definition));
+        TRY(read_function(apl, &view_cells(&all)[i], symbol, &function));
     }
     return cell_none();
 }
@@ -201,12 +150,12 @@ Cell objects_check(Interpreter *apl, const Cell *records)
 static Cell install(Interpreter *apl, Symbol *symbol, const Cell *record)
 {
     Binding *binding = symbol_global(apl, symbol);
-    const Cell *value = &parts_of(record, RECORD_PARTS)[CONTENTS];
-    DEFINITION *definition = NULL;
+    const Cell *value = &items_of_record(record, RECORD_PARTS)[CONTENTS];
+    CALLABLE *function = NULL;
 
-    TRY(read_definition(apl, record, &definition));
-    if (definition)
-        binding_set_callable(apl, binding, callable_share(&definition->callable));
+    TRY(read_function(apl, record, symbol, &function));
+    if (function)
+        binding_set_callable(apl, binding, callable_share(function));
     else if (symbol->system && binding == &symbol->binding)
         return symbol_assign(apl, symbol, cell_share(value));
     else

@@ -10,6 +10,7 @@
 #include "value/argument.h"
 #include "value/text.h"
 #include "workspace/source.h"
+#include "workspace/tacit.h"
 
 /* Whether a character is in ⎕AV, and is not a control. */
 static bool is_portable(uint32_t code)
@@ -114,6 +115,8 @@ Cell extended_form(Interpreter *apl, const Symbol *symbol, const Binding *bindin
     if (!cell_is_none(&value)) {
         bytes_print(&z, "%s←", symbol->name);
         TRY(add_array(&z, &value));
+    } else if (is_tacit(symbol, binding->callable)) {
+        TRY(source_of_naming(&z, symbol->name, binding->callable, NULL));
     } else if (definition && (definition->native.call || !cell_is_none(&definition->lambda))) {
         TRY(source_of_definition(&z, symbol->name, definition, false));
         builder_unclaim(&z, 1);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "value/text.h"
+#include "workspace/dump.h"
 #include "workspace/image.h"
 #include "workspace/library.h"
 #include "workspace/objects.h"
@@ -94,66 +95,6 @@ static Cell save(Interpreter *apl, const Arguments *arguments)
     TRY(refuse_because(apl, "NOT SAVED", write_workspace(apl, path.text)));
     apl->system->workspace->title = title;
     return report_written(apl, arguments->count ? "" : title.name);
-}
-
-static int compare_symbols(const void *a, const void *b)
-{
-    return strcmp((*(Symbol *const *)a)->name, (*(Symbol *const *)b)->name);
-}
-
-/* GNU APL could not load a dump that set ⎕DIV, ⎕FR or ⎕ML, so each is written only if it matters.
- */
-static bool is_unchanged_addition(const Interpreter *apl, const Symbol *symbol)
-{
-    if (strcmp(symbol->name, "⎕DIV") == 0)
-        return apl->engine.div == clear_settings.div;
-    if (strcmp(symbol->name, "⎕ML") == 0)
-        return apl->engine.ml == clear_settings.ml;
-    return strcmp(symbol->name, "⎕FR") == 0;
-}
-
-static Cell dump_object(Interpreter *apl, Dump *dump, Symbol *symbol, bool settings)
-{
-    RavelBuilder *z = dump->z;
-    const Binding *binding = symbol_global(apl, symbol);
-    OWNED Cell value =
-        is_unchanged_addition(apl, symbol) ? cell_none() : object_value(apl, symbol, binding);
-
-    TRY(value);
-    if (settings != (symbol->system != NULL))
-        return cell_none();
-    if (binding_definition(binding))
-        TRY(source_of_definition(z, symbol->name, binding_definition(binding), false));
-    else if (!cell_is_none(&value))
-        TRY(dump_variable(dump, symbol->name, &value));
-    else
-        return cell_none();
-    bytes_add_string(z, "\n");
-    return cell_none();
-}
-
-/* Every name in order, and then the settings. */
-static Cell workspace_source(Interpreter *apl)
-{
-    size_t count = apl->symbols.count;
-    SCRATCH Symbol **sorted = memory_new(&apl->engine, count, sizeof(Symbol *));
-    BUILDER z = bytes_new(&apl->engine);
-
-    if (!sorted)
-        return out_of_memory(&apl->engine);
-    qsort(memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *)), count, sizeof(Symbol *),
-          compare_symbols);
-    bytes_add_string(&z, "#!/usr/bin/env -S apl --script\n\n");
-
-    Dump dump = dump_begin(&z);
-    for (size_t i = 0; i < count; i++)
-        TRY(dump_survey(&dump, &symbol_global(apl, sorted[i])->value));
-    for (size_t i = 0; i < count; i++)
-        TRY(dump_object(apl, &dump, sorted[i], false));
-    dump_end(&dump);
-    for (size_t i = 0; i < count; i++)
-        TRY(dump_object(apl, &dump, sorted[i], true));
-    return builder_finish(&z, NULL);
 }
 
 static Cell dump(Interpreter *apl, const Arguments *arguments)
