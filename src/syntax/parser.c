@@ -281,6 +281,8 @@ Cell parse(Engine *engine, const Grammar *grammar, const Token *tokens, size_t n
     if (!stack)
         return out_of_memory(engine);
     TRY(check_balance(&parser, tokens, n, culprit));
+    TRY(mark_members(&parser, n));
+    SCRATCH uint8_t *marks = parser.marks;
     for (*culprit = tokens + n; *culprit > tokens;) {
         --*culprit;
         TRY(advance(&parser, culprit));
