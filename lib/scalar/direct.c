@@ -103,7 +103,7 @@ static ALWAYS_INLINE Cell run_map(const Call *call, const Cell *a, const Cell *b
         return cell_none();
 
     const Cell *spare = can_overwrite(b, call->b, map->z) ? b : a;
-    bool overwrites = spare == b || can_overwrite(a, call->a, map->z);
+    bool overwrites = can_overwrite(a, call->a, map->z) || can_overwrite(b, call->b, map->z);
     View model = *call->model;
     Cell z = overwrites ? cell_share(spare) : array_like(engine, map->z, &model);
     TRY(z);

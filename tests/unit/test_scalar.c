@@ -91,7 +91,7 @@ static void check_item(const ScalarFunction *function, const View *a, const View
 static Cell copy_of(const Cell *array)
 {
     View items = cell_view(array);
-    return vector_slice(engine, &items, 0, items.count);
+    return items.rank ? vector_slice(engine, &items, 0, items.count) : cell_share(array);
 }
 
 /* Whole arrays, shared or unique. */
@@ -162,6 +162,12 @@ static void check_types(const ScalarFunction *function, int a_type, RavelType b_
     size_t lone = random_below(3);
     OWNED Cell a = a_type < 0 ? cell_none() : flavoured_vector(a_type, lone == 0 ? 1 : n);
     OWNED Cell b = flavoured_vector(b_type, lone == 1 && a_type >= 0 ? 1 : n);
+    Cell *single = lone == 0 ? &a : &b;
+
+    if (lone < 2 && a_type >= 0 && random_below(2)) {
+        View items = cell_view(single);
+        cell_replace(single, view_item(engine, &items, 0));
+    }
 
     engine->ct = tolerances[random_below(COUNT_OF(tolerances))];
     engine->div = random_below(8) == 0;
@@ -198,6 +204,8 @@ START_TEST(constants_follow_definitions)
                 Cell constant = halves % 2 ? cell_float(halves / 2.0) : cell_integer(halves / 2);
                 OWNED Cell items = flavoured_vector(RPT_INT64 + round % 3, 300);
                 bool on_left = ids[i] != SCALAR_POWER;
+                check_evaluation(&scalar_functions[ids[i]], on_left ? &constant : &items,
+                                 on_left ? &items : &constant);
                 check_runs(&scalar_functions[ids[i]], on_left ? &constant : &items,
                            on_left ? &items : &constant);
             }
