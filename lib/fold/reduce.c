@@ -63,6 +63,8 @@ Cell fold_items(Engine *engine, const Function *f, const View *b, size_t at, ptr
         if (rank > 1)
             return join_halves(engine, f, b, at, step, n);
     }
+    if (dyad_of(f) == PRIMITIVE_RIGHT || dyad_of(f) == PRIMITIVE_LEFT)
+        return view_item(engine, b, dyad_of(f) == PRIMITIVE_LEFT ? at : at + (n - 1) * step);
     OWNED Cell z = view_item(engine, b, at + --n * step);
     while (n--) {
         TRY(z);

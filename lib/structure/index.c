@@ -10,6 +10,7 @@
 #include "structure/box.h"
 #include "structure/left.h"
 #include "structure/selection.h"
+#include "structure/structure.h"
 #include "value/argument.h"
 
 enum {
@@ -275,6 +276,24 @@ static Cell transfer(Engine *engine, const Selection *selection, const View *arr
     return cell_none();
 }
 
+/* Item i of b, enclosed. */
+static ALWAYS_INLINE Cell item_as_scalar(Engine *engine, const View *b, size_t i)
+{
+    if (b->type != RPT_CELLS)
+        return view_item(engine, b, i);
+    return enclose(engine, NULL, cell_share(&view_cells(b)[i]));
+}
+
+/* The position that an index chooses, if it is a scalar, as in M[⊂2 3]; otherwise SIZE_MAX. */
+static size_t one_choice(const Engine *engine, const Cell *index, const View *b)
+{
+    View given = cell_view(index);
+
+    if (given.rank > 0 || b->rank == 0)
+        return SIZE_MAX;
+    return position_of_coordinates(engine, view_cells(&given), b);
+}
+
 Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
 {
     View items = cell_view(b);
@@ -283,8 +302,11 @@ Cell index_array(Engine *engine, const Cell *b, const Cell *indices, int count)
         return cell_share(b);
     if (is_keyed_index(b, indices, count))
         return keyed_index(engine, b, indices, count);
-    if (is_choice(indices, count, &items))
-        return index_chosen(engine, b, indices);
+    if (is_choice(indices, count, &items)) {
+        size_t position = one_choice(engine, indices, &items);
+        return position == SIZE_MAX ? index_chosen(engine, b, indices)
+                                    : item_as_scalar(engine, &items, position);
+    }
     if (count == 1 && items.rank == 1)
         return index_ravel(engine, &items, indices);
 
@@ -333,6 +355,9 @@ Cell squad(Engine *engine, const Cell *axis, Cell left, Cell right)
     View items = cell_view(&b);
     Cell indices[MAX_RANK];
 
+    size_t position = axis ? SIZE_MAX : position_of_coordinates(engine, &a, &items);
+    if (position != SIZE_MAX && items.rank)
+        return item_as_scalar(engine, &items, position);
     if (cell_view(&a).type == RPT_COMPLEX)
         a = array_converted(engine, cell_move(&a), RPT_CELLS);
     TRY(a);
@@ -424,8 +449,12 @@ Cell index_assign(Engine *engine, Cell *place, const Cell *indices, int count, c
 
     if (count == 1 && is_keyed_index(place, indices, count))
         return keyed_set(engine, place, indices, b);
-    if (is_choice(indices, count, &target))
-        return assign_chosen(engine, place, indices, b);
+    if (is_choice(indices, count, &target)) {
+        size_t position = one_choice(engine, indices, &target);
+        if (position == SIZE_MAX || !(cell_is_real(b) || cell_is_character(b)))
+            return assign_chosen(engine, place, indices, b);
+        return array_set(engine, place, position, *b);
+    }
 
     Shape shape = shape_of(&target);
     SELECTION selection;

@@ -22,6 +22,25 @@ size_t least_rotation(int64_t amount, size_t length);
 /* The brackets that a⌷[axis]b stands for, lent by a, which must not be COMPLEX. */
 Cell read_squad(Engine *engine, const Cell *axis, const Cell *a, const View *b, Cell *indices);
 
+/* The position in b's ravel of the item at these coordinates, if they are stored as integers, one
+ * for each axis and within it; otherwise SIZE_MAX. */
+static ALWAYS_INLINE size_t position_of_coordinates(const Engine *engine, const Cell *coordinates,
+                                                    const View *b)
+{
+    View given = cell_view(coordinates);
+    size_t position = 0;
+
+    if (!type_is_integer(given.type) || given.rank > 1 || given.count != (size_t)b->rank)
+        return SIZE_MAX;
+    for (int k = 0; k < b->rank; k++) {
+        size_t index = (size_t)view_integer(&given, k) - (size_t)engine->io;
+        if (index >= b->shape[k])
+            return SIZE_MAX;
+        position = position * b->shape[k] + index;
+    }
+    return position;
+}
+
 /* Whether a lone index names whole items of b, and not positions along its only axis. */
 static inline bool is_choice(const Cell *indices, int count, const View *b)
 {

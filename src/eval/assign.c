@@ -3,6 +3,7 @@
 
 #include "eval/debug.h"
 #include "eval/target.h"
+#include "structure/left.h"
 #include "structure/selection.h"
 
 static NOINLINE Cell assign_slowly(Interpreter *apl, const Node *node, Cell right)
@@ -219,6 +220,28 @@ static Cell run_assign_selected(Interpreter *apl, const Node *node)
     return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
 }
 
+/* (coordinates⌷A)←value, which for one number or character needs no route. */
+static Cell run_assign_squad(Interpreter *apl, const Node *node)
+{
+    OWNED Cell b = evaluate(apl, node->right);
+    TRY(b);
+    const Node *squad = node->left;
+    OWNED Cell coordinates = evaluate(apl, squad->left);
+    TRY(coordinates);
+
+    Cell *place = place_of(squad->right);
+    View array = place ? cell_view(place) : (View){0};
+    size_t position = position_of_coordinates(&apl->engine, &coordinates, &array);
+    Cell outcome;
+    if (position != SIZE_MAX && array.rank && (cell_is_real(&b) || cell_is_character(&b))) {
+        outcome = array_set(&apl->engine, place, position, b);
+    } else {
+        Step step = {squad, squad->function->callable, coordinates};
+        outcome = target_assign(apl, &(Target){squad->right, &step, 1}, NULL, &b);
+    }
+    return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
+}
+
 static bool is_vector_of(const Cell *array, size_t count)
 {
     return !cell_is_none(array) && cell_view(array).rank == 1 && cell_view(array).count == count;
@@ -281,6 +304,8 @@ static Run *choose_quick(const Node *node)
     if (target->kind == NODE_INDEX && is_name(target->left) && target->item_count == 1 &&
         target->items->kind != NODE_ELIDED)
         return run_assign_item;
+    if (is_call_of(target, PRIMITIVE_SQUAD) && is_name(target->right) && target->function->callable)
+        return run_assign_squad;
     return is_blend(node) ? run_assign_blended : NULL;
 }
 

@@ -9,11 +9,19 @@ static inline bool is_name(const Node *node)
     return node->kind == NODE_VARIABLE && node->symbol;
 }
 
-/* The place of a variable that has a value, or NULL. It holds until the user's code next runs. */
+/* The place of a symbol's value, or NULL if it is no variable. It holds until the user's code next
+ * runs. */
+static inline Cell *own_place(Symbol *symbol)
+{
+    Binding *binding = &symbol->binding;
+    return binding->read_only || cell_is_none(&binding->value) ? NULL : &binding->value;
+}
+
+/* The same for changing part of what a name stands for, which in a dfn may be a variable outside.
+ */
 static inline Cell *place_of(const Node *variable)
 {
-    Binding *binding = &variable->symbol->binding;
-    return binding->read_only || cell_is_none(&binding->value) ? NULL : &binding->value;
+    return own_place(symbol_visible(variable->symbol));
 }
 
 /* assign.c. These finish an assignment of b, which may be UNWINDING: to a name, and to the item

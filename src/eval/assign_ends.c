@@ -82,7 +82,7 @@ static ALWAYS_INLINE Cell assign_joined(Interpreter *apl, const Node *node, bool
     TRY(b);
     OWNED Cell a = evaluate(apl, join->left);
     TRY(a);
-    Cell *place = is_item ? place_of_item(apl, node->left) : place_of(node->left);
+    Cell *place = is_item ? place_of_item(apl, node->left) : own_place(node->left->symbol);
     Cell outcome;
 
     if (place && (extend_place(engine, join, place, &a, AT_BACK, &b, &outcome) ||
@@ -126,7 +126,7 @@ static bool cut_place(Cell *place, bool dropping, int64_t amount)
 static Cell run_assign_cut(Interpreter *apl, const Node *node)
 {
     const Node *cut = node->right;
-    Cell *place = place_of(node->left);
+    Cell *place = own_place(node->left->symbol);
 
     if (!place)
         return run_assign(apl, node);
@@ -148,7 +148,7 @@ static Cell run_assign_at(Interpreter *apl, const Node *node)
     TRY(b);
     TRY(evaluate_function(apl, call->function, &callable));
     const Function *at = &callable->function;
-    Cell *place = place_of(node->left);
+    Cell *place = own_place(node->left->symbol);
 
     if (!place || !cell_identical(place, &b) || at->defined || at->right.function)
         return finish_assigning(

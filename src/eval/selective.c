@@ -325,34 +325,55 @@ static Cell close_all(Selection *selection)
     return cell_none();
 }
 
-Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f, const Cell *value)
+/* Selects from `numbers` and assigns to what comes out. Gives the changed array. */
+static Cell amend_numbered(Selection *selection, Cell given, bool whole, const Step *steps,
+                           size_t count, const Cell *value)
 {
-    __attribute__((cleanup(selection_release))) Selection selection = {
-        &apl->engine, f, fetch_target(apl, target->variable), .next_number = WHOLE + 1};
-    TRY(selection.whole);
-    OWNED Cell numbers = cell_integer(WHOLE);
-    bool whole = true;
+    OWNED Cell numbers = given;
 
-    /* ↑ of an empty array is its prototype, so that is what assigning to it sets. */
-    View old = cell_view(&selection.whole);
-    if (old.count == 0 && !f && target->count == 1 &&
-        step_meaning(target->steps) == PRIMITIVE_FIRST) {
-        Shape shape = shape_of(&old);
-        Cell retyped = empty_of_item(&apl->engine, &shape, value);
-        TRY(retyped);
-        return symbol_assign(apl, symbol_visible(target->variable->symbol), retyped);
-    }
-    for (size_t i = 0; i < target->count; i++) {
-        numbers = select_numbers(&selection, &target->steps[i], cell_move(&numbers), &whole);
+    TRY(numbers);
+    for (size_t i = 0; i < count; i++) {
+        numbers = select_numbers(selection, &steps[i], cell_move(&numbers), &whole);
         TRY(numbers);
     }
     if (whole && cell_is_integer(&numbers)) {
         int64_t number = cell_integer_of(&numbers);
-        TRY(store(&selection, number, new_item(&selection, number, cell_share(value))));
+        TRY(store(selection, number, new_item(selection, number, cell_share(value))));
     } else {
-        TRY(scatter(&selection, &numbers, value));
+        TRY(scatter(selection, &numbers, value));
     }
-    TRY(close_all(&selection));
-    return symbol_assign(apl, symbol_visible(target->variable->symbol),
-                         cell_move(&selection.whole));
+    TRY(close_all(selection));
+    return cell_move(&selection->whole);
+}
+
+#define SELECTION __attribute__((cleanup(selection_release))) Selection
+
+Cell amend_by_numbers(Engine *engine, Cell items, const Shape *shape, const Step *steps,
+                      size_t count, const Function *f, const Cell *value)
+{
+    SELECTION selection = {engine, f, items, .next_number = WHOLE + 1};
+    Cell numbers = open_one(&selection, WHOLE);
+
+    TRY(numbers);
+    numbers = array_reshaped(engine, numbers, shape);
+    return amend_numbered(&selection, numbers, false, steps, count, value);
+}
+
+Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f, const Cell *value)
+{
+    Engine *engine = &apl->engine;
+    SELECTION selection = {engine, f, fetch_target(apl, target->variable),
+                           .next_number = WHOLE + 1};
+    TRY(selection.whole);
+    View old = cell_view(&selection.whole);
+    Shape shape = shape_of(&old);
+
+    /* ↑ of an empty array is its prototype, so that is what assigning to it sets. */
+    bool sets_prototype = old.count == 0 && !f && target->count == 1 &&
+                          step_meaning(target->steps) == PRIMITIVE_FIRST;
+    Cell z = sets_prototype ? empty_of_item(engine, &shape, value)
+                            : amend_numbered(&selection, cell_integer(WHOLE), true, target->steps,
+                                             target->count, value);
+    TRY(z);
+    return symbol_assign(apl, symbol_visible(target->variable->symbol), z);
 }

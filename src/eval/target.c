@@ -1,12 +1,14 @@
 /* target.c: assigning to a selection at the cost of what is selected.
  *
  * The steps are followed on a route, which goes down into an item wherever one is picked. Only
- * then is anything written, in place at every level that has one owner. Whatever a route cannot
- * follow, errors included, is left to selective.c. */
+ * then is anything written, in place at every level that has one owner. Steps that a route cannot
+ * follow, such as ¨, are left to selective.c, with just the items that the earlier steps select. */
 #include "eval/target.h"
 
 #include "eval/assign.h"
 #include "operator/accumulate.h"
+#include "search/lookup.h"
+#include "structure/left.h"
 #include "structure/selection.h"
 
 enum { DEEPEST = 16 };
@@ -73,14 +75,14 @@ Cell target_evaluate(Interpreter *apl, const Node *node, Target *target)
 
 /* Locating. These give false for anything that is left to the plain way. */
 
-/* Selects all of an array. A scalar is left out, since assigning to its item may unwrap it. */
+/* Selects all the items of an array. */
 static bool select_all(Engine *engine, Location *location, const Cell *array)
 {
     location->array = cell_view(array);
     location->picked = NOT_PICKED;
     route_release(&location->route);
     route_start(&location->route, engine, &location->array);
-    return location->array.rank > 0;
+    return !cell_is_simple_scalar(array);
 }
 
 /* If an item has been picked, the next step applies to that item. */
@@ -118,12 +120,38 @@ static bool pick_first(Location *location)
     return true;
 }
 
+/* Brackets that hold one path select the item at its end, in the shape of the index. */
+static bool reach_one(Location *location, const Cell *given)
+{
+    Route *route = &location->route;
+    View index = cell_view(given);
+    OWNED Cell path = chosen_path(route->engine, &index, 0, route->shape.rank);
+
+    if (cell_failed(&path) || !pick_path(location, &path))
+        return false;
+    route_release(route);
+    route_start(route, route->engine, &index);
+    route->legs->offset = location->picked;
+    location->picked = NOT_PICKED;
+    return true;
+}
+
+static bool holds_one_path(const Location *location, const Brackets *brackets)
+{
+    View selection = route_view(&location->route);
+    return is_choice(brackets->items, brackets->count, &selection) &&
+           cell_view(brackets->items).count == 1;
+}
+
+/* After a failure the location is of no use. */
 static bool follow(Location *location, const Step *step)
 {
     Route *route = &location->route;
 
     if (!enter_picked(location))
         return false;
+    if (!step->callable && holds_one_path(location, &step->brackets))
+        return reach_one(location, step->brackets.items);
     switch (step_meaning(step)) {
     case PRIMITIVE_PICK:
         return pick_path(location, &step->left);
@@ -137,6 +165,19 @@ static bool follow(Location *location, const Step *step)
     default:
         return step_follow(step, route);
     }
+}
+
+/* Follows the first n steps, or as many as it can, and gives how many. */
+static size_t locate(Engine *engine, Location *location, const Cell *variable, const Step *steps,
+                     size_t n)
+{
+    size_t followed = 0;
+
+    location->depth = 0;
+    select_all(engine, location, variable);
+    while (followed < n && follow(location, &steps[followed]))
+        followed++;
+    return followed;
 }
 
 /* Writing. */
@@ -194,8 +235,14 @@ static Cell assign_located(Engine *engine, const Location *location, Cell *place
     return write_items(engine, location, place, &positions, value);
 }
 
-/* The new items are all worked out before any is written. The function may be the user's, and may
- * assign to the variable meanwhile; the value that was located is held, and then put back. */
+/* In the next two, the new items are all worked out before any is written. That may run the user's
+ * code, which may assign to the variable; so the value that was located is held, and put back. */
+
+static Cell put_back(Interpreter *apl, const Node *variable, Cell held)
+{
+    return symbol_assign(apl, symbol_visible(variable->symbol), held);
+}
+
 static Cell modify_located(Interpreter *apl, const Location *location, const Node *variable,
                            const Function *f, const Cell *value)
 {
@@ -212,11 +259,46 @@ static Cell modify_located(Interpreter *apl, const Location *location, const Nod
         items = modified_by(engine, f, view_item(engine, &location->array, position),
                             lone_item(engine, location, value));
     TRY(items);
-    TRY(symbol_assign(apl, variable->symbol, cell_move(&held)));
+    TRY(put_back(apl, variable, cell_move(&held)));
 
     if (position == NOT_PICKED)
         return write_items(engine, location, place_of(variable), &positions, &items);
     return write_item(engine, location, place_of(variable), position, cell_move(&items));
+}
+
+static bool are_distinct(Engine *engine, const Cell *positions)
+{
+    OWNED Cell firsts = look_up(engine, LOOKUP_FIRSTS, positions, positions);
+    View bits = cell_failed(&firsts) ? (View){0} : cell_view(&firsts);
+    return view_range(&bits).low == 1;
+}
+
+/* Leaves the steps after the first n to the plain way. It gets a copy of the located items, unless
+ * that would save nothing, or one is selected twice, so that writing back could undo a change. */
+static Cell assign_rest(Interpreter *apl, Location *location, const Target *target, size_t n,
+                        const Function *f, const Cell *value)
+{
+    Engine *engine = &apl->engine;
+    const Node *variable = target->variable;
+    const Route *route = &location->route;
+
+    if (n == 0 || locate(engine, location, place_of(variable), target->steps, n) < n ||
+        !enter_picked(location) || location->array.rank == 0 || route->count == 0 ||
+        (location->depth == 0 && route->count > location->array.count / 2))
+        return assign_by_numbers(apl, target, f, value);
+    OWNED Cell positions = route_positions(route);
+    TRY(positions);
+    if (!are_distinct(engine, &positions))
+        return assign_by_numbers(apl, target, f, value);
+
+    OWNED Cell held = cell_share(place_of(variable));
+    OWNED Cell items = index_ravel(engine, &location->array, &positions);
+    TRY(items);
+    items = amend_by_numbers(engine, cell_move(&items), &route->shape, target->steps + n,
+                             target->count - n, f, value);
+    TRY(items);
+    TRY(put_back(apl, variable, cell_move(&held)));
+    return write_items(engine, location, place_of(variable), &positions, &items);
 }
 
 /* Whether the step is mask/ on all the items of the located array, in order. */
@@ -227,7 +309,8 @@ static bool is_mask_of_all(const Location *location, const Step *step)
     const Route *route = &location->route;
     View mask = cell_view(&step->left);
     return mask.type == RPT_BOOL && mask.rank == 1 && mask.count && route->shape.rank == 1 &&
-           mask.count == route->count && mask.count == location->array.count && route_is_run(route);
+           mask.count == route->count && location->array.rank > 0 &&
+           mask.count == location->array.count && route_is_run(route);
 }
 
 /* One scalar under a mask needs no positions. */
@@ -248,15 +331,20 @@ Cell target_assign(Interpreter *apl, const Target *target, const Function *f, co
     View given = cell_view(value);
     __attribute__((cleanup(location_release))) Location location;
 
-    location.depth = location.route.list_count = 0;
+    location.route.list_count = 0;
     if (is_keyed_target(target))
         return assign_keyed(apl, target, f, value);
-    bool is_located = !apl->plain && place && select_all(engine, &location, place);
-    for (const Step *step = target->steps; is_located && step < last; step++)
-        is_located = follow(&location, step);
-    if (is_located && !f && given.rank == 0 && is_mask_of_all(&location, last))
+    if (apl->plain || !place || cell_is_simple_scalar(place))
+        return assign_by_numbers(apl, target, f, value);
+
+    size_t followed = locate(engine, &location, place, target->steps, target->count - 1);
+    if (followed < target->count - 1)
+        return assign_rest(apl, &location, target, followed, f, value);
+    if (!f && given.rank == 0 && is_mask_of_all(&location, last))
         return blend_located(engine, &location, place, &last->left, value);
-    if (!is_located || !follow(&location, last))
+    if (!follow(&location, last))
+        return assign_rest(apl, &location, target, followed, f, value);
+    if (location.array.rank == 0) /* Assigning to the item of a scalar may unwrap it. */
         return assign_by_numbers(apl, target, f, value);
 
     View selection = route_view(&location.route);

@@ -35,6 +35,10 @@ Cell assign_by_numbers(Interpreter *apl, const Target *target, const Function *f
 bool is_keyed_target(const Target *target);
 Cell assign_keyed(Interpreter *apl, const Target *target, const Function *f, const Cell *value);
 
+/* A vector of items, after such an assignment to the steps applied to them in this shape. */
+Cell amend_by_numbers(Engine *engine, Cell items, const Shape *shape, const Step *steps,
+                      size_t count, const Function *f, const Cell *value);
+
 /* Whether a value of this shape may be assigned to a selection of that one. */
 bool value_suits(const View *value, const View *selection);
 
