@@ -1,6 +1,6 @@
-/* cdr.c: each array is a header, its shape and its items, padded to 16 bytes. The header and shape
- * are big-endian and the items little-endian. A nested array's items are offsets, from its own
- * start, of the arrays that follow it. */
+/* cdr.c: APL2's Common Data Representation. Each array is a header, its shape and its items, padded
+ * to 16 bytes. The header and shape are big-endian and the items little-endian. A nested array's
+ * items are offsets, from its own start, of the arrays that follow it. */
 #include "codec/cdr.h"
 
 #include <math.h>
@@ -10,8 +10,11 @@
 enum { SIZE_AT = 4, COUNT_AT = 8, TYPE_AT = 12, RANK_AT = 13, HEADER_BYTES = 16, MARK = 0x2020 };
 enum { CDR_BITS, CDR_INTEGER, CDR_FLOAT, CDR_COMPLEX, CDR_BYTES, CDR_UNICODE, CDR_NESTED = 7 };
 
-static const RavelType ravel_types[] = {RPT_BOOL,     RPT_INT32,     RPT_FLOAT64, RPT_COMPLEX,
-                                        RPT_UNICODE8, RPT_UNICODE32, RPT_CELLS,   RPT_CELLS};
+/* How the items of each simple type are laid out. */
+static const RavelType ravel_types[] = {
+    [CDR_BITS] = RPT_BOOL,       [CDR_INTEGER] = RPT_INT32,  [CDR_FLOAT] = RPT_FLOAT64,
+    [CDR_COMPLEX] = RPT_COMPLEX, [CDR_BYTES] = RPT_UNICODE8, [CDR_UNICODE] = RPT_UNICODE32,
+};
 
 static size_t item_bytes(int type, size_t count)
 {
@@ -20,12 +23,15 @@ static size_t item_bytes(int type, size_t count)
     return type == CDR_NESTED ? 4 * max_size(count, 1) : count * type_bytes(ravel_types[type]);
 }
 
-/* For an array in its narrowest type. */
+/* For an array in its narrowest type. CDR's integers have 32 bits, so wider ones go as floats. */
 static int cdr_type(const View *b)
 {
-    static const uint8_t types[RPT_COUNT] = {CDR_BITS,    CDR_INTEGER, CDR_INTEGER, CDR_INTEGER,
-                                             CDR_FLOAT,   CDR_FLOAT,   CDR_COMPLEX, CDR_BYTES,
-                                             CDR_UNICODE, CDR_UNICODE, CDR_NESTED};
+    static const uint8_t types[RPT_COUNT] = {
+        [RPT_BOOL] = CDR_BITS,         [RPT_INT8] = CDR_INTEGER,   [RPT_INT16] = CDR_INTEGER,
+        [RPT_INT32] = CDR_INTEGER,     [RPT_INT64] = CDR_FLOAT,    [RPT_FLOAT64] = CDR_FLOAT,
+        [RPT_COMPLEX] = CDR_COMPLEX,   [RPT_UNICODE8] = CDR_BYTES, [RPT_UNICODE16] = CDR_UNICODE,
+        [RPT_UNICODE32] = CDR_UNICODE, [RPT_CELLS] = CDR_NESTED,
+    };
     return types[b->type];
 }
 
@@ -39,11 +45,35 @@ static Cell add_simple(RavelBuilder *z, const View *b, int type)
     SCRATCH uint8_t *items = memory_zeroed(z->engine, size + 1, 1);
     if (!items)
         return out_of_memory(z->engine);
-    for (size_t i = 0; type == CDR_BITS && i < b->count; i++)
-        items[i / 8] |= view_integer(b, i) << (7 - i % 8);
-    if (type != CDR_BITS)
+    if (type == CDR_BITS) /* The first item is a byte's highest bit, and ours is its lowest. */
+        for (size_t i = 0; i < b->count; i++)
+            items[i / 8] |= view_integer(b, i) << (7 - i % 8);
+    else
         ravel_copy(z->engine, items, ravel_types[type], 0, b, 0, b->count);
     bytes_add(z, items, size);
+    return cell_none();
+}
+
+static Cell too_large(Engine *engine)
+{
+    return fail(engine, DOMAIN_ERROR, "the array is too large for CDR");
+}
+
+/* Adds the header and the shape. The size is filled in once it is known. */
+static Cell add_header(RavelBuilder *z, const View *b, int type)
+{
+    uint8_t header[HEADER_BYTES + 4 * MAX_RANK] = {[TYPE_AT] = type, [RANK_AT] = b->rank};
+
+    if (b->count > UINT32_MAX)
+        return too_large(z->engine);
+    store_big_endian(header, MARK);
+    store_big_endian(header + COUNT_AT, b->count);
+    for (int i = 0; i < b->rank; i++) {
+        if (b->shape[i] > UINT32_MAX)
+            return too_large(z->engine);
+        store_big_endian(header + HEADER_BYTES + 4 * (size_t)i, b->shape[i]);
+    }
+    bytes_add(z, header, HEADER_BYTES + 4 * (size_t)b->rank);
     return cell_none();
 }
 
@@ -53,25 +83,19 @@ static Cell add_array(RavelBuilder *z, Cell array)
     TRY(narrowed);
     TRY(check_stack(z->engine));
     TRY(check_interrupt(z->engine));
+    if (cell_is_namespace(&narrowed))
+        return fail(z->engine, DOMAIN_ERROR, "CDR cannot hold a namespace");
     View b = cell_view(&narrowed);
     int type = cdr_type(&b);
     size_t start = z->count;
-    uint8_t header[HEADER_BYTES + 4 * MAX_RANK] = {[TYPE_AT] = type, [RANK_AT] = b.rank};
-    size_t largest = 0;
 
-    store_big_endian(header, MARK);
-    store_big_endian(header + COUNT_AT, b.count);
-    for (int i = 0; i < b.rank; i++) {
-        store_big_endian(header + HEADER_BYTES + 4 * (size_t)i, b.shape[i]);
-        largest = max_size(largest, b.shape[i]);
-    }
-    bytes_add(z, header, HEADER_BYTES + 4 * (size_t)b.rank);
+    TRY(add_header(z, &b, type));
     size_t offsets = z->count;
     if (type == CDR_NESTED)
         bytes_repeat(z, 0, item_bytes(type, b.count));
     else
         TRY(add_simple(z, &b, type));
-    bytes_repeat(z, 0, -z->count % HEADER_BYTES);
+    bytes_repeat(z, 0, (HEADER_BYTES - z->count % HEADER_BYTES) % HEADER_BYTES);
 
     for (size_t i = 0; type == CDR_NESTED && i < max_size(b.count, 1); i++) {
         TRY(builder_status(z));
@@ -79,8 +103,8 @@ static Cell add_array(RavelBuilder *z, Cell array)
         TRY(add_array(z, cell_share(&view_cells(&b)[i])));
     }
     TRY(builder_status(z));
-    if ((z->count | b.count | largest) > UINT32_MAX)
-        return fail(z->engine, DOMAIN_ERROR, "the array is too large for CDR");
+    if (z->count > UINT32_MAX)
+        return too_large(z->engine);
     store_big_endian((char *)z->ravel + start + SIZE_AT, z->count - start);
     return cell_none();
 }
@@ -105,9 +129,10 @@ static Cell read_simple(Engine *engine, const uint8_t *items, int type, const Sh
     size_t count = shape_count(shape);
     void *ravel = ravel_to_fill(&z);
 
-    for (size_t i = 0; type == CDR_BITS && i < count; i++)
-        bit_set(ravel, i, items[i / 8] >> (7 - i % 8) & 1);
-    if (type != CDR_BITS)
+    if (type == CDR_BITS)
+        for (size_t i = 0; i < count; i++)
+            bit_set(ravel, i, items[i / 8] >> (7 - i % 8) & 1);
+    else
         memcpy(ravel, items, item_bytes(type, count));
     if (type == CDR_FLOAT || type == CDR_COMPLEX)
         for (size_t i = 0; i < item_bytes(type, count) / sizeof(double); i++)
@@ -116,8 +141,8 @@ static Cell read_simple(Engine *engine, const uint8_t *items, int type, const Sh
     return array_done(engine, cell_move(&z));
 }
 
-/* Reads the array that starts *size bytes, and sets *size to its own. Items must follow one another
- * without overlapping, so the work is bounded by the size. */
+/* Reads the array at the start of *size bytes, and sets *size to how many it takes. Items must
+ * follow one another without overlapping, so the work is bounded by the size. */
 static Cell read_array(Engine *engine, const uint8_t *bytes, size_t *size)
 {
     TRY(check_stack(engine));

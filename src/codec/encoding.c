@@ -6,7 +6,7 @@
 #include "value/argument.h"
 #include "value/text.h"
 
-enum { TAG_BYTES = 8 };
+enum { TAG_BYTES = 8 }; /* A tagged buffer starts with its tag and its length, 4 bytes each. */
 
 static const char base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -23,11 +23,13 @@ static Cell only_vector(Engine *engine, Cell array)
     return cell_move(&b);
 }
 
+/* Room for text in the shape of b, but with so many columns. */
 static Cell with_columns(Engine *engine, const View *b, size_t columns)
 {
     Shape shape = shape_of(b);
 
-    shape.rank += shape.rank == 0;
+    if (shape.rank == 0)
+        shape.rank = 1;
     shape.axis[shape.rank - 1] = columns;
     return array_new(engine, RPT_UNICODE8, &shape);
 }
@@ -59,11 +61,14 @@ Cell to_lower_hex(Engine *engine, const Cell *b)
     return to_hex(engine, b, "0123456789abcdef");
 }
 
+/* -1 if it is no digit. */
 static int hex_value(uint32_t code)
 {
-    if (code - '0' < 10)
+    if (code >= '0' && code <= '9')
         return (int)code - '0';
-    return (code | 0x20) - 'a' < 6 ? (int)(code | 0x20) - 'a' + 10 : -1;
+    if (code >= 'A' && code <= 'F')
+        return (int)code - 'A' + 10;
+    return code >= 'a' && code <= 'f' ? (int)code - 'a' + 10 : -1;
 }
 
 Cell from_hex(Engine *engine, const Cell *array)
@@ -82,7 +87,7 @@ Cell from_hex(Engine *engine, const Cell *array)
         int low = hex_value(view_character(&text, i + 1));
         if (high < 0 || low < 0)
             return fail(engine, DOMAIN_ERROR, "item %zu is not a hexadecimal digit",
-                        i + (high >= 0) + engine->io);
+                        (high < 0 ? i : i + 1) + engine->io);
         bytes[i / 2] = (uint8_t)(high << 4 | low);
     }
     return cell_move(&z);
@@ -100,8 +105,9 @@ Cell to_base64(Engine *engine, const Cell *array)
 
     for (size_t i = 0; i < view.count; i += 3) {
         size_t n = min_size(view.count - i, 3);
-        uint32_t group =
-            bytes[i] << 16 | (n > 1 ? bytes[i + 1] << 8 : 0) | (n > 2 ? bytes[i + 2] : 0);
+        uint32_t group = 0; /* Three bytes make four digits of six bits. */
+        for (size_t k = 0; k < n; k++)
+            group |= (uint32_t)bytes[i + k] << (16 - 8 * k);
         for (size_t k = 0; k < 4; k++)
             *text++ = (char)(k <= n ? base64_digits[group >> (18 - 6 * k) & 63] : '=');
     }
@@ -116,7 +122,8 @@ Cell from_base64(Engine *engine, const Cell *array)
     OWNED Cell z = vector_new(engine, RPT_UNICODE8, text.count - text.count / 4);
     TRY(z);
     uint8_t *bytes = ravel_to_fill(&z);
-    uint8_t values[0x80] = {['-'] = 63, ['_'] = 64}; /* One more than each digit's value. */
+    /* One more than each digit's value, and 0 for the rest. URLs have - and _ for + and /. */
+    uint8_t values[0x80] = {['-'] = 63, ['_'] = 64};
     size_t digits = 0, padding = 0, n = 0;
     uint32_t group = 0;
 
@@ -128,8 +135,10 @@ Cell from_base64(Engine *engine, const Cell *array)
             padding++;
         } else if (code < sizeof values && values[code] && !padding) {
             group = group << 6 | (values[code] - 1);
-            if (digits++ % 4)
-                bytes[n++] = (uint8_t)(group >> 2 * (-digits % 4));
+            /* The last three digits of four each complete a byte, with 4, 2 and 0 bits over. */
+            size_t place = digits++ % 4;
+            if (place > 0)
+                bytes[n++] = (uint8_t)(group >> (6 - 2 * place));
         } else if (code != '\n' && code != '\r') {
             return fail(engine, DOMAIN_ERROR, "item %zu is not base64", i + engine->io);
         }

@@ -51,7 +51,8 @@ static Cell read_flags(Regex *regex, const Cell *axis)
     return cell_none();
 }
 
-/* Group *next, alone or followed by the later groups that lie inside it. Moves *next past them. */
+/* Group *next, alone or followed by the later groups that lie inside it: (a(b))c matches abc as
+ * 'abc' ('ab' (,'b')). Moves *next past them. */
 static Cell group_tree(Regex *regex, const View *subject, int *next)
 {
     const size_t *bounds = regex->pattern->bounds;

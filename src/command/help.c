@@ -24,6 +24,7 @@ __asm__(".pushsection " READ_ONLY_SECTION "\n"
         PAGE("functions.md")
         PAGE("operators.md")
         PAGE("system-names.md")
+        PAGE("data.md")
         PAGE("commands.md")
         ".byte 0\n"
         ".popsection");

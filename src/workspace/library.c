@@ -38,7 +38,7 @@ static void find_root(char root[PATH_MAX])
         return;
     }
     Path above = path_of("%s/", root);
-    for (char *slash; (slash = strrchr(above.text, '/'));) {
+    for (char *slash = strrchr(above.text, '/'); slash; slash = strrchr(above.text, '/')) {
         *slash = '\0';
         if (has_entry(above.text, "workspaces") && has_entry(above.text, "wslib1")) {
             memcpy(root, above.text, PATH_MAX);
@@ -89,8 +89,15 @@ Cell read_title(Interpreter *apl, char *const **words, Title *title)
     *title = apl->system->workspace->title;
     if (!**words)
         return cell_none();
-    title->library = is_library_number(**words) && (*words)[1] ? **(*words)++ - '0' : -1;
-    if (snprintf(title->name, PATH_MAX, "%s", *(*words)++) >= PATH_MAX)
+
+    char *const *word = *words;
+    title->library = -1;
+    if (is_library_number(word[0]) && word[1]) {
+        title->library = *word[0] - '0';
+        word++;
+    }
+    *words = word + 1;
+    if (snprintf(title->name, PATH_MAX, "%s", *word) >= PATH_MAX)
         return fail(&apl->engine, LENGTH_ERROR, "the name is too long");
     return cell_none();
 }
@@ -99,9 +106,11 @@ static Path directory_of(const Workspace *workspace, int library)
 {
     const char *elsewhere = workspace->paths[library < 0 ? 0 : library];
 
-    return *elsewhere    ? path_of("%s", elsewhere)
-           : library > 0 ? path_of("%s/wslib%d", workspace->root, library)
-                         : path_of("%s/workspaces", workspace->root);
+    if (*elsewhere)
+        return path_of("%s", elsewhere);
+    if (library > 0)
+        return path_of("%s/wslib%d", workspace->root, library);
+    return path_of("%s/workspaces", workspace->root);
 }
 
 static bool is_path(const char *name)
@@ -182,8 +191,8 @@ FILE *library_open(Interpreter *apl, const Title *title, const char *const *suff
     Path stem = *path = library_path(apl, title, "", "");
     FILE *file = open_first(stem.text, suffixes, path);
 
-    if (!file && errno == ENOENT &&
-        ends_with(stem.text, ".xml")) /* What GNU APL would have saved. */
+    /* A program written for GNU APL expects )SAVE name to have made name.xml. */
+    if (!file && errno == ENOENT && ends_with(stem.text, ".xml"))
         file = open_first(without_suffix(stem).text, (const char *[]){SAVED_SUFFIX, NULL}, path);
     if (file || errno != ENOENT)
         return file;
@@ -228,6 +237,7 @@ static int is_workspace_file(const struct dirent *entry)
     return false;
 }
 
+/* Prints the sorted files' names without their suffixes, each once. */
 static Cell print_stems(Interpreter *apl, struct dirent **entries, size_t count)
 {
     SCRATCH const char **stems = memory_new(&apl->engine, count + 1, sizeof *stems);
@@ -255,8 +265,8 @@ static Cell list_library(Interpreter *apl, const Arguments *arguments)
     if (count < 0)
         return refuse(apl, "IMPROPER LIBRARY REFERENCE '%s': %s", word, strerror(errno));
     Cell outcome = print_stems(apl, entries, count);
-    while (count)
-        free(entries[--count]);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
     free(entries);
     return outcome;
 }

@@ -10,7 +10,13 @@
 #define TEMPORARY "⍙¯_%d_∆¯"
 #define NAMED_SPACE "⍙¯_n%zu_∆¯"
 
-enum { SHORT_STRING = 60, SHORT_STRAND = 20, LINE_FULL = 64, SHORTEST_RUN = 4 };
+/* These are GNU APL's, so that 10 ⎕CR gives the same lines. */
+enum {
+    SHORT_STRING = 60, /* A shorter string is written whole, and so is a shorter strand. */
+    SHORT_STRAND = 20,
+    LINE_FULL = 64,   /* Columns, after which a line takes no more items. */
+    SHORTEST_RUN = 4, /* So many indices in a row are written as n+⍳count. */
+};
 
 static bool is_printable(uint32_t code)
 {
@@ -29,7 +35,7 @@ static uint32_t quotable(const View *b, size_t i)
     return is_printable(code) ? code : 0;
 }
 
-/* A vector of quotable characters, none of them among `barred`. */
+/* Whether b is a vector of quotable characters, none of them among `barred`. */
 static bool is_string(const View *b, const char *barred)
 {
     for (size_t i = 0; i < b->count; i++)
@@ -41,7 +47,7 @@ static bool is_string(const View *b, const char *barred)
 static void add_quoted(RavelBuilder *z, uint32_t code)
 {
     if (code < 0x80)
-        bytes_repeat(z, (char)code, 1 + (code == '\''));
+        bytes_repeat(z, (char)code, code == '\'' ? 2 : 1);
     else
         bytes_add_utf8(z, &(View){RPT_UNICODE32, 0, 1, NULL, &code}, 0, 1);
 }
@@ -81,12 +87,14 @@ static Cell add_strand(RavelBuilder *z, const View *b, int digits)
         OWNED Cell item = view_item(z->engine, b, i);
         TRY(item);
         View view = cell_view(&item);
+        /* Scalars, strings, '' and ⍬ need no parentheses. */
         bool bare = cell_is_simple_scalar(&item) || (view.count != 1 && is_string(&view, "")) ||
                     (view.count == 0 && view.rank == 1 && view.type != RPT_CELLS);
-        bytes_repeat(z, ' ', i > 0);
-        bytes_repeat(z, '(', !bare);
+        if (i > 0)
+            bytes_add_string(z, " ");
+        bytes_add_string(z, bare ? "" : "(");
         TRY(source_of_expression(z, &item, digits));
-        bytes_repeat(z, ')', !bare);
+        bytes_add_string(z, bare ? "" : ")");
         TRY(check_interrupt(z->engine));
     }
     return builder_status(z);
@@ -149,7 +157,7 @@ static void add_items(RavelBuilder *z, const View *b, const size_t *positions, s
         if (cell_failed(&item)) {
             builder_add(z, item);
         } else if (i && quotable(b, positions[i - 1]) && quotable(b, positions[i])) {
-            builder_unclaim(z, 1);
+            builder_unclaim(z, 1); /* The closing quote. */
             add_quoted(z, cell_character_of(&item));
             bytes_add_string(z, "'");
         } else {

@@ -206,17 +206,38 @@ static Cell add_record(Loader *loader, RecordKind kind, Cell contents)
     return builder_status(&loader->records);
 }
 
+/* A setting is tried and then put back, since a bad one must not come to light only once the active
+ * workspace has been cleared. */
+static Cell check_setting(Loader *loader, const Cell *value)
+{
+    Interpreter *apl = interpreter_of(loader->engine);
+    View name = cell_view(&loader->name);
+    Symbol *symbol;
+
+    TRY(symbol_from_text(apl, &name, 0, name.count, &symbol));
+    if (!symbol || !symbol->system || !is_setting_name(symbol->name))
+        return cell_none();
+    Cell current = symbol->system->get(apl);
+    TRY(current);
+    Cell outcome = symbol->system->set(apl, cell_share(value));
+    TRY(symbol->system->set(apl, current));
+    return cell_failed(&outcome) ? fail_damaged(loader->engine, "a setting is not valid") : outcome;
+}
+
 static Cell start_variable(Loader *loader, const char **attributes)
 {
     uint64_t number;
 
     TRY(read_count(loader, attributes, "vid", &number));
     loader->met_packed = false;
-    Cell value = find_array(loader, number);
-    if (!loader->met_packed)
-        return add_record(loader, RECORD_VARIABLE, value);
-    loader->omissions->packed_variables++;
-    return cell_none();
+    OWNED Cell value = find_array(loader, number);
+    if (loader->met_packed) {
+        loader->omissions->packed_variables++;
+        return cell_none();
+    }
+    TRY(value);
+    TRY(check_setting(loader, &value));
+    return add_record(loader, RECORD_VARIABLE, cell_move(&value));
 }
 
 static void start_function(Loader *loader, const char **attributes)
