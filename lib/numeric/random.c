@@ -83,6 +83,8 @@ static Cell roll_nested(Engine *engine, const View *b)
     BUILDER builder = builder_exact(engine, RPT_BOOL, b->count);
 
     for (size_t i = 0; i < b->count; i++) {
+        if (cell_is_namespace(&view_cells(b)[i]))
+            return fail(engine, DOMAIN_ERROR, "a namespace is not a number");
         builder_add(&builder, roll(engine, cell_share(&view_cells(b)[i])));
         TRY(builder_status(&builder));
     }

@@ -108,7 +108,7 @@ Cell fail_no_member(Engine *engine, Error error, const Cell *space, const Cell *
     for (size_t i = 0; i < min_size(count, LISTED_KEYS); i++) {
         View text = cell_view(&namespace_keys(space)[i]);
         SCRATCH char *other = text_range_to_utf8(engine, &text, 0, min_size(text.count, 30), NULL);
-        record_particulars(engine, "%s %s", engine->particulars, other ? other : "?");
+        record_particulars(engine, "%s '%s'", engine->particulars, other ? other : "?");
     }
     return fail(engine, error, "%s%s", engine->particulars, count > LISTED_KEYS ? " and more" : "");
 }

@@ -302,7 +302,9 @@ static Cell call_derived(Interpreter *apl, const Function *self, bool replaces, 
 
     if (!cell_is_none(&a))
         return fail(&apl->engine, DOMAIN_ERROR, "there are no output streams; use ⎕NPUT");
-    return search_or_replace(apl, self, replaces, &b);
+    Cell z = search_or_replace(apl, self, replaces, &b);
+    apl->committed = false; /* Whatever the transformation's last result was. */
+    return z;
 }
 
 static Cell call_replace(Interpreter *apl, const Function *self, Cell a, Cell b)

@@ -168,6 +168,7 @@ static Cell call_variant(Interpreter *apl, const Function *self, Cell left, Cell
     TRY(record);
     TRY(gather(&(Gathering){engine, name->name, options_of(name), &record}, self));
 
+    apl->committed = false;
     if (name->derived) {
         Function with_options = *base;
         with_options.axis = record;

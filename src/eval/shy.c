@@ -11,6 +11,8 @@ Shyness shyness_of(const Node *root)
 {
     if (root->parenthesised || node_is_function(root))
         return SHY_NEVER;
+    if (root->kind == NODE_WITHIN && shyness_of(root->right) == SHY_ALWAYS)
+        return SHY_ALWAYS;
     if (root->kind == NODE_ASSIGN || is_call_of(root, PRIMITIVE_HIDE))
         return SHY_ALWAYS;
     bool may_call = root->kind == NODE_VARIABLE || (root->function && !root->primitive);
@@ -32,7 +34,7 @@ static bool function_may_be_shy(const Function *function)
     if (!callable || callable->kind == CALLABLE_PRIMITIVE)
         return false;
     if (callable->kind == CALLABLE_SYSTEM)
-        return !system_name_of(&callable->function)->derived;
+        return true;
     if (callable->kind == CALLABLE_DEFINED)
         return definition_of(callable)->may_be_shy;
     function = &callable->function;

@@ -5,6 +5,7 @@
 #include "eval/debug.h"
 #include "io/bytes.h"
 #include "io/system.h"
+#include "quad/namespaces.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/builder.h"
@@ -213,17 +214,28 @@ static int class_number(const Symbol *symbol)
     return (int)symbol_class(symbol);
 }
 
+/* Dyalog APL has a class of its own for namespaces. */
+static int dialect_class(const Interpreter *apl, const Symbol *symbol)
+{
+    bool is_namespace = symbol && cell_is_namespace(&symbol->binding.value);
+    return is_namespace && running_dialect(apl) == DIALECT_DYALOG ? NAMESPACE_CLASS
+                                                                  : class_number(symbol);
+}
+
 static Cell query_class(Interpreter *apl, Symbol *symbol, int64_t kind, RavelBuilder *z)
 {
-    (void)apl;
     (void)kind;
-    builder_add(z, cell_integer(class_number(symbol)));
+    builder_add(z, cell_integer(dialect_class(apl, symbol)));
     return cell_none();
 }
 
 static Cell name_class(Interpreter *apl, const Cell *axis, Cell b)
 {
     (void)axis;
+    if (running_dialect(apl) == DIALECT_DYALOG && has_path(&b)) {
+        OWNED Cell paths = b;
+        return classify_paths(apl, NULL, &paths);
+    }
     return for_each_name(apl, b, query_class, 0, 0);
 }
 
@@ -242,6 +254,10 @@ static Cell expunge_name(Interpreter *apl, Symbol *symbol, int64_t kind, RavelBu
 static Cell expunge(Interpreter *apl, const Cell *axis, Cell b)
 {
     (void)axis;
+    if (has_path(&b)) {
+        OWNED Cell paths = b;
+        return expunge_paths(apl, NULL, &paths);
+    }
     return for_each_name(apl, b, expunge_name, 0, 0);
 }
 
@@ -320,6 +336,9 @@ static bool has_item(const View *items, int64_t item)
 
 static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 {
+    if (cell_is_namespace(&left))
+        return list_members(apl, axis, left, right);
+
     Engine *engine = &apl->engine;
     OWNED Cell a = cell_is_none(&left) ? left : as_characters(engine, left);
     OWNED Cell b = as_integers(engine, right);
@@ -328,6 +347,7 @@ static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, C
     View initials = cell_is_none(&a) ? (View){0} : cell_view(&a);
     View classes = cell_view(&b);
     Range range = view_range(&classes);
+    int last_class = running_dialect(apl) == DIALECT_DYALOG ? NAMESPACE_CLASS : RESERVED;
     size_t count = apl->symbols.count;
     SCRATCH Symbol **sorted = memory_new(engine, count, sizeof(Symbol *));
     BUILDER z = builder_growing(engine, RPT_CELLS);
@@ -335,8 +355,8 @@ static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, C
     (void)axis;
     if (classes.rank > 1 || initials.rank > 1)
         return fail(engine, RANK_ERROR, "⎕NL takes vectors");
-    if (classes.count && (range.low < NAME_LABEL || range.high > RESERVED))
-        return fail(engine, DOMAIN_ERROR, "name classes are from 1 to 6");
+    if (classes.count && (range.low < NAME_LABEL || range.high > last_class))
+        return fail(engine, DOMAIN_ERROR, "name classes are from 1 to %d", last_class);
     if (!sorted)
         return out_of_memory(engine);
     memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *));
@@ -344,7 +364,7 @@ static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, C
     for (size_t i = 0; i < count; i++) {
         bool is_glyph = sorted[i]->system ? strlen(sorted[i]->name) == strlen("⎕")
                                           : class_number(sorted[i]) == RESERVED;
-        if (is_glyph || !has_item(&classes, class_number(sorted[i])))
+        if (is_glyph || !has_item(&classes, dialect_class(apl, sorted[i])))
             continue;
         OWNED Cell name = text_from_string(engine, sorted[i]->name);
         TRY(name);
@@ -400,9 +420,9 @@ static Cell get_traces(Interpreter *apl, const Cell *axis, Cell b)
 
 static const SystemName names[] = {
     {"⎕AT", .dyadic = attributes},
-    {"⎕EX", .monadic = expunge},
+    {"⎕EX", .monadic = expunge, .dyadic = expunge_members},
     {"⎕FX", .monadic = fix_function, .dyadic = fix_with_properties},
-    {"⎕NC", .monadic = name_class},
+    {"⎕NC", .monadic = name_class, .dyadic = classify_members},
     {"⎕NL", .monadic = list_names, .dyadic = list_names_starting},
     {"⎕STOP", .monadic = get_stops, .dyadic = set_stops},
     {"⎕TRACE", .monadic = get_traces, .dyadic = set_traces},

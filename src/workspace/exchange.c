@@ -13,7 +13,7 @@
 #include "workspace/transfer.h"
 #include "workspace/transfer_code.h"
 
-enum { PAYLOAD = 71, RECORD = 80 };
+enum { PAYLOAD = 71, RECORD = 80, END_OF_DOS_FILE = 0x1A };
 
 static void encode_string(RavelBuilder *z, const char *string)
 {
@@ -242,8 +242,8 @@ static Cell read_objects(Interpreter *apl, FILE *file, Choice choice)
     BUILDER object = builder_growing(&apl->engine, RPT_UNICODE16);
     uint8_t record[RECORD];
 
-    for (int first; (first = getc(file)) != EOF;) {
-        if (first == '\r' || first == '\n' || first == '\032')
+    for (int first = getc(file); first != EOF; first = getc(file)) {
+        if (first == '\r' || first == '\n' || first == END_OF_DOS_FILE)
             continue;
         if (fread(record, 1, RECORD - 1, file) != RECORD - 1 || !first || !strchr("X *", first))
             return fail(&apl->engine, DOMAIN_ERROR, "it is not a whole APL2 transfer file");

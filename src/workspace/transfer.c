@@ -1,5 +1,5 @@
-/* transfer.c: ⎕TF. Form 1 is a letter, the name, the rank, the shape and the ravel. Form 2 is a
- * line of APL, and form 3 is CDR. */
+/* transfer.c: ⎕TF. Form 1, the migration form, is a letter, the name, the rank, the shape and the
+ * ravel, as in NA 1 3 7 8 9. Form 2, the extended form, is a line of APL, and form 3 is CDR. */
 #include "workspace/transfer.h"
 
 #include "codec/cdr.h"
@@ -30,9 +30,11 @@ static void add_characters(RavelBuilder *z, const View *b)
             bytes_print(z, " %u", view_character(b, i));
         else
             bytes_add_utf8(z, b, i, 1);
-        bytes_repeat(z, '\'', portable && view_character(b, i) == '\'');
+        if (portable && view_character(b, i) == '\'')
+            bytes_add_string(z, "'");
     }
-    bytes_repeat(z, '\'', portable);
+    if (portable)
+        bytes_add_string(z, "'");
 }
 
 static void add_number(RavelBuilder *z, const Cell *number)
@@ -53,10 +55,14 @@ static Cell add_items(RavelBuilder *z, const View *b)
         TRY(item);
         bool bare = cell_is_number(&item) ||
                     (cell_is_character(&item) && is_portable(cell_character_of(&item)));
-        bytes_add_string(z, i ? " " : count == 1 && !cell_is_simple_scalar(&item) ? "⊂" : "");
-        bytes_repeat(z, '(', !bare && count > 1);
+        bool is_wrapped = !bare && count > 1;
+        if (i > 0)
+            bytes_add_string(z, " ");
+        if (count == 1 && !cell_is_simple_scalar(&item))
+            bytes_add_string(z, "⊂");
+        bytes_add_string(z, is_wrapped ? "(" : "");
         TRY(add_array(z, &item));
-        bytes_repeat(z, ')', !bare && count > 1);
+        bytes_add_string(z, is_wrapped ? ")" : "");
         TRY(check_interrupt(z->engine));
     }
     return builder_status(z);
@@ -67,6 +73,8 @@ static Cell add_array(RavelBuilder *z, const Cell *array)
     View b = cell_view(array);
 
     TRY(check_stack(z->engine));
+    if (cell_is_namespace(array))
+        return fail(z->engine, DOMAIN_ERROR, "a namespace has no transfer form");
     if (b.count || b.rank > 1 || !type_is_character(b.type))
         for (int i = 0; i < b.rank; i++)
             bytes_print(z, i + 1 < b.rank ? "%zu " : "%zu⍴", b.shape[i]);
@@ -143,11 +151,8 @@ static Cell migration_form(Interpreter *apl, const Symbol *symbol)
     View b = cell_view(&value);
     if (b.type == RPT_CELLS && !(view_is_simple(&b) && b.count && cell_is_number(view_cells(&b))))
         return fail(engine, DOMAIN_ERROR, "1 ⎕TF takes an array of numbers or of characters");
-    bytes_print(&z, "%c%s %d",
-                is_function                 ? 'F'
-                : type_is_character(b.type) ? 'C'
-                                            : 'N',
-                symbol->name, b.rank);
+    char array_letter = type_is_character(b.type) ? 'C' : 'N';
+    bytes_print(&z, "%c%s %d", is_function ? 'F' : array_letter, symbol->name, b.rank);
     for (int i = 0; i < b.rank; i++)
         bytes_print(&z, " %zu", b.shape[i]);
     bytes_repeat(&z, ' ', b.count || type_is_character(b.type));
@@ -190,7 +195,8 @@ static Cell read_migrated_array(Engine *engine, const View *text, size_t at)
         TRY(read_count(engine, text, &at, INT64_MAX, &shape.axis[i]));
     if (!numeric)
         builder_add_range(&z, text, at, min_size(text->count - at, shape_count(&shape)));
-    while (numeric && (at = skip_blanks(text, at)) < text->count) {
+    while (numeric && skip_blanks(text, at) < text->count) {
+        at = skip_blanks(text, at);
         builder_add(&z, read_literal(engine, text, &at));
         TRY(builder_status(&z));
     }

@@ -206,7 +206,8 @@ static Cell finish_load(Interpreter *apl, const Cell *argument)
     TRY(read_string(&apl->engine, &parts[NAME], &name));
     if (form == FORM_SOURCE) {
         TRY(read_string(&apl->engine, &parts[CONTENTS], &path));
-        if (!(file = fopen(path, "re")))
+        file = fopen(path, "re");
+        if (!file)
             return refuse(apl, "NOT LOADED: %s: %s", path, strerror(errno));
     }
     system_clear(apl);
