@@ -33,6 +33,7 @@ extern const SystemNames left_out_names;
 extern const SystemNames text_names;
 extern const SystemNames representation_names;
 extern const SystemNames dyalog_setting_names;
+extern const SystemNames dyalog_names;
 
 static const SystemNames *const modules[] = {
     &setting_names,
@@ -61,6 +62,7 @@ static const SystemNames *const modules[] = {
     &text_names,
     &representation_names,
     &dyalog_setting_names,
+    &dyalog_names,
 };
 
 int64_t clock_microseconds(void)

@@ -173,6 +173,10 @@ Cell run_function(Interpreter *apl, const Node *node)
     TRY(evaluate_function(apl, node, &callable));
     if (node->kind == NODE_NAMING && node->optional)
         return cell_none();
+    const SystemName *system =
+        node->kind == NODE_FUNCTION && node->symbol ? node->symbol->system : NULL;
+    if (system && system->may_stand_alone)
+        return raised(apl, node, system->monadic(apl, NULL, cell_integer(0)));
     if (node->kind != NODE_NAMING && node->optional && is_shown(apl, node, callable))
         return raised(apl, node, apl->hooks.spell(apl, callable, node->token->dialect));
     Error error = node->kind == NODE_OPERATOR ? SYNTAX_ERROR : VALENCE_ERROR;

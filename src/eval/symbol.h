@@ -25,6 +25,7 @@ typedef struct {
     Cell (*derived)(Interpreter *apl, const Function *function, Cell a, Cell b);
     /* This is what Dyalog code means by a name that an earlier row has given another meaning. */
     bool is_dyalog_twin;
+    bool may_stand_alone; /* A function that, as a whole statement, is called with 0. */
 } SystemName;
 
 /* The numbers of ⎕NC. */
