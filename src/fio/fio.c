@@ -36,7 +36,8 @@ static Cell error_text(FioCall *call)
     TRY(read_integer(call->engine, call->b, &error));
     if (error < -INT_MAX || error > INT_MAX)
         return fail(call->engine, DOMAIN_ERROR, "%" PRId64 " is not an error number", error);
-    return text_from_string(call->engine, strerror((int)imaxabs(error)));
+    /* C libraries have different words for no error. */
+    return text_from_string(call->engine, error ? strerror((int)imaxabs(error)) : "Success");
 }
 
 static Cell no_sockets(FioCall *call)

@@ -5,9 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config.h"
 #include "fio/fio.h"
 #include "io/output.h"
 #include "value/argument.h"
+
+#ifdef HAVE___FREADAHEAD
+#include <stdio_ext.h>
+#endif
 
 enum { DEFAULT_LIMIT = 5000, BLOCK_BYTES = 1 << 20 };
 enum { AS_UTF8 = 1, AT_ONCE = 2 }; /* The variants of put. */
@@ -17,6 +22,8 @@ static size_t buffered_input(FILE *stream)
 {
 #ifdef __GLIBC__
     return stream->_IO_read_end - stream->_IO_read_ptr;
+#elif defined(HAVE___FREADAHEAD)
+    return __freadahead(stream);
 #else
     (void)stream;
     return 0;
@@ -29,6 +36,7 @@ FILE *stream_to_read(FioCall *call)
         output_flush(call->apl);
     if (call->handle->regular && feof(call->handle->stream)) /* The file may have grown since. */
         clearerr(call->handle->stream);
+    errno = EBADF; /* musl sets none if the stream is open only for writing. */
     return call->handle->stream;
 }
 
@@ -42,6 +50,7 @@ Cell write_to_handle(FioCall *call, const void *bytes, size_t n)
     } else if (n) {
         if (stream == stderr || !call->handle->regular)
             output_flush(call->apl);
+        errno = EBADF; /* musl sets none if the stream is open only for reading. */
         size_t taken = fwrite_unlocked(bytes, 1, n, stream);
         if (taken < n)
             return fio_refused_as(call, (int64_t)taken);

@@ -1,6 +1,6 @@
-/* termcap.c: a termcap that knows no terminal, so that readline can be linked without ncurses.
- * readline then treats every terminal as a plain one. */
-#include <stddef.h>
+/* termcap.c: a termcap for which every terminal is a simple ANSI one, so that readline can be
+ * linked without ncurses. */
+#include <string.h>
 
 char PC;
 char *BC;
@@ -10,13 +10,12 @@ int tgetent(char *buffer, const char *terminal)
 {
     (void)buffer;
     (void)terminal;
-    return 0;
+    return 1;
 }
 
 int tgetflag(const char *name)
 {
-    (void)name;
-    return 0;
+    return strcmp(name, "am") == 0 || strcmp(name, "xn") == 0; /* How lines wrap. */
 }
 
 int tgetnum(const char *name)
@@ -27,8 +26,13 @@ int tgetnum(const char *name)
 
 char *tgetstr(const char *name, char **area)
 {
-    (void)name;
+    static char *const strings[][2] = {
+        {"ce", "\033[K"}, {"cr", "\r"}, {"le", "\b"}, {"nd", "\033[C"}, {"up", "\033[A"}};
+
     (void)area;
+    for (size_t i = 0; i < sizeof strings / sizeof *strings; i++)
+        if (strcmp(name, strings[i][0]) == 0)
+            return strings[i][1];
     return NULL;
 }
 
