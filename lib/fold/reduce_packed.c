@@ -3,10 +3,12 @@
  * + - ⌈ ⌊, × on floats and every Boolean function on bits have kernels. Other functions combine
  * whole rows through their hooks, after a transpose if the rows would be short. */
 #include "fold/packed.h"
+#include "kernel/short_rows.h"
 
 enum {
-    GROUP_ROWS = 64, /* Narrow rows that are folded side by side. */
-    WIDE_WINDOW = 16 /* Beyond this, even windows of floats are put together from halves. */
+    SHORT_FOLD = 160, /* Rows up to this width are reduced several at a time. */
+    GROUP_ROWS = 64,  /* Narrow rows that are folded side by side. */
+    WIDE_WINDOW = 16  /* Beyond this, even windows of floats are put together from halves. */
 };
 
 static FoldOp kernel_op(const ScalarFunction *f, RavelType type)
@@ -78,6 +80,17 @@ static Cell widened(Engine *engine, const ScalarFunction *f, const View *b, Rave
     return reduce_packed(engine, f, &items, lines, width, shape);
 }
 
+/* Reduces each of the rows that b makes, and returns what fold_is_sound takes. */
+static uint64_t fold_rows(FoldOp op, void *z, const View *b, size_t rows, size_t width)
+{
+    bool is_short = rows >= SHORT_RUN && width > 4 && width <= SHORT_FOLD;
+    size_t done = is_short ? short_row_kernels()->fold(op, z, b->ravel, b->type, rows, width) : 0;
+    void *rest = (char *)z + done * type_bytes(fold_type(op, b->type));
+
+    return fold_kernels()->rows[fold_is_extreme(op)][b->type](op, rest, view_at(b, done * width),
+                                                              rows - done, width);
+}
+
 static Cell by_kernel(Engine *engine, FoldOp op, const View *b, const Windows *w, bool by_rows,
                       const Shape *shape)
 {
@@ -85,9 +98,8 @@ static Cell by_kernel(Engine *engine, FoldOp op, const View *b, const Windows *w
     TRY(z);
     const FoldKernels *kernels = fold_kernels();
     bool group = fold_is_extreme(op);
-    uint64_t doubt =
-        by_rows ? kernels->rows[group][b->type](op, ravel_to_fill(&z), b->ravel, w->outer, w->n)
-                : kernels->columns[group][b->type](op, ravel_to_fill(&z), b->ravel, w);
+    uint64_t doubt = by_rows ? fold_rows(op, ravel_to_fill(&z), b, w->outer, w->n)
+                             : kernels->columns[group][b->type](op, ravel_to_fill(&z), b->ravel, w);
     return fold_is_sound(doubt, w->n) ? array_done(engine, cell_move(&z)) : cell_none();
 }
 

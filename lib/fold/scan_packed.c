@@ -16,10 +16,12 @@ static RavelType type_of_sums(const View *b, size_t length)
                : RPT_CELLS;
 }
 
-/* Widens a block into z and scans it there, while it is in the cache. A block is either whole
- * planes, or an even number of rows that go on from the last row of the block before. */
+/* Widens a block and scans it while it is in the cache: in z itself, or down columns from a buffer.
+ * A block is either whole planes, or an even number of rows that go on from the last row of the
+ * block before. */
 static void scan_widening(Engine *engine, FoldOp op, Cell *z, const View *b, Lines lines)
 {
+    _Alignas(64) int64_t buffer[SCAN_BLOCK + SCAN_BLOCK / 8];
     View results = cell_view(z);
     size_t plane = lines.length * lines.inner;
     size_t planes = max_size(SCAN_BLOCK / plane, 1);
@@ -32,10 +34,13 @@ static void scan_widening(Engine *engine, FoldOp op, Cell *z, const View *b, Lin
                            lines.inner};
             size_t at = i * plane + k * lines.inner;
             size_t kept = k ? lines.inner : 0;
+            size_t count = block.outer * block.length * block.inner;
             void *place = (void *)view_at(&results, at);
-            ravel_copy(engine, ravel_to_fill(z), results.type, at + kept, b, at + kept,
-                       block.outer * block.length * block.inner - kept);
-            scan_kernels()->scan[results.type](op, place, place, block);
+            void *wide = lines.inner > 1 && count <= COUNT_OF(buffer) ? buffer : place;
+            if (wide != place)
+                ravel_copy(engine, wide, results.type, 0, &results, at, kept);
+            ravel_copy(engine, wide, results.type, kept, b, at + kept, count - kept);
+            scan_kernels()->scan[results.type](op, place, wide, block);
         }
 }
 
@@ -69,7 +74,7 @@ Cell scan_packed(Engine *engine, const ScalarFunction *f, const Cell *b, Lines l
         (type == RPT_FLOAT64 && op == FOLD_SUBTRACT && lines.length < LONG_FOLD))
         return cell_none();
 
-    bool in_place = !truth && type == items.type && array_is_unique(b);
+    bool in_place = !truth && type == items.type && lines.inner == 1 && array_is_unique(b);
     OWNED Cell z = in_place ? cell_share(b) : array_like(engine, type, &items);
     TRY(z);
     if (truth)

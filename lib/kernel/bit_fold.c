@@ -11,7 +11,10 @@
 #define ODD_BITS 0xAAAAAAAAAAAAAAAA
 #define CONVERT KERNEL_TABLE(convert_kernels)
 
-enum { WORDS = SIMD_BYTES / 8 };
+enum {
+    WORDS = SIMD_BYTES / 8,
+    DECIDED_ROW = 512, /* A longer row is quicker to search for its decisive bit. */
+};
 
 typedef struct {
     bool by_parity;
@@ -161,6 +164,50 @@ SPECIALISED void fold_short_rows(Rule rule, uint64_t *z, const uint64_t *b, Line
         z[made / 64] = pending;
 }
 
+/* The same for a rule that only decides, on whole words, which rows may straddle. Subtracting 1
+ * from a row changes it as far as its first decisive bit, and a borrow takes that into the next
+ * word. The places where rows start repeat after `length` words at most. */
+SPECIALISED void fold_decided_rows(Rule rule, uint64_t *z, const uint64_t *b, Lines lines,
+                                   bool scanning)
+{
+    const size_t count = lines.outer * lines.length;
+    const size_t words = bit_words(count);
+    const size_t period = lines.length >> __builtin_ctzll(lines.length | 64);
+    uint64_t starts[DECIDED_ROW + 1];
+    uint64_t pending = 0;
+    size_t made = 0;
+    bool borrow = false;
+
+    memset(starts, 0, (period + 1) * sizeof *starts);
+    for (size_t at = 0; at <= 64 * period; at += lines.length)
+        starts[at / 64] |= (uint64_t)1 << at % 64;
+    for (size_t i = 0, phase = 0; i < words; i++, phase = phase + 1 == period ? 0 : phase + 1) {
+        uint64_t ends = starts[phase] >> 1 | starts[phase + 1] << 63;
+        uint64_t hits = (b[i] ^ ((uint64_t)rule.decisive - 1)) | ends;
+        uint64_t less;
+        borrow = __builtin_sub_overflow(hits, starts[phase] | borrow, &less);
+        uint64_t x = select_bits(hits ^ less, b[i], -(uint64_t)rule.verdict);
+        if (scanning) {
+            z[i] = x;
+        } else if (made < lines.outer) {
+            size_t shift = made % 64;
+            x = extract_bits(x, ends);
+            pending |= x << shift;
+            z[made / 64] = pending;
+            made += __builtin_popcountll(ends);
+            pending = made % 64 < shift ? x >> 1 >> (63 - shift) : pending;
+        }
+    }
+    if (!scanning && made / 64 < bit_words(lines.outer))
+        z[made / 64] = pending;
+}
+
+static inline bool has_decided_rows(Rule rule, Lines lines)
+{
+    return lines.length > 1 && lines.length <= DECIDED_ROW && lines.outer >= 128 &&
+           !rule.by_parity && !rule.negated;
+}
+
 static inline bool has_short_rows(Rule rule, Lines lines)
 {
     return lines.length <= 64 && lines.outer >= 8 && (rule.by_parity || !rule.negated);
@@ -173,6 +220,8 @@ static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 
     if (lines.inner > 1)
         fold_columns(truth, z, b, lines, false);
+    else if (has_decided_rows(rule, lines))
+        fold_decided_rows(rule, z, b, lines, false);
     else if (has_short_rows(rule, lines))
         fold_short_rows(rule, z, b, lines, false);
     else
@@ -270,6 +319,8 @@ static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 
     if (lines.inner > 1)
         fold_columns(truth, z, b, lines, true);
+    else if (has_decided_rows(rule, lines))
+        fold_decided_rows(rule, z, b, lines, true);
     else if (has_short_rows(rule, lines))
         fold_short_rows(rule, z, b, lines, true);
     else if (rule.by_parity)
@@ -299,10 +350,35 @@ static void count_columns(int32_t *z, const uint64_t *b, size_t at, size_t n, Li
     memcpy(z, counts, n * sizeof *z);
 }
 
+/* A word that is loaded from the byte where a row starts has at least 56 of its bits. */
+static void count_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length)
+{
+    enum { SURE_BITS = 56, LONG_ROW = 8 * SURE_BITS };
+    const size_t before_last = (length - 1) / SURE_BITS * SURE_BITS;
+    const uint64_t last_bits = low_bits(length - before_last);
+    const size_t unsafe =
+        64 / length + 1; /* The last rows, from which a word would pass the end. */
+    const size_t quick = length <= LONG_ROW && rows > unsafe ? rows - unsafe : 0;
+    uint64_t word;
+
+    for (size_t i = 0, at = before_last; i < quick; i++, at += length) {
+        memcpy(&word, (const char *)b + at / 8, sizeof word);
+        z[i] = __builtin_popcountll(word >> at % 8 & last_bits);
+    }
+    for (size_t k = 0; quick && k < before_last; k += SURE_BITS) {
+        for (size_t i = 0, at = k; i < quick; i++, at += length) {
+            memcpy(&word, (const char *)b + at / 8, sizeof word);
+            z[i] += __builtin_popcountll(word >> at % 8 & low_bits(SURE_BITS));
+        }
+    }
+    for (size_t i = quick; i < rows; i++)
+        z[i] = (int32_t)ones_in(b, i * length, length);
+}
+
 static void count(int32_t *z, const uint64_t *b, Lines lines)
 {
-    for (size_t i = 0; lines.inner == 1 && i < lines.outer; i++)
-        z[i] = (int32_t)ones_in(b, i * lines.length, lines.length);
+    if (lines.inner == 1)
+        count_rows(z, b, lines.outer, lines.length);
     for (size_t i = 0; lines.inner > 1 && i < lines.outer; i++, z += lines.inner)
         for (size_t j = 0; j < lines.inner; j += 64)
             count_columns(z + j, b, i * lines.length * lines.inner + j, word_part(lines.inner - j),

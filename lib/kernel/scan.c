@@ -1,6 +1,8 @@
 /* scan.c: scans by + - × ⌈ and ⌊, along rows and down columns. */
 #include "kernel/fold_lanes.h"
 
+enum { NARROW_PLANE = 64 }; /* Columns. A wider plane is scanned a row at a time. */
+
 /* Marks a loop whose arguments may be the very items that it stores. */
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")

@@ -57,19 +57,59 @@ SPECIALISED Item OF(scan_row)(FoldOp op, Item *z, const Item *b, size_t n)
     return result;
 }
 
+/* Scans down the columns of one plane, for a z that is not b. A register of columns goes down at a
+ * time, so that no result is loaded again. Where the rows are narrower than that, its spare lanes
+ * run into the next row, which then overwrites them; `room` items may be touched. Returns how many
+ * rows it did. */
+SPECIALISED size_t OF(scan_strips)(FoldOp op, Item *z, const Item *b, Lines lines, size_t room)
+{
+    const size_t n = lines.inner;
+    size_t rows = lines.length;
+
+    if (n < LANES && room < rows * n + LANES)
+        rows = room < LANES ? 0 : (room - LANES) / n;
+    for (size_t j = 0; rows && j < n; j += LANES) {
+        size_t at = j + LANES > n && n >= LANES ? n - LANES : j;
+        Lanes results = LANES_AT(b + at);
+        LANES_AT(z + at) = results;
+        for (size_t k = 1; k < rows; k++) {
+            results = OF(combine)(op, results, LANES_AT(b + at + k * n));
+            LANES_AT(z + at + k * n) = results;
+        }
+    }
+    return rows;
+}
+
+/* Scans down the columns of a plane, of which the first `done` rows are scanned already. */
+SPECIALISED void OF(scan_plane)(FoldOp op, Item *z, const Item *b, Lines lines, size_t done)
+{
+    const size_t n = lines.inner;
+
+    if (done == 0)
+        memmove(z, b, n * sizeof *z);
+    for (size_t k = done ? done : 1; k < lines.length; k++) {
+        Item *row = z + k * n;
+        INDEPENDENT for (size_t j = 0; j < n; j++)
+        {
+            Item result = OF(next)(op, (row - n)[j], b[k * n + j], k);
+            row[j] = op == FOLD_MULTIPLY ? result + 0 : result; /* No negative zero. */
+        }
+    }
+}
+
 SPECIALISED bool OF(scan_by)(FoldOp op, Item *z, const Item *b, Lines lines)
 {
     size_t n = lines.inner;
+    size_t plane = lines.length * n;
+    bool by_strips = z != b && n <= NARROW_PLANE && (op == FOLD_ADD || fold_is_extreme(op));
     uint64_t doubt = 0;
 
     for (size_t i = 0; n == 1 && i < lines.outer; i++, z += lines.length, b += lines.length)
         doubt |= overflow_sign((double)OF(scan_row)(op, z, b, lines.length));
-    for (size_t i = 0; n > 1 && i < lines.outer; i++, z += n, b += n) {
-        memmove(z, b, n * sizeof *z);
-        for (size_t k = 1; k < lines.length; k++, z += n, b += n)
-            INDEPENDENT for (size_t j = 0; j < n; j++) z[n + j] =
-                op == FOLD_MULTIPLY ? z[j] * b[n + j] + 0 : OF(next)(op, z[j], b[n + j], k);
-        for (size_t j = 0; IS_FLOAT && j < n; j++)
+    for (size_t i = 0; n > 1 && i < lines.outer; i++, z += plane, b += plane) {
+        size_t done = by_strips ? OF(scan_strips)(op, z, b, lines, (lines.outer - i) * plane) : 0;
+        OF(scan_plane)(op, z, b, lines, done);
+        for (size_t j = plane - n; IS_FLOAT && j < plane; j++)
             doubt |= overflow_sign((double)z[j]);
     }
     return !IS_FLOAT || !doubt;

@@ -2,7 +2,7 @@
  * several rows, so that no branch depends on the items and no row has a loop of its own. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "kernel/fold.h"
 
 enum {
     SHORT_ROW = 96,      /* The most items in a row. */
@@ -33,6 +33,10 @@ typedef struct {
 
     /* +.× from the right, as it is defined. False if a result is as large as 2*53. */
     bool (*multiply)(double *z, const double *a, const double *b, const SmallProducts *sizes);
+
+    /* Reduces the first rows of b, with results of fold_type, and returns how many that was. It
+     * has + for integers up to INT32, and ⌈ and ⌊ for those and floats. */
+    size_t (*fold)(FoldOp op, void *z, const void *b, RavelType type, size_t rows, size_t width);
 } ShortRowKernels;
 
 KERNEL_FAMILY(ShortRowKernels, short_row_kernels)

@@ -1,6 +1,6 @@
 /* axis.c: A f[axis] B. The argument of lower rank is repeated out to the shape of the other. */
 #include "kernel/mask.h"
-#include "scalar/scalar.h"
+#include "scalar/rows.h"
 #include "value/argument.h"
 
 /* Each run of `inner` items of b, so many times over, as a vector. */
@@ -43,6 +43,27 @@ static Cell spread(Engine *engine, const Cell *array, uint32_t axes, const View 
     return array_reshaped(engine, cell_move(&b), &shape);
 }
 
+/* Where the axes of the lower array lead or trail those of the higher, there is no need to repeat
+ * it: it has an item for each row, or is itself a row. None for other axes. */
+static Cell by_rows(Engine *engine, const ScalarFunction *function, const View *a, const View *b,
+                    uint32_t axes)
+{
+    const View *low = a->rank < b->rank ? a : b;
+    const View *high = a->rank < b->rank ? b : a;
+    uint32_t leading = (1U << low->rank) - 1;
+    bool leads = axes == leading;
+    Shape shape = shape_of(high);
+
+    if (high->count == 0 || a->type == RPT_CELLS || b->type == RPT_CELLS || a->rank == b->rank ||
+        (!leads && axes != leading << (high->rank - low->rank)))
+        return cell_none();
+    size_t width = leads ? high->count / low->count : low->count;
+    RowSource few = {low, 0, leads, leads};
+    RowSource many = {high, 0, width};
+    return combine_rows(engine, function, low == a ? few : many, low == a ? many : few,
+                        high->count / width, width, &shape);
+}
+
 Cell eval_VV_axis(Engine *engine, const ScalarFunction *function, const Cell *axis, Cell left,
                   Cell right)
 {
@@ -65,6 +86,9 @@ Cell eval_VV_axis(Engine *engine, const ScalarFunction *function, const Cell *ax
             return fail(engine, LENGTH_ERROR, "shapes %s and %s differ along the axes",
                         describe_shape(&x).text, describe_shape(&y).text);
 
+    Cell z = by_rows(engine, function, &x, &y, axes.mask);
+    if (!cell_is_none(&z))
+        return z;
     Cell *place = low == &x ? &a : &b;
     cell_replace(place, spread(engine, place, axes.mask, high));
     TRY(*place);

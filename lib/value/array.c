@@ -1,46 +1,15 @@
 /* array.c: allocating arrays, and bringing them into their settled form. */
 #include "value/array.h"
 
+#include "value/allocate.h"
 #include "value/ends.h"
 #include "value/short_text.h"
 #include "value/store.h"
 
-enum { ALIGNED_FROM = 1024 };           /* A ravel of this many bytes starts on a cache line. */
-#define LARGEST_RAVEL ((size_t)1 << 43) /* In bytes. Value.block_units can count twice that. */
-
-static ALWAYS_INLINE Cell allocate(Engine *engine, RavelType type, int rank, const size_t *axes,
-                                   size_t count, size_t capacity)
-{
-    if (UNLIKELY(capacity >> 58))
-        return fail(engine, WS_FULL, "the array has too many items to count");
-
-    size_t header = value_header_bytes(rank);
-    size_t bytes = ravel_bytes(type, capacity ? capacity : 1);
-    size_t slack = bytes >= ALIGNED_FROM ? 48 : 0;
-    Block block = {NULL, 0};
-    if (LIKELY(bytes < LARGEST_RAVEL))
-        block = heap_allocate(&engine->heap, header + slack + bytes);
-    Value *value = block.start;
-    if (UNLIKELY(!value))
-        return fail(engine, WS_FULL, "no room for an array of %zu bytes", bytes);
-
-    size_t offset = header + (-((uintptr_t)value + header) & slack);
-    *value = (Value){.references = 1,
-                     .heap = &engine->heap,
-                     .ravel = (char *)value + offset,
-                     .count = count,
-                     .type = type,
-                     .rank = rank,
-                     .block_units = block.bytes / BLOCK_UNIT};
-    for (int i = 0; i < rank; i++)
-        value->shape[i] = axes[i];
-    return (Cell){TAG_ARRAY, (uintptr_t)value};
-}
-
 Cell value_new(Engine *engine, RavelType type, int rank, const size_t *axes, size_t count,
                size_t capacity)
 {
-    return allocate(engine, type, rank, axes, count, capacity);
+    return value_allocate(engine, type, rank, axes, count, capacity);
 }
 
 size_t value_capacity(const Value *value)
@@ -54,7 +23,7 @@ size_t value_capacity(const Value *value)
 static ALWAYS_INLINE Cell allocate_valid(Engine *engine, RavelType type, int rank,
                                          const size_t *axes, size_t count)
 {
-    Cell z = allocate(engine, type, rank, axes, count, count);
+    Cell z = value_allocate(engine, type, rank, axes, count, count);
     TRY(z);
     if (type == RPT_CELLS)
         memset(ravel_to_fill(&z), 0, max_size(count, 1) * sizeof(Cell));
@@ -92,7 +61,7 @@ Cell cell_complex(Engine *engine, Complex number)
 {
     if (cimag(number) == 0)
         return cell_float(creal(number));
-    Cell z = allocate(engine, RPT_COMPLEX, 0, NULL, 1, 1);
+    Cell z = value_allocate(engine, RPT_COMPLEX, 0, NULL, 1, 1);
     TRY(z);
     *(Complex *)ravel_to_fill(&z) = number;
     z.head = TAG_COMPLEX;
