@@ -31,6 +31,7 @@ typedef struct Batch {
 typedef struct {
     size_t widest;  /* The most bits that one cell has had in a framed batch. */
     bool is_uneven; /* Cells were regrouped, or taken one at a time. */
+    bool is_paired; /* They were grouped by the shapes of two arguments, which makes many groups. */
 } Effort;
 
 /* For BATCH_KEYED: the group of each item, and how many items each group has. */

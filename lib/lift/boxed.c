@@ -6,6 +6,7 @@
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/builder.h"
+#include "value/pieces.h"
 
 /* The values of a batch as items: the one for cell i is items[i×step]. */
 typedef struct {
@@ -21,6 +22,16 @@ static bool read_values(const Batch *batch, Values *values)
     return boxed || batch->kind == BATCH_WHOLE;
 }
 
+/* The items of a nested array lie all over memory, so one that is some way ahead is fetched. */
+static ALWAYS_INLINE View view_and_prefetch(const Cell *items, size_t i, size_t n)
+{
+    enum { AHEAD = 12 };
+
+    if (i + AHEAD < n)
+        cell_prefetch(&items[i + AHEAD]);
+    return cell_view(&items[i]);
+}
+
 static Cell tallies(Engine *engine, const Cell *items, size_t n)
 {
     Cell z = vector_new(engine, RPT_INT64, n);
@@ -28,7 +39,7 @@ static Cell tallies(Engine *engine, const Cell *items, size_t n)
     int64_t *counts = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        View item = cell_view(&items[i]);
+        View item = view_and_prefetch(items, i, n);
         counts[i] = item.rank ? item.shape[0] : 1;
     }
     return array_narrowed(engine, z);
@@ -43,7 +54,7 @@ static Cell shapes(Engine *engine, const Cell *items, size_t n)
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        View item = cell_view(&items[i]);
+        View item = view_and_prefetch(items, i, n);
         bool is_short = item.rank == 1 && item.count < COUNT_OF(known);
         if (is_short && known[item.count]) {
             results[i] = cell_share(known[item.count]);
@@ -65,28 +76,17 @@ static Cell items_at(Engine *engine, const Cell *items, size_t n, size_t positio
     BUILDER z = builder_exact(engine, RPT_BOOL, n);
 
     for (size_t i = 0; i < n; i++) {
-        View item = cell_view(&items[i]);
+        View item = view_and_prefetch(items, i, n);
         if (is_pick && (item.rank != 1 || position >= item.count))
             return declined();
-        builder_add(&z,
-                    item.count ? view_item(engine, &item, position) : prototype_of(engine, &item));
+        if (item.type == z.type && type_bytes(z.type) && z.type != RPT_CELLS && item.count &&
+            z.count < z.capacity)
+            move_run(z.ravel, z.count++, &item, position, 1);
+        else
+            builder_add(&z, item.count ? view_item(engine, &item, position)
+                                       : prototype_of(engine, &item));
     }
     return builder_finish(&z, NULL);
-}
-
-static Cell joined(Engine *engine, const Function *f, const Cell *a, const Cell *b)
-{
-    View x = cell_view(a);
-    View y = cell_view(b);
-    bool are_alike = x.type == y.type && x.type != RPT_CELLS && x.rank <= 1 && y.rank <= 1;
-
-    if (!are_alike || (x.type == RPT_UNICODE8 && x.count + y.count <= SHORT_LENGTH))
-        return call_dyadic(engine, f, cell_share(a), cell_share(b));
-    Cell z = vector_new(engine, x.type, x.count + y.count);
-    TRY(z);
-    move_run(ravel_to_fill(&z), 0, &x, 0, x.count);
-    move_run(ravel_to_fill(&z), x.count, &y, 0, y.count);
-    return z;
 }
 
 static Cell catenations(Engine *engine, const Function *f, Values a, Values b, size_t n)
@@ -96,8 +96,14 @@ static Cell catenations(Engine *engine, const Function *f, Values a, Values b, s
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        Cell result = joined(engine, f, &a.items[i * a.step], &b.items[i * b.step]);
+        i += pieces_paired(engine, results + i, a.items + i * a.step, a.step, b.items + i * b.step,
+                           b.step, n - i);
+        if (i == n)
+            break;
+        Cell result = call_dyadic(engine, f, cell_share(&a.items[i * a.step]),
+                                  cell_share(&b.items[i * b.step]));
         TRY(result);
+        TRY(check_interrupt(engine));
         cell_store(&results[i], result);
     }
     return cell_move(&z);

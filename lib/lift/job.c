@@ -9,7 +9,7 @@
 enum {
     SLAB_BITS = 8 * 192 * 1024, /* Of the widest batch. */
     WIDE_CELL_BITS = 8 * 32768, /* A cell this wide has work enough for a call of its own. */
-    UNEVEN_SLAB = 16384,        /* Cells, where they are regrouped: enough to fill many groups. */
+    UNEVEN_SLAB = 4096,         /* Cells, where they are regrouped: enough to fill many groups. */
     PROBE = 16,                 /* Cells. */
     UNPROBED = 4 * PROBE,       /* So few cells are lifted at once. */
 };
@@ -26,11 +26,10 @@ static void results_cleanup(Results *results)
     builder_release(&results->items);
 }
 
-/* A function of one integer is worked out once for each integer, if each takes more than a scalar.
- */
-static bool is_worth_remembering(const Effort *effort, const Batch *a)
+/* A function of one integer is best worked out once for each integer, unless it is all scalar. */
+static bool is_worth_remembering(const Effort *effort)
 {
-    return !batch_varies(a) && (effort->is_uneven || effort->widest > 4 * 64);
+    return effort->is_uneven || effort->widest > 4 * 64;
 }
 
 static Cell lift_slab(Lift *lift, const Job *job, size_t first, size_t count, Batch *z)
@@ -41,7 +40,7 @@ static Cell lift_slab(Lift *lift, const Job *job, size_t first, size_t count, Ba
 
     *lift = (Lift){lift->engine, count * job->cells_in_unit, lift->effort, job->scope};
     TRY(job->make(lift, job->context, first, count, &a, &b));
-    if (is_worth_remembering(lift->effort, &a))
+    if (is_worth_remembering(lift->effort) && !batch_varies(&a))
         TRY(lift_by_value(lift, job->f, &a, &b, &b, z, &done));
     if (!done)
         TRY(lift_call(lift, job->f, batch_move(&a), batch_move(&b), z));
@@ -52,7 +51,7 @@ static Cell lift_slab(Lift *lift, const Job *job, size_t first, size_t count, Ba
 static size_t slab_cells(const Job *job, const Effort *effort)
 {
     if (effort->is_uneven)
-        return UNEVEN_SLAB;
+        return effort->is_paired ? 4 * UNEVEN_SLAB : UNEVEN_SLAB;
     if (!job->f->defined && !is_composition(job->f))
         return INT32_MAX;
     return effort->widest > WIDE_CELL_BITS ? 0 : SLAB_BITS / max_size(effort->widest, 8);

@@ -5,6 +5,7 @@
 #include "fold/running.h"
 #include "lift/put_off.h"
 #include "lift/step.h"
+#include "scalar/whole.h"
 
 Cell settle_keyed(Lift *lift, Batch *batch)
 {
@@ -16,8 +17,8 @@ Cell settle_keyed(Lift *lift, Batch *batch)
     TRY(parts_by_number(engine, lift->keys->group_of, members, lift->n, &parts));
     TRY(batch_select(engine, &(Batch){batch->array, BATCH_FRAMED}, parts.order, members, &sorted));
     View items = cell_view(&sorted.array);
-    View sizes = {RPT_INT32, 1, lift->n, &lift->n, lift->keys->sizes};
-    return batch_set(lift, batch, BATCH_BOXED, cut_runs(engine, &items, &sizes));
+    return batch_set(lift, batch, BATCH_BOXED,
+                     cut_runs(engine, &items, lift->keys->sizes, lift->n));
 }
 
 /* It is inlined for each type, so that the loops have no choice to make but that of `op`. */
@@ -58,8 +59,7 @@ static Cell integer_folds(Lift *lift, FoldOp op, const View *b)
     return array_narrowed(lift->engine, z);
 }
 
-/* Sums run from the right, as +/ does. One that passes 2*53 on the way may have been of whole
- * numbers, which must stay exact, so it is left to +/ itself. */
+/* Sums run from the right, as +/ does. One that should be a large integer is left to +/ itself. */
 static Cell float_folds(Lift *lift, FoldOp op, const View *b)
 {
     const double start[] = {[FOLD_MAXIMUM] = -INFINITY, [FOLD_MINIMUM] = INFINITY};
@@ -70,17 +70,16 @@ static Cell float_folds(Lift *lift, FoldOp op, const View *b)
     double *results = ravel_to_fill(&z);
 
     convert_kernels()->fill(results, &start[op], sizeof *start, lift->n);
-    for (size_t i = b->count; op == FOLD_ADD && i-- > 0;) {
-        double sum = items[i] + results[group_of[i]];
-        if (UNLIKELY(fabs(sum) >= 0x1p53))
+    for (size_t i = b->count; op == FOLD_ADD && i-- > 0;)
+        results[group_of[i]] += items[i];
+    for (size_t k = 0; op == FOLD_ADD && k < lift->n; k++)
+        if (!isfinite(results[k]))
             return cell_none();
-        results[group_of[i]] = sum;
-    }
     for (size_t i = 0; op == FOLD_MAXIMUM && i < b->count; i++)
         results[group_of[i]] = results[group_of[i]] > items[i] ? results[group_of[i]] : items[i];
     for (size_t i = 0; op == FOLD_MINIMUM && i < b->count; i++)
         results[group_of[i]] = results[group_of[i]] < items[i] ? results[group_of[i]] : items[i];
-    return cell_move(&z);
+    return op == FOLD_ADD && may_hide_integers(&z) ? cell_none() : cell_move(&z);
 }
 
 /* f/ of every group, or none. */

@@ -144,7 +144,7 @@ static Cell call_for_each_cell(Lift *lift, const Function *f, const Batch *a, co
 static bool would_swell(const Side *side, const Side *other)
 {
     enum { LARGE_VALUE = 4096 };
-    return is_whole(side) && side->count > LARGE_VALUE && side->count > other->count;
+    return is_same_for_all(side) && side->count > LARGE_VALUE && side->count > other->count;
 }
 
 static bool rule_applies(const RuleRow *row, const Step *step)
@@ -189,7 +189,6 @@ static Cell lift_step(Lift *lift, const Function *f, Batch *a, Batch *b, bool ma
     BatchKind made = BATCH_BOXED;
     bool done = false;
 
-    lift->effort->is_uneven |= has_boxed(a, b);
     Cell results =
         has_boxed(a, b) ? apply_to_items(lift, f, a, b) : apply_rule(lift, f, a, b, &made);
     if (!cell_is_none(&results))

@@ -2,6 +2,7 @@
 #include "kernel/gather.h"
 #include "kernel/mask.h"
 #include "lift/lift.h"
+#include "value/pieces.h"
 
 Cell parts_by_number(Engine *engine, const int32_t *part_of, size_t n, size_t count, Parts *parts)
 {
@@ -76,20 +77,51 @@ static RavelType type_of_parts(const Parts *parts, const Cell *results)
     return type;
 }
 
+static bool is_matrix(const Cell *result)
+{
+    return cell_view(result).rank == 2;
+}
+
+/* Results that are still rows of matrices are cut out in the order of the cells. In the order of
+ * the parts they would lie scattered in memory, and so would the blocks that they free later. */
+static Cell deal_rows(Engine *engine, const Parts *parts, const Cell *results, Cell *z, size_t n)
+{
+    SCRATCH int32_t *part_of = memory_new(engine, n, sizeof *part_of);
+
+    if (!part_of)
+        return declined();
+    for (size_t k = 0; k < parts->count; k++)
+        for (int32_t i = parts->starts[k], end = parts->starts[k + 1]; i < end; i++)
+            part_of[parts->order[i]] = (int32_t)k;
+    return pieces_dealt(engine, ravel_to_fill(z), results, parts->count, part_of, n);
+}
+
+/* The result of a part is a vector of its items, or a matrix whose rows are to be its items. */
 static Cell put_together(Engine *engine, const Parts *parts, Cell *results, size_t n)
 {
-    RavelType type = type_of_parts(parts, results);
-    OWNED Cell z = vector_new(engine, type, n);
+    bool has_rows = false;
 
+    for (size_t k = 0; k < parts->count; k++)
+        has_rows |= is_matrix(&results[k]);
+    RavelType type = has_rows ? RPT_CELLS : type_of_parts(parts, results);
+    OWNED Cell z = vector_new(engine, type, n);
     TRY(z);
+    if (has_rows)
+        TRY(deal_rows(engine, parts, results, &z, n));
     for (size_t k = 0; k < parts->count; k++) {
-        if (part_size(parts, k) == 0)
+        if (part_size(parts, k) == 0 || is_matrix(&results[k]))
             continue;
         OWNED Cell part = array_converted(engine, cell_move(&results[k]), type);
         TRY(part);
         put_back(&z, &part, part_cells(parts, k));
     }
     return array_done(engine, cell_move(&z));
+}
+
+static bool holds_packed_rows(const Batch *batch)
+{
+    return batch->kind == BATCH_FRAMED && is_matrix(&batch->array) &&
+           cell_view(&batch->array).type != RPT_CELLS;
 }
 
 Cell lift_parts(Lift *lift, const Parts *parts, PartLifter *lifter, void *context, Batch *z)
@@ -111,7 +143,9 @@ Cell lift_parts(Lift *lift, const Parts *parts, PartLifter *lifter, void *contex
         if (part.n == 0)
             continue;
         TRY(lifter(&part, part_cells(parts, k), k, context, &values));
-        Cell items = batch_to_items(engine, batch_move(&values), part.n);
+        Cell items = holds_packed_rows(&values)
+                         ? cell_move(&values.array)
+                         : batch_to_items(engine, batch_move(&values), part.n);
         TRY(items);
         results[k] = items;
     }

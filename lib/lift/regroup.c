@@ -127,6 +127,7 @@ Cell lift_by_shape(Lift *lift, const Function *f, const Batch *a, const Batch *b
     if (!numbers)
         return declined();
     lift->effort->is_uneven = true;
+    lift->effort->is_paired |= both;
     size_t count = number_shapes(b->kind == BATCH_BOXED ? b : a, numbers, n);
     if (both) {
         int32_t left_count = (int32_t)number_shapes(a, numbers + n, n);

@@ -35,7 +35,7 @@ static Cell items_of_side(Step *step, Side *side, const Shape *cell, Lift *inner
 {
     if (is_absent(side))
         return cell_none();
-    if (is_whole(side) && side->shape.rank == 0) {
+    if (is_same_for_all(side) && side->shape.rank == 0) {
         View only = cell_view(&side->batch.array);
         return batch_set(inner, z, BATCH_WHOLE, view_item(step->engine, &only, 0));
     }

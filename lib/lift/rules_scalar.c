@@ -3,6 +3,7 @@
 #include "kernel/short_rows.h"
 #include "lift/step.h"
 #include "scalar/rows.h"
+#include "scalar/whole.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
 
@@ -21,7 +22,7 @@ static const Side *result_side(const Side *a, const Side *b)
 
 static bool is_one_for_all(const Side *side)
 {
-    return is_whole(side) && side->count == 1;
+    return is_same_for_all(side) && side->count == 1;
 }
 
 static RowSource rows_of(const Side *side, const View *items, size_t width)
@@ -79,7 +80,7 @@ Cell scalar_outer(Step *step, const ScalarFunction *f)
     shape_append(&cell, b->shape.axis, b->shape.rank);
     OWNED Cell left = take_rows(step, a);
     TRY(left);
-    OWNED Cell right = is_whole(b) ? take_array(b) : take_rows(step, b);
+    OWNED Cell right = is_same_for_all(b) ? take_array(b) : take_rows(step, b);
     TRY(right);
     if (is_framed(b) && a->count > 1)
         right = replicate_first(engine, NULL, cell_integer(a->count), cell_move(&right));
@@ -134,7 +135,9 @@ static Cell small_products(Step *step)
     if (!short_row_kernels()->multiply(ravel_to_fill(&z), cell_view(&a).ravel, cell_view(&b).ravel,
                                        &sizes))
         return cell_none();
-    return type == RPT_FLOAT64 ? cell_move(&z) : array_converted(engine, cell_move(&z), RPT_INT64);
+    if (type != RPT_FLOAT64)
+        return array_converted(engine, cell_move(&z), RPT_INT64);
+    return may_hide_integers(&z) ? cell_none() : cell_move(&z);
 }
 
 Cell rule_inner(Step *step)
@@ -147,12 +150,12 @@ Cell rule_inner(Step *step)
     if (!dyadic_scalar_of(f) || !dyadic_scalar_of(g) || x->rank == 0 || y->rank == 0 ||
         x->axis[x->rank - 1] != y->axis[0] || step->a.count == 0 || step->b.count == 0)
         return cell_none();
-    if (is_whole(&step->b))
+    if (is_same_for_all(&step->b))
         return inner_product(step->engine, f, g, take_array(&step->a), take_array(&step->b));
     if (x->rank == 1 && y->rank == 1)
         return reduce_last(step->engine, dyadic_scalar_of(f)->id,
                            scalar_between(step, dyadic_scalar_of(g)));
-    if (is_whole(&step->a))
+    if (is_same_for_all(&step->a))
         return inner_with_whole_left(step, f, g);
     bool multiplies =
         dyadic_scalar_of(f)->id == SCALAR_ADD && dyadic_scalar_of(g)->id == SCALAR_MULTIPLY;

@@ -36,7 +36,7 @@ static bool is_short_search(const Side *sought, const Side *searched)
 
 Cell rule_member(Step *step)
 {
-    if (is_whole(&step->b))
+    if (is_same_for_all(&step->b))
         return on_arrays(step);
     if (!is_short_search(&step->a, &step->b))
         return cell_none();
@@ -56,7 +56,7 @@ static Cell count_misses(Step *step)
 
 Cell rule_index_of(Step *step)
 {
-    if (is_whole(&step->a))
+    if (is_same_for_all(&step->a))
         return step->a.shape.rank == 1 ? on_arrays(step) : cell_none();
     if (!is_short_search(&step->b, &step->a))
         return cell_none();
@@ -70,12 +70,13 @@ Cell rule_index_of(Step *step)
 
 Cell rule_interval_index(Step *step)
 {
-    return is_whole(&step->a) && step->a.shape.rank == 1 ? on_arrays(step) : cell_none();
+    return is_same_for_all(&step->a) && step->a.shape.rank == 1 ? on_arrays(step) : cell_none();
 }
 
 Cell rule_find(Step *step)
 {
-    bool fits = is_whole(&step->a) && step->a.count && step->a.shape.rank <= step->b.shape.rank;
+    bool fits =
+        is_same_for_all(&step->a) && step->a.count && step->a.shape.rank <= step->b.shape.rank;
     return fits ? on_arrays(step) : cell_none();
 }
 
@@ -84,7 +85,7 @@ Cell rule_filter(Step *step)
 {
     Engine *engine = step->engine;
 
-    if (!is_whole(&step->b) || step->a.shape.rank != 1 || step->b.shape.rank > 1)
+    if (!is_same_for_all(&step->b) || step->a.shape.rank != 1 || step->b.shape.rank > 1)
         return cell_none();
     Cell kept = member(engine, cell_share(&step->a.batch.array), take_array(&step->b));
     TRY(kept);
@@ -165,7 +166,7 @@ Cell rule_encode(Step *step)
 {
     int rank = step->a.shape.rank;
 
-    if (!is_whole(&step->a) || step->a.count == 0)
+    if (!is_same_for_all(&step->a) || step->a.count == 0)
         return cell_none();
     return move_axis_first(step->engine, on_arrays(step), rank);
 }
@@ -179,12 +180,12 @@ Cell rule_decode(Step *step)
     if (a->shape.rank > 1 || b->shape.rank != 1 || a->count == 0 || b->count == 0 ||
         (a->count != b->count && a->count != 1))
         return cell_none();
-    if (is_whole(b)) {
+    if (is_same_for_all(b)) {
         Cell radices = take_rows(step, a);
         TRY(radices);
         return decode(engine, radices, take_array(b));
     }
-    if (!is_whole(a))
+    if (!is_same_for_all(a))
         return cell_none();
     Cell digits = transpose(engine, take_array(b));
     TRY(digits);

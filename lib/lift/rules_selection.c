@@ -1,8 +1,8 @@
 /* rules_selection.c: the primitives that choose items of each cell by position or by mask. */
 #include "lift/step.h"
-#include "structure/box.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
+#include "value/pieces.h"
 
 /* One item of each value, which is then a value in its own right. */
 static Cell picked(Step *step, Batch *b, Batch *index)
@@ -49,7 +49,7 @@ static Cell index_from_left(Step *step, const Cell *left, int k, Batch *index)
     View items = cell_view(left);
     Cell column = cell_integer(step->engine->io + k);
 
-    if (is_whole(&step->a))
+    if (is_same_for_all(&step->a))
         return batch_set(step->lift, index, BATCH_WHOLE, view_item(step->engine, &items, k));
     return batch_set(step->lift, index, BATCH_BOXED,
                      index_array(step->engine, left, (Cell[]){cell_none(), column}, 2));
@@ -63,7 +63,7 @@ Cell rule_squad(Step *step)
 
     if (step->a.shape.rank > 1 || step->a.count == 0 || step->a.count > (size_t)rank)
         return cell_none();
-    OWNED Cell left = is_whole(&step->a) ? take_array(&step->a) : take_rows(step, &step->a);
+    OWNED Cell left = is_same_for_all(&step->a) ? take_array(&step->a) : take_rows(step, &step->a);
     Cell outcome = cell_failed(&left) ? left : cell_none();
     for (int k = 0; k < rank; k++) {
         indices[k] = batch_absent();
@@ -79,19 +79,12 @@ Cell rule_squad(Step *step)
     return cell_move(&z.array);
 }
 
-Cell cut_runs(Engine *engine, const View *items, const View *lengths)
+Cell cut_runs(Engine *engine, const View *items, const int32_t *lengths, size_t n)
 {
-    OWNED Cell z = vector_new(engine, RPT_CELLS, lengths->count);
-    TRY(z);
-    Cell *runs = ravel_to_fill(&z);
+    OWNED Cell z = vector_new(engine, RPT_CELLS, n);
 
-    for (size_t i = 0, at = 0; i < lengths->count; i++) {
-        size_t length = view_integer(lengths, i);
-        Cell run = moved_slice(engine, items, at, length);
-        TRY(run);
-        cell_store(&runs[i], run);
-        at += length;
-    }
+    TRY(z);
+    TRY(pieces_cut(engine, ravel_to_fill(&z), items, (const uint32_t *)lengths, 1, n));
     return cell_move(&z);
 }
 
@@ -117,10 +110,13 @@ Cell replicate_rows(Step *step, Cell left, Cell right)
     TRY(b);
 
     View items = cell_view(&b);
-    View sizes = cell_view(&lengths);
+    if (items.count > INT32_MAX)
+        return declined();
+    lengths = array_converted(engine, cell_move(&lengths), RPT_INT32);
+    TRY(lengths);
     step->made = BATCH_BOXED;
     step->lift->effort->is_uneven = true;
-    return cut_runs(engine, &items, &sizes);
+    return cut_runs(engine, &items, cell_view(&lengths).ravel, step->n);
 }
 
 /* Replicate or expand, with the same left argument for every cell. */
@@ -128,7 +124,7 @@ static Cell along_cell_axis(Step *step, bool first_axis)
 {
     int k = 0;
 
-    if (!is_whole(&step->a) || step->b.shape.rank == 0)
+    if (!is_same_for_all(&step->a) || step->b.shape.rank == 0)
         return cell_none();
     TRY(choose_cell_axis(step, first_axis, step->b.shape.rank, &k));
     Cell axis = axis_past_frame(step, k);
@@ -142,14 +138,14 @@ Cell rule_replicate(Step *step)
     Side *a = &step->a;
     Side *b = &step->b;
 
-    if (is_whole(a) && b->shape.rank == 0 && a->count == 1 && !step->axis) {
+    if (is_same_for_all(a) && b->shape.rank == 0 && a->count == 1 && !step->axis) {
         Cell column = take_rows(step, b);
         TRY(column);
         *b = side_of((Batch){column, BATCH_FRAMED});
     }
-    if (is_whole(a) && (b->type != RPT_CELLS || a->type == RPT_BOOL))
+    if (is_same_for_all(a) && (b->type != RPT_CELLS || a->type == RPT_BOOL))
         return along_cell_axis(step, dyad_of(step->f) == PRIMITIVE_REPLICATE_FIRST);
-    if (is_whole(a) || step->axis || b->type == RPT_CELLS || !type_is_integer(a->type) ||
+    if (is_same_for_all(a) || step->axis || b->type == RPT_CELLS || !type_is_integer(a->type) ||
         a->shape.rank != 1 || !shapes_match(&a->shape, &b->shape))
         return cell_none();
     return replicate_rows(step, take_array(a), take_rows(step, b));

@@ -60,7 +60,7 @@ Cell rule_transpose_by(Step *step)
     int64_t places[MAX_RANK + 1] = {step->engine->io};
     int count = 0;
 
-    if (!is_whole(&step->a))
+    if (!is_same_for_all(&step->a))
         return cell_none();
     TRY(read_integers(step->engine, &step->a.batch.array, places + 1, MAX_RANK, &count));
     if (count != step->b.shape.rank)
@@ -108,7 +108,7 @@ Cell rule_reshape(Step *step)
     int64_t lengths[MAX_RANK];
     Shape cell = {0};
 
-    if (!is_whole(&step->a))
+    if (!is_same_for_all(&step->a))
         return cell_none();
     TRY(read_integers(step->engine, &step->a.batch.array, lengths, MAX_RANK, &cell.rank));
     for (int k = 0; k < cell.rank; k++) {
@@ -139,8 +139,8 @@ Cell rule_rotate(Step *step)
     if (!is_single && !shapes_match(&step->a.shape, &lines))
         return cell_none();
 
-    OWNED Cell counts =
-        is_single && is_whole(&step->a) ? take_array(&step->a) : take_cells(step, &step->a, &lines);
+    OWNED Cell counts = is_single && is_same_for_all(&step->a) ? take_array(&step->a)
+                                                               : take_cells(step, &step->a, &lines);
     TRY(counts);
     Cell b = take_cells(step, &step->b, cell);
     TRY(b);
@@ -165,7 +165,7 @@ Cell rule_take_or_drop(Step *step)
     int64_t counts[MAX_RANK + 1] = {takes ? step->n : 0};
     int given = 0;
 
-    if (!is_whole(&step->a))
+    if (!is_same_for_all(&step->a))
         return cell_none();
     TRY(read_integers(step->engine, &step->a.batch.array, counts + 1, MAX_RANK, &given));
     if (given == 0 || given > cell->rank)

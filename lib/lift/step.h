@@ -30,7 +30,7 @@ typedef Cell Rule(Step *step);
 
 Side side_of(Batch batch);
 
-static inline bool is_whole(const Side *side)
+static inline bool is_same_for_all(const Side *side)
 {
     return side->batch.kind == BATCH_WHOLE;
 }
@@ -99,7 +99,7 @@ Rule rule_disclose, rule_reshape, rule_rotate, rule_transpose_by, rule_take_or_d
 Rule rule_first, rule_pick, rule_squad, rule_replicate, rule_expand, rule_where;
 
 /* The items of a vector, cut into vectors of the given lengths. */
-Cell cut_runs(Engine *engine, const View *items, const View *lengths);
+Cell cut_runs(Engine *engine, const View *items, const int32_t *lengths, size_t n);
 
 /* Each row of b replicated by the same row of `counts`, as boxed vectors. Errors pass through. */
 Cell replicate_rows(Step *step, Cell counts, Cell b);

@@ -1,5 +1,6 @@
 /* call.c: calls a ∇ function, a lambda or a native function. */
 #include "eval/control.h"
+#include "eval/lift_definition.h"
 #include "eval/locals.h"
 #include "value/builder.h"
 
@@ -304,6 +305,8 @@ static Cell native_monadic(Engine *engine, const Function *self, Cell b)
     return native_dyadic(engine, self, cell_none(), b);
 }
 
-const Function defined_function = {defined_monadic, defined_dyadic, .defined = true,
-                                   .with_axis = defined_with_axis};
+const Function defined_function = {
+    defined_monadic,         defined_dyadic,
+    .defined = true,         .with_axis = defined_with_axis,
+    .lift = definition_lift, .plain_primitive = definition_plain_primitive};
 const Function native_function = {native_monadic, native_dyadic, .defined = true};

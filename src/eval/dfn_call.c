@@ -3,6 +3,7 @@
  * If that statement is a call of another dfn, the frame is no longer needed. So its node only works
  * out the arguments and leaves them in apl->tail_call, and the call is made from here once the
  * frame is gone. A loop of tail calls then takes no more stack than one call. */
+#include "eval/lift_definition.h"
 #include "eval/locals.h"
 #include "eval/node.h"
 
@@ -143,5 +144,9 @@ static Cell dfn_dyadic(Engine *engine, const Function *self, Cell a, Cell b)
     return call_to_end(interpreter_of(engine), (Definition *)self, NULL, a, b);
 }
 
-const Function dfn_function = {dfn_monadic, dfn_dyadic, .defined = true,
-                               .with_axis = defined_with_axis};
+const Function dfn_function = {dfn_monadic,
+                               dfn_dyadic,
+                               .defined = true,
+                               .with_axis = defined_with_axis,
+                               .lift = definition_lift,
+                               .plain_primitive = definition_plain_primitive};
