@@ -2,11 +2,15 @@
  * order, with 0 where there is no such limit here. */
 #include <float.h>
 #include <limits.h>
-#include <unistd.h>
+#include <math.h>
 
 #include "io/system.h"
 #include "value/builder.h"
+#include "value/machine.h"
 #include "value/text.h"
+#include "value/threads.h"
+
+enum { CORES_USED_ROW = 25 };
 
 static Cell get_limits(Interpreter *apl)
 {
@@ -38,8 +42,8 @@ static Cell get_limits(Interpreter *apl)
         {"greatest exponent", DBL_MAX_10_EXP},
         {"largest shared variable"},
         {"cores asked for"},
-        {"cores present", sysconf(_SC_NPROCESSORS_ONLN)},
-        {"cores of the evaluator", 1},
+        {"cores present", (int64_t)available_cpus()},
+        [CORES_USED_ROW] = {"cores used", thread_count()},
         {"chosen limit on items shown"},
         {"longest phrase"},
         {"10⍟ of the tolerance for integers", -10},
@@ -56,13 +60,23 @@ static Cell get_limits(Interpreter *apl)
     return builder_finish(&z, &(Shape){2, {COUNT_OF(rows), 2}});
 }
 
-/* Programs set limits to guard against endless recursion, which is an error here anyway. */
-static Cell ignore_limits(Interpreter *apl, Cell value)
+/* Only the number of cores used can be set, and 0 or less means all. Programs also set limits to
+ * guard against endless recursion, which is an error here anyway, so the other rows are passed
+ * over. */
+static Cell set_limits(Interpreter *apl, Cell value)
 {
-    (void)apl;
-    cell_drop(value);
+    OWNED Cell table = value;
+    View items = cell_view(&table);
+    size_t at = 2 * CORES_USED_ROW + 1;
+
+    if (items.type != RPT_CELLS || at >= items.count)
+        return cell_none();
+    const Cell *cores = &view_cells(&items)[at];
+    if (!cell_is_real(cores) || cell_real_of(cores) != floor(cell_real_of(cores)))
+        return fail(&apl->engine, DOMAIN_ERROR, "the cores used must be a whole number");
+    set_thread_count((int)fmax(0, fmin(cell_real_of(cores), MOST_THREADS)));
     return cell_none();
 }
 
-static const SystemName names[] = {{"⎕SYL", get_limits, ignore_limits}};
+static const SystemName names[] = {{"⎕SYL", get_limits, set_limits}};
 const SystemNames limit_names = {names, COUNT_OF(names)};

@@ -1,55 +1,13 @@
-/* memory_limit.c: the limits of the machine and of its control groups, versions 1 and 2. */
+/* memory_limit.c: the default limit, and sizes as --mem takes them. */
 #include "session/memory_limit.h"
 
 #include <ctype.h>
-#include <limits.h>
-#include <stdio.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
-#include "value/engine.h"
-
-/* The least limit of a group and those that hold it. `group` is cut down on the way. */
-static size_t group_limit(const char *root, char *group, const char *file_name)
-{
-    size_t least = SIZE_MAX;
-
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        char path[2 * PATH_MAX];
-        char text[32];
-        *end = '\0';
-        snprintf(path, sizeof path, "%s%s/%s", root, group, file_name);
-        FILE *file = fopen(path, "re");
-        if (!file)
-            continue;
-        if (fgets(text, sizeof text, file) && isdigit((uint8_t)*text))
-            least = min_size(least, strtoull(text, NULL, 10));
-        fclose(file);
-    }
-    return least;
-}
-
-static size_t available_memory(void)
-{
-    size_t least = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    FILE *groups = fopen("/proc/self/cgroup", "re");
-    char line[PATH_MAX];
-
-    if (!groups)
-        return least;
-    while (fgets(line, sizeof line, groups)) {
-        char *group = strchr(line, '/');
-        line[strcspn(line, "\n")] = '\0';
-        if (group && !strncmp(line, "0::", 3))
-            least = min_size(least, group_limit("/sys/fs/cgroup", group, "memory.max"));
-        else if (group && strstr(line, ":memory:"))
-            least = min_size(least,
-                             group_limit("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
-    }
-    fclose(groups);
-    return least;
-}
+#include "value/machine.h"
 
 /* An eighth is left for the stack, the program and everything else in the group. */
 size_t default_memory_limit(void)

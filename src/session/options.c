@@ -16,6 +16,7 @@
 #include "session/terminal.h"
 #include "value/builder.h"
 #include "value/text.h"
+#include "value/threads.h"
 
 static const char usage[] =
     "Usage: apl [OPTION…]                 start an interactive session\n"
@@ -32,6 +33,7 @@ static const char usage[] =
     "  --LX EXPR      run EXPR first\n"
     "  --PW N         start with ⎕PW←N\n"
     "  --mem SIZE     limit the workspace: 500M, 2G or 50%\n"
+    "  --threads N    share large arrays among N cores, not all; APL_THREADS does the same\n"
     "  --dyalog       give glyphs and braces the meanings of Dyalog APL\n"
     "  --safe         no ⎕NA, no other programs, no writing of files\n"
     "  -q, --silent   no banner\n"
@@ -52,6 +54,7 @@ enum {
     LATENT,
     WIDTH,
     MEMORY,
+    THREADS,
     SAFE,
     DYALOG,
     NO_COLOUR,
@@ -61,19 +64,33 @@ enum {
 };
 
 static const struct option long_options[] = {
-    {"script", 0, NULL, 's'},        {"silent", 0, NULL, 'q'},
-    {"help", 0, NULL, 'h'},          {"version", 0, NULL, 'v'},
-    {"strict", 0, NULL, STRICT},     {"eval", 1, NULL, EVAL},
-    {"OFF", 0, NULL, OFF},           {"LX", 1, NULL, LATENT},
-    {"PW", 1, NULL, WIDTH},          {"mem", 1, NULL, MEMORY},
-    {"dyalog", 0, NULL, DYALOG},     {"safe", 0, NULL, SAFE},
-    {"noColor", 0, NULL, NO_COLOUR}, {"noCIN", 0, NULL, NO_ECHO},
-    {"echoCIN", 0, NULL, ECHO},      {"Color", 0, NULL, IGNORED},
-    {"noSV", 0, NULL, IGNORED},      {"SV", 0, NULL, IGNORED},
-    {"noCONT", 0, NULL, IGNORED},    {"rawCIN", 0, NULL, IGNORED},
-    {"to_COUT", 0, NULL, TO_STDOUT}, {"emacs", 0, NULL, IGNORED},
-    {"emacs_arg", 1, NULL, IGNORED}, {"id", 1, NULL, IGNORED},
-    {"par", 1, NULL, IGNORED},       {NULL},
+    {"script", 0, NULL, 's'},
+    {"silent", 0, NULL, 'q'},
+    {"help", 0, NULL, 'h'},
+    {"version", 0, NULL, 'v'},
+    {"strict", 0, NULL, STRICT},
+    {"eval", 1, NULL, EVAL},
+    {"OFF", 0, NULL, OFF},
+    {"LX", 1, NULL, LATENT},
+    {"PW", 1, NULL, WIDTH},
+    {"mem", 1, NULL, MEMORY},
+    {"dyalog", 0, NULL, DYALOG},
+    {"safe", 0, NULL, SAFE},
+    {"noColor", 0, NULL, NO_COLOUR},
+    {"noCIN", 0, NULL, NO_ECHO},
+    {"echoCIN", 0, NULL, ECHO},
+    {"Color", 0, NULL, IGNORED},
+    {"noSV", 0, NULL, IGNORED},
+    {"SV", 0, NULL, IGNORED},
+    {"noCONT", 0, NULL, IGNORED},
+    {"rawCIN", 0, NULL, IGNORED},
+    {"to_COUT", 0, NULL, TO_STDOUT},
+    {"emacs", 0, NULL, IGNORED},
+    {"emacs_arg", 1, NULL, IGNORED},
+    {"id", 1, NULL, IGNORED},
+    {"par", 1, NULL, IGNORED},
+    {"threads", 1, NULL, THREADS},
+    {NULL},
 };
 
 typedef struct {
@@ -141,6 +158,16 @@ static Cell set_width(Options *options, const char *text)
     return *end || apl->engine.pw != width ? reject(options, "⎕PW cannot be", text) : cell_none();
 }
 
+static Cell set_threads(Options *options, const char *text, const char *problem)
+{
+    int count = read_thread_count(text);
+
+    if (count == 0)
+        return reject(options, problem, text);
+    set_thread_count(count);
+    return cell_none();
+}
+
 static void print_version(Interpreter *apl)
 {
     static const char missing[] = ""
@@ -196,6 +223,8 @@ static Cell apply_option(Options *options, int option)
     case MEMORY:
         options->memory = read_memory_size(optarg);
         return options->memory ? cell_none() : reject(options, "--mem cannot be", optarg);
+    case THREADS:
+        return set_threads(options, optarg, "--threads takes a number from 1 to 256, not");
     case DYALOG:
         interpreter_set_dialect(&session->apl, DIALECT_DYALOG);
         return cell_none();
@@ -335,6 +364,9 @@ static Cell configure(Options *options)
 
     if (!kernel_set_choose(getenv("APL_KERNELS")))
         return reject(options, "this CPU has no kernels named", getenv("APL_KERNELS"));
+    const char *threads = getenv("APL_THREADS");
+    if (threads && *threads)
+        TRY(set_threads(options, threads, "APL_THREADS must be a number from 1 to 256, not"));
     TRY(set_arguments(options));
     TRY(read_options(options));
     TRY(add_sources(options));
