@@ -8,9 +8,9 @@ bool real_to_integer(double real, int64_t *integer)
 {
     if (!(real >= -0x1p63 && real < 0x1p63))
         return false;
-    int64_t nearest = (int64_t)real;
-    double rest = real - (double)nearest;
-    *integer = nearest + (rest > 0.5) - (rest < -0.5);
+    int64_t truncated = (int64_t)real;
+    double rest = real - (double)truncated;
+    *integer = truncated + (rest > 0.5) - (rest < -0.5);
     return fabs(real - (double)*integer) < INTEGER_TOLERANCE;
 }
 
@@ -26,6 +26,16 @@ bool cell_to_integer(const Cell *scalar, int64_t *integer)
     return fabs(cimag(number)) < INTEGER_TOLERANCE && real_to_integer(creal(number), integer);
 }
 
+/* What an item that is no real number is, for a message. */
+static const char *kind_of(const Cell *item)
+{
+    if (cell_is_character(item))
+        return "a character";
+    if (cell_is_namespace(item))
+        return "a namespace";
+    return cell_is_complex(item) ? "a complex number" : "a nested item";
+}
+
 static Cell item_as_integer(Engine *engine, const View *b, size_t i, int64_t *integer)
 {
     OWNED Cell item = view_item(engine, b, i);
@@ -35,10 +45,7 @@ static Cell item_as_integer(Engine *engine, const View *b, size_t i, int64_t *in
     if (cell_is_float(&item))
         return fail(engine, DOMAIN_ERROR, "%.10g is not an integer of 64 bits",
                     cell_float_of(&item));
-    return fail(engine, DOMAIN_ERROR, "an integer is needed, not %s",
-                cell_is_character(&item) ? "a character"
-                : cell_is_complex(&item) ? "a complex number"
-                                         : "a nested item");
+    return fail(engine, DOMAIN_ERROR, "an integer is needed, not %s", kind_of(&item));
 }
 
 Cell as_integers(Engine *engine, Cell array)

@@ -10,6 +10,7 @@ static View items_so_far(const RavelBuilder *builder)
 static Cell take_array(RavelBuilder *builder)
 {
     if (builder->array.head == TAG_ARRAY) {
+        /* An empty nested array would be taken to own a prototype. */
         if (builder->count == 0 && builder->type == RPT_CELLS)
             array_retype(&builder->array, RPT_BOOL);
         vector_truncate(&builder->array, builder->count);
@@ -23,9 +24,10 @@ void builder_release(RavelBuilder *builder)
     cell_drop(take_array(builder));
 }
 
+/* Makes the builder fail, and gives false for its caller to return. */
 static bool give_up(RavelBuilder *builder, Cell error)
 {
-    if (!cell_failed(&builder->array)) {
+    if (!cell_failed(&builder->array)) { /* The first error is the one to keep. */
         builder_release(builder);
         builder->array = error;
     }
@@ -62,7 +64,7 @@ bool builder_reserve(RavelBuilder *builder, RavelType type, size_t n)
     builder->type = type;
     builder->count = count;
     builder->capacity = value_capacity(cell_value(&z));
-    return !cell_failed(&copied) || give_up(builder, copied);
+    return cell_failed(&copied) ? give_up(builder, copied) : true;
 }
 
 /* Room for n items like those of b. */

@@ -13,10 +13,20 @@ const ErrorClass *error_class(Error error)
     return &classes[error];
 }
 
-const Engine clear_settings = {1, 1e-13, 10, 80, {'.', ',', U'⋆', '0', '_', U'¯'}, 16807, 0, 1};
+const Engine clear_settings = {
+    .io = 1,
+    .ct = 1e-13,
+    .pp = 10,
+    .pw = 80,
+    .fc = {'.', ',', U'⋆', '0', '_', U'¯'},
+    .rl = 16807,
+    .div = 0,
+    .ml = 1,
+};
 
 void engine_reset_settings(Engine *engine)
 {
+    /* The settings are the fields that come before `interrupted`. */
     memcpy(engine, &clear_settings, offsetof(Engine, interrupted));
 }
 

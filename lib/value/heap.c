@@ -27,27 +27,36 @@ static size_t round_up(size_t bytes, size_t unit)
     return (bytes + unit - 1) / unit * unit;
 }
 
-/* Tiny classes are 16 bytes apart; above them there are four to each power of two. */
+enum {
+    TINY_CLASSES = HEAP_TINY / BLOCK_UNIT, /* They are numbered from 1, by their units. */
+    TINY_POWER = 9,                        /* HEAP_TINY is 2 to this power. */
+};
+
+/* Above the tiny classes, each power of two has four: 5, 6, 7 and 8 times a quarter of the power
+ * below. So after 512 come 640, 768, 896, 1024 and 1280. */
 static size_t class_of(size_t bytes)
 {
     if (bytes <= HEAP_TINY)
-        return (bytes + 15) / 16;
-    size_t power = 63 - __builtin_clzll(bytes - 1);
-    return HEAP_TINY / 16 + (power - 9) * 4 + ((bytes - 1) >> (power - 2)) - 3;
+        return (bytes + BLOCK_UNIT - 1) / BLOCK_UNIT;
+    size_t power_below = 63 - __builtin_clzll(bytes - 1);
+    size_t quarters = ((bytes - 1) >> (power_below - 2)) + 1;
+    return TINY_CLASSES + (power_below - TINY_POWER) * 4 + (quarters - 4);
 }
 
 static size_t class_bytes(size_t size_class)
 {
-    if (size_class <= HEAP_TINY / 16)
-        return size_class * 16;
-    size_t step = size_class - HEAP_TINY / 16 - 1;
-    return (5 + step % 4) << (7 + step / 4);
+    if (size_class <= TINY_CLASSES)
+        return size_class * BLOCK_UNIT;
+    size_t above_tiny = size_class - TINY_CLASSES - 1;
+    size_t quarters = 5 + above_tiny % 4;
+    return quarters << (TINY_POWER + above_tiny / 4 - 2);
 }
 
 static Block take_spare(Heap *heap, size_t i)
 {
     Block block = heap->spare[i];
-    memmove(heap->spare + i, heap->spare + i + 1, (--heap->spare_count - i) * sizeof block);
+    heap->spare_count--;
+    memmove(heap->spare + i, heap->spare + i + 1, (heap->spare_count - i) * sizeof block);
     return block;
 }
 
@@ -63,28 +72,54 @@ static Slab *slab_of(const void *block)
     return (Slab *)((uintptr_t)block & -SLAB);
 }
 
+/* Takes the blocks of slabs that are wholly free off the free lists, leaving those slabs with no
+ * live bytes. A free block holds the address of the next on its list. */
+static void unlist_free_slabs(Heap *heap)
+{
+    for (size_t size_class = 1; size_class <= TINY_CLASSES; size_class++)
+        for (void **block = heap->free_lists[size_class]; block; block = *block)
+            slab_of(block)->live -= class_bytes(size_class);
+
+    for (size_t size_class = 1; size_class <= TINY_CLASSES; size_class++) {
+        void **link = &heap->free_lists[size_class];
+        while (*link) {
+            void **block = *link;
+            if (slab_of(block)->live == 0) {
+                *link = *block;
+            } else {
+                slab_of(block)->live += class_bytes(size_class);
+                link = block;
+            }
+        }
+    }
+}
+
+/* The same when nothing at all is in use, with no walk over the blocks. */
+static void unlist_all_slabs(Heap *heap)
+{
+    for (Slab *slab = heap->slabs; slab; slab = slab->older)
+        slab->live = 0;
+    for (size_t size_class = 1; size_class <= TINY_CLASSES; size_class++)
+        heap->free_lists[size_class] = NULL;
+}
+
 /* Unmaps the slabs that hold nothing but free blocks. */
 static void trim_slabs(Heap *heap)
 {
-    for (Slab *slab = heap->slabs; heap->used == 0 && slab; slab = slab->older)
-        slab->live = 0;
+    Slab **link = &heap->slabs;
+
     if (heap->used == 0)
-        memset(heap->free_lists, 0, (HEAP_TINY / 16 + 1) * sizeof(void *));
-    for (size_t size_class = 1; size_class <= HEAP_TINY / 16; size_class++)
-        for (void **block = heap->free_lists[size_class]; block; block = *block)
-            slab_of(block)->live -= size_class * 16;
-    for (size_t size_class = 1; size_class <= HEAP_TINY / 16; size_class++)
-        for (void **link = &heap->free_lists[size_class]; *link;)
-            if (slab_of(*link)->live == 0)
-                *link = *(void **)*link;
-            else
-                slab_of(link = *link)->live += size_class * 16;
-    for (Slab **link = &heap->slabs, *slab; (slab = *link);) {
+        unlist_all_slabs(heap);
+    else
+        unlist_free_slabs(heap);
+    while (*link) {
+        Slab *slab = *link;
         if (slab->live) {
             link = &slab->older;
             continue;
         }
-        heap->uncut = slab == heap->slabs ? 0 : heap->uncut;
+        if (slab == heap->slabs)
+            heap->uncut = 0;
         *link = slab->older;
         heap->held -= SLAB;
         munmap(slab, SLAB);
@@ -96,11 +131,12 @@ void heap_trim(Heap *heap)
     while (heap->spare_count)
         unmap_oldest(heap);
     trim_slabs(heap);
-    for (size_t size_class = HEAP_TINY / 16 + 1; size_class < HEAP_CLASSES; size_class++) {
-        for (void **start; (start = heap->free_lists[size_class]);) {
-            heap->free_lists[size_class] = *start;
+    for (size_t size_class = TINY_CLASSES + 1; size_class < HEAP_CLASSES; size_class++) {
+        while (heap->free_lists[size_class]) {
+            void **block = heap->free_lists[size_class];
+            heap->free_lists[size_class] = *block;
             heap->held -= class_bytes(size_class);
-            free(start);
+            free(block);
         }
     }
 }
@@ -112,7 +148,8 @@ static void *map_aligned(size_t bytes, size_t alignment)
     if (start == MAP_FAILED)
         return NULL;
 
-    /* As high as it goes, next to the mapping before. */
+    /* Of the extra bytes, those below are cut off for choice. Mappings are handed out downwards, so
+     * this one then touches the one before, and the two can be joined when both are spare. */
     size_t before = alignment - (uintptr_t)start % alignment;
     munmap(start, before);
     if (before < alignment)
@@ -184,14 +221,17 @@ static Block split_spare(Heap *heap, size_t i, size_t bytes)
 }
 
 /* Joins the block to any spare ones that it touches. */
+/* Keeps a mapping for reuse, joined to any spare ones that it touches. */
 static void keep_spare(Heap *heap, Block block)
 {
     for (size_t i = heap->spare_count; i--;) {
         Block spare = heap->spare[i];
         bool is_below = (char *)spare.start + spare.bytes == block.start;
-        if (is_below || (char *)block.start + block.bytes == spare.start)
-            block = (Block){is_below ? spare.start : block.start,
-                            block.bytes + take_spare(heap, i).bytes};
+        bool is_above = (char *)block.start + block.bytes == spare.start;
+        if (is_below)
+            block.start = spare.start;
+        if (is_below || is_above)
+            block.bytes += take_spare(heap, i).bytes;
     }
     if (heap->spare_count == HEAP_MAPPINGS)
         unmap_oldest(heap);
@@ -275,7 +315,11 @@ static Block take_block(Heap *heap, size_t bytes)
 
 Block heap_allocate_slowly(Heap *heap, size_t bytes)
 {
-    if ((heap->fail_countdown && --heap->fail_countdown == 0) || bytes > heap->limit)
+    bool must_fail = heap->fail_countdown == 1;
+
+    if (heap->fail_countdown)
+        heap->fail_countdown--;
+    if (must_fail || bytes > heap->limit)
         return (Block){NULL, 0};
 
     Block block = take_block(heap, bytes);

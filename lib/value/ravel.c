@@ -53,6 +53,7 @@ void ravel_fill(void *ravel, RavelType type, size_t at, const Cell *item, size_t
         convert_kernels()->fill_bits(ravel, at, cell_integer_of(item), n);
         return;
     }
+    /* `pattern` becomes a ravel of one item, which the kernel repeats. */
     if (type != RPT_CELLS)
         ravel_store(&pattern, type, 0, cell_share(item));
     else if (item->head & TAG_ARRAY)

@@ -49,7 +49,7 @@ Cell text_from_utf8(Engine *engine, const char *bytes, size_t n)
         char *out = (char *)codes;
         size_t room = sizeof codes;
         iconv(engine->decoder, &in, &n, &out, &room);
-        if (room == sizeof codes) {
+        if (room == sizeof codes) { /* Nothing was decoded, so the next byte is a stray one. */
             codes[0] = 0xDC00 + (uint8_t)*in++;
             room -= sizeof *codes;
             n--;
@@ -64,7 +64,8 @@ Cell text_from_string(Engine *engine, const char *string)
     return text_from_utf8(engine, string, strlen(string));
 }
 
-/* Writes n ≤ CHUNK code points and returns the new end. What UTF-8 cannot hold becomes '?'. */
+/* Writes n ≤ CHUNK code points and returns the new end. A stray byte is written as it came, and
+ * anything else that UTF-8 cannot hold becomes '?'. */
 static char *encode(iconv_t encoder, char *out, uint32_t *codes, size_t n)
 {
     char *in = (char *)codes;
@@ -80,27 +81,38 @@ static char *encode(iconv_t encoder, char *out, uint32_t *codes, size_t n)
     return out;
 }
 
-char *text_range_to_utf8(Engine *engine, const View *text, size_t at, size_t n, size_t *length)
+/* Encodes into *bytes, which grows, leaving room for a terminator. False if there is no memory. */
+static bool encode_range(Engine *engine, const View *text, size_t at, size_t n, char **bytes,
+                         size_t *used)
 {
-    bool ascii = n == 0 || (text->type == RPT_UNICODE8 && is_ascii(view_at(text, at), n));
-    char *bytes = memory_new(engine, n + 1, 1);
-    size_t used = ascii ? n : 0;
-
-    if (bytes && ascii && n)
-        memcpy(bytes, view_at(text, at), n);
-    for (size_t done = 0; bytes && !ascii && done < n; done += CHUNK) {
+    if (!open_converter(&engine->encoder, "UTF-8", "WCHAR_T"))
+        return false;
+    *used = 0;
+    for (size_t done = 0; done < n; done += CHUNK) {
         uint32_t codes[CHUNK];
         size_t part = min_size(n - done, CHUNK);
-        if (!open_converter(&engine->encoder, "UTF-8", "WCHAR_T") ||
-            !memory_reserve(engine, &bytes, used + part * LONGEST_SEQUENCE + 1, 1)) {
-            memory_free(bytes);
-            return NULL;
-        }
+        if (!memory_reserve(engine, bytes, *used + part * LONGEST_SEQUENCE + 1, 1))
+            return false;
         ravel_copy(engine, codes, RPT_UNICODE32, 0, text, at + done, part);
-        used = encode(engine->encoder, bytes + used, codes, part) - bytes;
+        *used = encode(engine->encoder, *bytes + *used, codes, part) - *bytes;
     }
-    if (bytes)
-        bytes[used] = '\0';
+    return true;
+}
+
+char *text_range_to_utf8(Engine *engine, const View *text, size_t at, size_t n, size_t *length)
+{
+    char *bytes = memory_new(engine, n + 1, 1);
+    size_t used = n;
+
+    if (!bytes)
+        return NULL;
+    if (n && text->type == RPT_UNICODE8 && is_ascii(view_at(text, at), n)) {
+        memcpy(bytes, view_at(text, at), n);
+    } else if (n && !encode_range(engine, text, at, n, &bytes, &used)) {
+        memory_free(bytes);
+        return NULL;
+    }
+    bytes[used] = '\0';
     if (length)
         *length = used;
     return bytes;
