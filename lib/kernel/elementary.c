@@ -2,6 +2,7 @@
  *
  * Where results must be the definitions' to the last bit, each float goes to libm. Where they may
  * be approximate, the common functions come from elementary_real.h and the rest from libmvec. */
+#define SHORT_RUNS_ARE_COMMON false
 #include "kernel/map_loop.h"
 
 #ifdef INTRINSIC

@@ -30,6 +30,11 @@ typedef Truths Relation(Lanes a, Lanes b, const MapTerms *terms);
         (const char *)b + (repeated & B_REPEATED ? 0 : (done) * (bytes)), n - (done), repeated, \
         terms
 
+/* A source whose loops seldom get a short run defines this as false, for less code. */
+#ifndef SHORT_RUNS_ARE_COMMON
+#define SHORT_RUNS_ARE_COMMON (SIMD_BYTES > 16)
+#endif
+
 enum {
     GROUP = 4,             /* Registers that share one test for faults. */
     CAUTIOUS_TURNS = 32,   /* Registers that are done singly after a false alarm. */
@@ -193,6 +198,27 @@ LANES_INLINE size_t map(Operation *quick, Operation *exact, size_t z_bytes, size
     return n;
 }
 
+/* The one register of an argument that has no more than that. */
+LANES_INLINE Lanes only_register(const void *items, bool repeated, size_t bytes, size_t n)
+{
+    return repeated ? lanes_repeat(items, bytes) : lanes_load_part(items, n * bytes);
+}
+
+/* Does all n items if they fit one register and have no fault, which takes a third of the time that
+ * setting the loops up does. Otherwise it stores nothing. */
+LANES_INLINE bool map_one(Operation *operation, size_t z_bytes, size_t bytes, MAP_PARAMETERS)
+{
+    if (!SHORT_RUNS_ARE_COMMON || n - 1 >= SIMD_BYTES / bytes)
+        return false;
+    Lanes faults = {0};
+    Lanes results = operation(only_register(a, repeated & A_REPEATED, bytes, n),
+                              only_register(b, repeated & B_REPEATED, bytes, n), terms, &faults);
+    if (lanes_signs(faults, lane_bytes(bytes)) & low_bits(n * bytes / lane_bytes(bytes)))
+        return false;
+    lanes_store_part(z, results, n * z_bytes);
+    return true;
+}
+
 #ifdef SIMD_AVX512
 /* The bits of `bytes` registers' comparisons, joined without leaving the mask registers. */
 #define WORD_OF_TRUTHS(next, bytes, word)        \
@@ -277,18 +303,40 @@ LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
     return n;
 }
 
+/* The same for no more items than fit one register. */
+LANES_INLINE size_t compare_one(Relation *relation, size_t bytes, MAP_PARAMETERS)
+{
+    Truths truths = relation(only_register(a, repeated & A_REPEATED, bytes, n),
+                             only_register(b, repeated & B_REPEATED, bytes, n), terms);
+    bits_store(z, 0, mask_of(truths, bytes) ^ -(uint64_t)terms->variant, n);
+    return n;
+}
+
 /* Each of these defines name_loop. */
-#define SCREENED_LOOP(name, quick, z_bytes, bytes)              \
-    static size_t PASTE(name, _, loop)(MAP_PARAMETERS)          \
-    {                                                           \
-        return map(quick, name, z_bytes, bytes, MAP_ARGUMENTS); \
+#define LOOPS(name, quick, first, z_bytes, bytes)                                    \
+    __attribute__((noinline)) static size_t PASTE(name, _, any_loop)(MAP_PARAMETERS) \
+    {                                                                                \
+        return map(quick, name, z_bytes, bytes, MAP_ARGUMENTS);                      \
+    }                                                                                \
+    static size_t PASTE(name, _, loop)(MAP_PARAMETERS)                               \
+    {                                                                                \
+        if (map_one(first, z_bytes, bytes, MAP_ARGUMENTS))                           \
+            return n;                                                                \
+        return PASTE(name, _, any_loop)(MAP_ARGUMENTS);                              \
     }
-#define MAP_LOOP(name, z_bytes, bytes) SCREENED_LOOP(name, name, z_bytes, bytes)
-#define LONG_LOOP(name, z_bytes, bytes) SCREENED_LOOP(name, NULL, z_bytes, bytes)
-#define COMPARE_LOOP(name, bytes)                      \
-    static size_t PASTE(name, _, loop)(MAP_PARAMETERS) \
-    {                                                  \
-        return compare(name, bytes, MAP_ARGUMENTS);    \
+#define SCREENED_LOOP(name, quick, z_bytes, bytes) LOOPS(name, quick, quick, z_bytes, bytes)
+#define MAP_LOOP(name, z_bytes, bytes) LOOPS(name, name, name, z_bytes, bytes)
+#define LONG_LOOP(name, z_bytes, bytes) LOOPS(name, NULL, name, z_bytes, bytes)
+#define COMPARE_LOOP(name, bytes)                                                    \
+    __attribute__((noinline)) static size_t PASTE(name, _, any_loop)(MAP_PARAMETERS) \
+    {                                                                                \
+        return compare(name, bytes, MAP_ARGUMENTS);                                  \
+    }                                                                                \
+    static size_t PASTE(name, _, loop)(MAP_PARAMETERS)                               \
+    {                                                                                \
+        if (n - 1 >= SIMD_BYTES / (bytes))                                           \
+            return PASTE(name, _, any_loop)(MAP_ARGUMENTS);                          \
+        return compare_one(name, bytes, MAP_ARGUMENTS);                              \
     }
 
 /* The same from an expression in the floats x and y. LOOP is MAP_LOOP or LONG_LOOP. */
