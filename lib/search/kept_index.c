@@ -186,6 +186,10 @@ static void put(KeptIndex *index, Slot slot)
     size_t i = home_of(index, slot.tag);
 
     while (is_live(index, index->slots[i])) {
+        if (index->slots[i].tag == slot.tag && index->slots[i].position == slot.position) {
+            index->slots[i].has_repeats |= slot.has_repeats; /* It was cut off, and is back. */
+            return;
+        }
         i = (i + 1) & (index->size - 1);
         index->probes++;
     }
@@ -295,9 +299,11 @@ static void enter_rewritten(Finder *finder)
     }
 }
 
-static ItemHasher hasher_for(Engine *engine, const KeptIndex *index)
+static void reset_hasher(Finder *finder)
 {
-    return (ItemHasher){comparison_within(engine, 0), index->grid, index->tolerant};
+    const KeptIndex *index = finder->index;
+    finder->hasher =
+        (ItemHasher){comparison_within(finder->engine, 0), index->grid, index->tolerant};
 }
 
 /* Starts again with hashes that floats can have. Squares of the grid must be wide enough that few
@@ -314,7 +320,7 @@ static void become_tolerant(Finder *finder)
     index->first_repeat = NOWHERE;
     index->entries = index->probes = 0;
     memset(index->slots, 0, index->size * sizeof(Slot));
-    finder->hasher = hasher_for(finder->engine, index);
+    reset_hasher(finder);
     enter_unseen(finder);
 }
 
@@ -347,8 +353,12 @@ static void finder_open(Finder *finder, Engine *engine, const Cell *haystack)
     Store *store = cell_value(haystack)->store;
     View items = cell_view(haystack);
 
-    *finder = (Finder){engine, store, store->index, items.type,
-                       .hasher = hasher_for(engine, store->index)};
+    finder->engine = engine;
+    finder->store = store;
+    finder->index = store->index;
+    finder->type = items.type;
+    finder->is_unsure = finder->gave_up = false;
+    reset_hasher(finder);
     store->is_index_in_use = true;
     catch_up(finder, &items);
 }

@@ -5,6 +5,7 @@
  * change a Boolean array. Here the old A is known to be on its way out. */
 #include "eval/assign.h"
 #include "operator/at.h"
+#include "structure/structure.h"
 
 /* Whether a call catenates along the last axis, or along one that is written as a number. */
 static bool is_join(const Node *node)
@@ -74,17 +75,57 @@ static Cell *place_of_item(Interpreter *apl, const Node *pick)
     return (Cell *)ravel_to_fill(place) + position;
 }
 
+static bool is_regrouped(const Node *join)
+{
+    return is_call_of(join, PRIMITIVE_CATENATE) && is_call_of(join->left, PRIMITIVE_CATENATE);
+}
+
+/* Evaluates the x,y of (x,y),b. For vectors that is x,(y,b), which changes the end of x only once;
+ * then it gives x, and puts y in front of *b. */
+static Cell regroup(Interpreter *apl, const Node *join, Cell *b)
+{
+    OWNED Cell y = evaluate(apl, join->right);
+    TRY(y);
+    OWNED Cell x = evaluate(apl, join->left);
+    TRY(x);
+
+    if (cell_view(&x).rank != 1 || cell_view(&y).rank > 1 || cell_view(b).rank > 1 ||
+        cell_view(&x).count <= cell_view(&y).count)
+        return finish_with_both(apl, join, cell_move(&x), cell_move(&y));
+    *b = finish_with_both(apl, join, cell_move(&y), cell_move(b));
+    TRY(*b);
+    return cell_move(&x);
+}
+
+/* A scalar that is joined to a matrix stands for a whole row. This makes it one, if it can. */
+static void spread_scalar(Engine *engine, const Node *join, const Cell *array, Cell *scalar)
+{
+    View items = cell_view(array);
+
+    if (items.rank < 2 || items.count == 0 || cell_view(scalar).rank > 0 ||
+        !is_call_of(join, PRIMITIVE_CATENATE_FIRST))
+        return;
+    Cell lengths = vector_of_integers(engine, (const int64_t *)items.shape + 1, items.rank - 1);
+    Cell row = cell_failed(&lengths) ? lengths : reshape(engine, lengths, cell_share(scalar));
+    if (!cell_failed(&row))
+        cell_replace(scalar, row);
+}
+
 static ALWAYS_INLINE Cell assign_joined(Interpreter *apl, const Node *node, bool is_item)
 {
     Engine *engine = &apl->engine;
     const Node *join = node->right;
     OWNED Cell b = evaluate(apl, join->right);
     TRY(b);
-    OWNED Cell a = evaluate(apl, join->left);
+    OWNED Cell a = is_regrouped(join) ? regroup(apl, join->left, &b) : evaluate(apl, join->left);
     TRY(a);
     Cell *place = is_item ? place_of_item(apl, node->left) : own_place(node->left->symbol);
     Cell outcome;
 
+    if (UNLIKELY(cell_view(&a).rank > 1))
+        spread_scalar(engine, join, &a, &b);
+    else if (UNLIKELY(cell_view(&b).rank > 1))
+        spread_scalar(engine, join, &b, &a);
     if (place && (extend_place(engine, join, place, &a, AT_BACK, &b, &outcome) ||
                   extend_place(engine, join, place, &b, AT_FRONT, &a, &outcome))) {
         if (cell_failed(&outcome))
@@ -186,6 +227,8 @@ static bool comes_from(const Node *node, const Node *variable)
 
 static bool joins_to(const Node *value, const Node *variable)
 {
+    if (is_regrouped(value) && comes_from(value->left->left, variable))
+        return true;
     return is_join(value) &&
            (comes_from(value->left, variable) || comes_from(value->right, variable));
 }

@@ -55,8 +55,30 @@ Cell run_variable(Interpreter *apl, const Node *node)
     return result_of(apl, node, call_monadic(&apl->engine, &niladic->function, cell_none()));
 }
 
+enum { SHORT_STRAND = 8 };
+
+/* With the items on the stack, a strand of numbers is packed at once, and allocates only once. */
+static Cell short_strand(Interpreter *apl, const Node *node)
+{
+    Cell items[SHORT_STRAND];
+    size_t i = node->item_count;
+
+    for (const Node *item = node->items; item; item = item->next) {
+        Cell value = evaluate(apl, item);
+        if (cell_failed(&value)) {
+            cells_drop(items + i, node->item_count - i);
+            return value;
+        }
+        cell_store(&items[--i], value);
+    }
+    return raised(apl, node, vector_of_cells(&apl->engine, items, node->item_count));
+}
+
 Cell run_strand(Interpreter *apl, const Node *node)
 {
+    if (node->item_count <= SHORT_STRAND)
+        return short_strand(apl, node);
+
     OWNED Cell z = vector_new(&apl->engine, RPT_CELLS, node->item_count);
     size_t i = node->item_count;
 

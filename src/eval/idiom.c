@@ -4,6 +4,7 @@
 #include "eval/deferred.h"
 #include "eval/search_idiom.h"
 #include "search/order.h"
+#include "structure/left.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/argument.h"
@@ -43,6 +44,18 @@ static Cell run_pick(Interpreter *apl, const Node *node)
     if (position != SIZE_MAX)
         return raised(apl, node, view_item(&apl->engine, &array, position));
     return finish_with_both(apl, node, a, cell_move(&b));
+}
+
+/* coordinates⌷array, for two names or constants. */
+static Cell run_squad(Interpreter *apl, const Node *node)
+{
+    if (LIKELY(!cell_is_none(node->left_leaf) && !cell_is_none(node->right_leaf))) {
+        View array = cell_view(node->right_leaf);
+        size_t position = position_of_coordinates(&apl->engine, node->left_leaf, &array);
+        if (position != SIZE_MAX && array.type != RPT_CELLS && array.type != RPT_COMPLEX)
+            return view_item(&apl->engine, &array, position);
+    }
+    return choose_call(node)(apl, node);
 }
 
 /* ≢variable */
@@ -159,6 +172,8 @@ Run *choose_idiom(const Node *node)
         return choose_index_idiom(node);
     if (is_call_of(node, PRIMITIVE_PICK))
         return run_pick;
+    if (is_call_of(node, PRIMITIVE_SQUAD) && node_is_leaf(node->left) && node_is_leaf(node->right))
+        return run_squad;
     if (is_call_of(node, PRIMITIVE_TALLY) && node->right->kind == NODE_VARIABLE)
         return run_tally;
     if (is_where(node))

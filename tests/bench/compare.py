@@ -18,12 +18,23 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import data
+import growth
 import processes
 from cases import CASES, FILES, Case, Language, program
 
 HERE = Path(__file__).resolve().parent
 GROUPS = list(dict.fromkeys(case.group for case in CASES))
-OTHER_PARTS = ["programs", "mailing-list", "limit", "building", "python", "start", "data", "large"]
+OTHER_PARTS = [
+    "programs",
+    "growth",
+    "mailing-list",
+    "limit",
+    "building",
+    "python",
+    "start",
+    "data",
+    "large",
+]
 PATIENCE_SECONDS = 120
 
 
@@ -207,6 +218,8 @@ def main() -> int:
             rows += report_group(part, [r for r in runners if with_gnu or r.name != "GNU"], options)
         elif part == "programs":
             all_right = processes.report_programs(options.apl, gnu, options.only)
+        elif part == "growth":
+            all_right &= growth.report(options.apl, options.only)
         elif part == "data":
             all_right &= data.report(options.apl)
         else:
