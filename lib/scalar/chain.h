@@ -27,3 +27,6 @@ typedef struct {
 /* The chain's value, in fresh storage. Speculative: it gives none for anything unusual, errors
  * included, and the caller then takes the plain path. */
 Cell chain_evaluate(Engine *engine, const Chain *chain);
+
+/* The same where a leaf is nested, and its items are many short vectors. */
+Cell chain_on_ragged(Engine *engine, const Chain *chain);

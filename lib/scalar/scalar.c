@@ -2,6 +2,7 @@
 #include "scalar/scalar.h"
 
 #include "scalar/call.h"
+#include "scalar/chain.h"
 
 enum { TABLE_WORTHWHILE = 512 }; /* Items. */
 
@@ -48,6 +49,16 @@ static ALWAYS_INLINE Cell room_for_result(const Call *call, const Hook *hook, co
     return array_like(call->engine, hook->result, call->model);
 }
 
+static NOINLINE Cell without_hook(const Call *call, const Cell *a, const Cell *b)
+{
+    ChainStep steps[] = {{.leaf = b}, {.leaf = a}, {call->function, true}};
+
+    if (!a)
+        steps[1] = (ChainStep){call->function, false};
+    Cell z = chain_on_ragged(call->engine, &(Chain){steps, a ? 3 : 2});
+    return cell_is_none(&z) ? pervade(call, &(View){0}) : z;
+}
+
 /* a and b are the arguments, either of which may be overwritten if it is unique. */
 static ALWAYS_INLINE Cell apply(const Call *call, const Cell *a, const Cell *b)
 {
@@ -61,7 +72,7 @@ static ALWAYS_INLINE Cell apply(const Call *call, const Cell *a, const Cell *b)
             return z;
     }
     if (!hook_choose(&hook, call->engine, call->function, call->a, call->b))
-        return pervade(call, &(View){0});
+        return without_hook(call, a, b);
 
     Cell z = room_for_result(call, &hook, a, b);
     TRY(z);

@@ -70,7 +70,11 @@ static Cell replay(Engine *engine, const ChainStep *steps, int *count)
 
 static Cell value_of(Engine *engine, const Chain *chain, bool large)
 {
-    Cell z = large && chain->count > 1 ? chain_evaluate(engine, chain) : cell_none();
+    bool may_fuse = large && chain->count > 1;
+    Cell z = may_fuse ? chain_evaluate(engine, chain) : cell_none();
+
+    if (may_fuse && cell_is_none(&z))
+        z = chain_on_ragged(engine, chain);
     return cell_is_none(&z) ? replay(engine, chain->steps, &(int){chain->count}) : z;
 }
 
@@ -185,7 +189,9 @@ void fuse(Node *node)
 
     if (!node || node->kind == NODE_CONSTANT)
         return;
-    if (node->pure && starts_chain(node)) {
+    if (is_reduced_table(node)) {
+        node->run = run_reduced_table;
+    } else if (node->pure && starts_chain(node)) {
         node->fused = node;
         node->unfused = node->run;
         node->run = run_fused;

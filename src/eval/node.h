@@ -103,6 +103,10 @@ bool is_where(const Node *node);
 void fuse(Node *root);
 void resume_fusing(const Node *member, const Cell *result);
 
+/* reduced_table.c: a reduction of scalar functions of outer products. */
+bool is_reduced_table(const Node *node);
+Run run_reduced_table;
+
 /* assign.c */
 Run *choose_assignment(Interpreter *apl, const Node *assignment);
 

@@ -285,8 +285,83 @@ START_TEST(slabs_are_joined_in_order)
 }
 END_TEST
 
+/* A defined identity function in the way keeps the table from being reduced as it is made. */
+START_TEST(a_table_is_reduced_as_if_it_were_made)
+{
+    open_with_names();
+    for (int i = 0; i < TRIALS; i++) {
+        Text a = {0}, b = {0}, table = {0}, fused = {0}, stepped = {0};
+        const char *reduction = ONE_OF("+/", "+⌿", "⌈/", "⌊⌿", "-⌿", "∨/", "≠⌿");
+        put_items(&a, i % 30 ? ONE_OF("1", "3", "70", "2 2", "0") : "700");
+        put_items(&b, ONE_OF("1", "5", "63", "64", "90"));
+        assign(i % 7 % 2 ? "A" : "B", &a);
+        assign(i % 7 % 2 ? "B" : "A", &b);
+        put(&table, "%s%sA∘.%sB", ONE_OF("", "2=", "|", "(B∘.<A)+", "(A∘.<B)×", "V[2]×", "V+"),
+            ONE_OF("", "1+"), random_below(4) ? scalar_function() : "{|⍺-⍵}");
+        put(&fused, "%s%s", reduction, table.text);
+        put(&stepped, "%s⊢LOOP %s", reduction, table.text);
+        OWNED Cell actual = trial_value(&trial, fused.text);
+        OWNED Cell expected = trial_value(&trial, stepped.text);
+        ck_assert_msg(same_value(&actual, &expected), "%s on %s and %s", fused.text, a.text,
+                      b.text);
+    }
+    trial_close(&trial);
+}
+END_TEST
+
+/* A scalar function pervades, so it does to each item what it does to the whole. */
+START_TEST(ragged_items_are_pervaded_one_by_one)
+{
+    open_with_names();
+    for (int i = 0; i < TRIALS / 2; i++) {
+        size_t n = i % 40 ? 16 + random_below(20) : 4200;
+        Text a = {0}, b = {0}, f = {0}, whole = {0}, looped = {0};
+        put_cells(&b, n, false);
+        assign("B", &b);
+        put(&a, "%s", ONE_OF("2", "0.5", "⍳≢B", "B", "⌽¨B", "⊂1 2 3", "2|⍳≢B", "⌽B"));
+        assign("A", &a);
+        put(&f, "{%s⍺%s%s⍵}", ONE_OF("", "-", "1+", "⍵⌈"), scalar_function(),
+            ONE_OF("", "|", "2.5×"));
+        put(&whole, "A%sB", f.text);
+        put(&looped, "A(%sLOOP)¨B", f.text);
+        OWNED Cell actual = trial_value(&trial, whole.text);
+        OWNED Cell expected = trial_value(&trial, looped.text);
+        /* The two meet the functions in different orders, so may stop at different errors. */
+        bool both_fail = cell_failed(&actual) && cell_failed(&expected);
+        ck_assert_msg(both_fail || same_value(&actual, &expected), "%s on %s and %s", whole.text,
+                      a.text, b.text);
+    }
+    trial_close(&trial);
+}
+END_TEST
+
+/* The kernels for short rows differ between instruction sets. */
+START_TEST(short_rows_are_ordered_and_multiplied_as_defined)
+{
+    open_with_names();
+    for (int i = 0; i < TRIALS / 6; i++) {
+        Text data = {0}, f = {0};
+        char shape[64];
+        size_t side = 1 + random_below(10);
+        if (i % 3)
+            snprintf(shape, sizeof shape, "%zu %zu", 8 + random_below(30), 1 + random_below(100));
+        else
+            snprintf(shape, sizeof shape, "9 %zu %zu", side, side);
+        put(&data, "%s", ONE_OF("", "", "4000000000×"));
+        put(&data, "%s?%s⍴9", ONE_OF("", "0.25×", "¯300×"), shape);
+        assign("B", &data);
+        put(&f, "%s", i % 3 ? ONE_OF("⍋", "⍒", "{⍵[⍋⍵]}", "{⍵[⍒⍵]}", "∪", "≠") : "{⍵+.×⌽⍵}");
+        ck_assert(compare("(", &f, "⍤¯1)B", &data));
+    }
+    trial_close(&trial);
+}
+END_TEST
+
 SUITE(lift)
 {
     tcase_add_loop_test(tests, a_lift_gives_what_the_loop_gives, 0, COUNT_OF(operators));
     tcase_add_test(tests, slabs_are_joined_in_order);
+    add_test_on_each_set(tests, short_rows_are_ordered_and_multiplied_as_defined);
+    tcase_add_test(tests, a_table_is_reduced_as_if_it_were_made);
+    tcase_add_test(tests, ragged_items_are_pervaded_one_by_one);
 }

@@ -127,6 +127,24 @@ START_TEST(short_reductions_round_and_overflow_as_defined)
     }
 }
 
+/* Enough rows to fill many registers and words, and no more than leave a ragged end. */
+START_TEST(many_short_rows_follow_their_definitions)
+{
+    for (int trial = 0; trial < 200; trial++) {
+        RavelType type = random_below(2) * random_below(RPT_COMPLEX);
+        Shape shape = {2, {128 + random_below(40), 2 + random_below(trial % 8 ? 20 : 200)}};
+        OWNED Cell b = exact_array(type, &shape, false);
+        TwinOperand f;
+        scalar_operand(&f, type ? ONE_OF(SCALAR_ADD, SCALAR_MAXIMUM, SCALAR_MINIMUM)
+                                : ONE_OF(SCALAR_ADD, SCALAR_AND, SCALAR_OR, random_comparison()));
+        assert_same(reduce(engine, &f.known, NULL, false, cell_share(&b)),
+                    reduce(engine, &f.opaque, NULL, false, cell_share(&b)));
+        Cell cells = array_converted(engine, cell_share(&b), RPT_CELLS);
+        assert_same(scan(engine, &f.known, NULL, trial % 3 == 0, cell_share(&b)),
+                    scan(engine, &f.known, NULL, trial % 3 == 0, cells));
+    }
+}
+
 START_TEST(windows_follow_their_definition)
 {
     for (int trial = 0; trial < 2500; trial++) {
@@ -324,6 +342,7 @@ SUITE(operator)
 {
     add_test_on_each_set(tests, reduce_follows_its_definition);
     add_test_on_each_set(tests, short_reductions_round_and_overflow_as_defined);
+    add_test_on_each_set(tests, many_short_rows_follow_their_definitions);
     add_test_on_each_set(tests, windows_follow_their_definition);
     add_test_on_each_set(tests, scan_follows_its_definition);
     add_test_on_each_set(tests, long_scans_do_not_depend_on_storage);
