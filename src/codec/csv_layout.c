@@ -150,8 +150,10 @@ static Cell check_for_nulls(Engine *engine, CsvLines lines)
         return cell_none();
     while (lines.at <= null)
         csv_take_line(&lines);
-    return fail(engine, DOMAIN_ERROR,
-                "line %zu is not UTF-8 text; give an 'encoding' such as 'UTF-16'", lines.number);
+    return fail(
+        engine, DOMAIN_ERROR,
+        "line %zu has a null byte; if the file is not UTF-8, give an 'encoding' such as 'UTF-16'",
+        lines.number);
 }
 
 Cell csv_read_table(CsvTable *table, const CsvOptions *options, const char *bytes, size_t n)

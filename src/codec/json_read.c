@@ -305,12 +305,16 @@ static Cell fail_syntax(const Reader *reader)
     const char *text = message ? (const char *)message : ": the text is not JSON";
     const char *what = strchr(text, ':') ? strchr(text, ':') + 2 : text;
     const char *at = position(reader);
-    char complaint[120];
+    char complaint[160];
 
     /* The parser has gone past a token that it did not expect, but not past a bad character. */
     if (strncmp(text, "parse", strlen("parse")) == 0 && at > reader->start)
         at--;
-    snprintf(complaint, sizeof complaint, "%.*s", (int)strcspn(what, ".\n"), what);
+    int shown = 0;
+    while (shown < 12 && at + shown < reader->end && at[shown] >= ' ' && at[shown] <= '~')
+        shown++;
+    snprintf(complaint, sizeof complaint, shown ? "%.*s, at '%.*s'" : "%.*s",
+             (int)strcspn(what, ".\n"), what, shown, at);
     yajl_free_error(reader->parser, message);
     return fail_at(reader, at, complaint);
 }

@@ -76,7 +76,6 @@ static void reset_variables(System *system)
 {
     cell_replace(&system->latent, cell_none());
     cell_replace(&system->prompt_fill, cell_character(' '));
-    cell_replace(&system->null, cell_none());
     system->time_zone_known = false;
 }
 
@@ -117,6 +116,7 @@ void system_destroy(Interpreter *apl)
     memory_free(apl->system->workspace);
     reset_variables(apl->system);
     cell_release(&apl->system->arguments);
+    cell_release(&apl->system->null); /* It outlasts )CLEAR, for )LOAD to have the same one. */
     memory_free(apl->system->user_commands);
     if (apl->system->letters)
         freelocale(apl->system->letters);

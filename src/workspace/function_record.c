@@ -6,18 +6,19 @@
 #include "eval/debug.h"
 #include "foreign/foreign.h"
 #include "value/text.h"
+#include "workspace/objects.h"
 #include "workspace/tacit.h"
 
 enum {
-    FUNCTION = 'F',
-    BRACES = 'L',
+    FUNCTION = RECORD_FUNCTION,
+    BRACES = RECORD_LAMBDA,
     NATIVE = 'N',
     DYALOG_FUNCTION = 'G',
     DYALOG_BRACES = 'D',
     PRIMITIVE = 'P', /* Or a ⎕ name. */
     TACIT = 'T',
     /* Only as parts. */
-    ARRAY = 'V',
+    ARRAY = RECORD_VARIABLE,
     ABSENT = '-',
     PRIMITIVE_OPERATOR = 'O',
 };

@@ -6,7 +6,6 @@
 #include "value/text.h"
 #include "workspace/function_record.h"
 
-enum { VARIABLE = 'V' };
 enum { KIND, NAME, CONTENTS, RECORD_PARTS };
 
 static bool is_setting(const Symbol *symbol)
@@ -26,7 +25,7 @@ Cell object_value(Interpreter *apl, const Symbol *symbol, const Binding *binding
 static Cell record_of(Interpreter *apl, const Symbol *symbol, const Binding *binding)
 {
     Engine *engine = &apl->engine;
-    uint32_t kind = VARIABLE;
+    uint32_t kind = RECORD_VARIABLE;
     Cell contents = binding->callable && !symbol->system
                         ? function_contents(apl, binding->callable, &kind)
                         : object_value(apl, symbol, binding);
@@ -117,8 +116,9 @@ static Cell read_name(Interpreter *apl, const Cell *record, Symbol **symbol)
         return fail_malformed(apl);
     View name = cell_view(&parts[NAME]);
     TRY(symbol_from_text(apl, &name, 0, name.count, symbol));
-    bool fits = *symbol && (!(*symbol)->system ||
-                            (is_setting(*symbol) && cell_character_of(&parts[KIND]) == VARIABLE));
+    bool fits =
+        *symbol && (!(*symbol)->system ||
+                    (is_setting(*symbol) && cell_character_of(&parts[KIND]) == RECORD_VARIABLE));
     return fits ? cell_none() : fail_malformed(apl);
 }
 
@@ -128,8 +128,9 @@ static Cell read_function(Interpreter *apl, const Cell *record, Symbol *name, Ca
     const Cell *fields = items_of_record(record, RECORD_PARTS);
     uint32_t kind = cell_character_of(&fields[KIND]);
 
-    return kind == VARIABLE ? cell_none()
-                            : function_from_contents(apl, kind, &fields[CONTENTS], name, made);
+    return kind == RECORD_VARIABLE
+               ? cell_none()
+               : function_from_contents(apl, kind, &fields[CONTENTS], name, made);
 }
 
 Cell objects_check(Interpreter *apl, const Cell *records)

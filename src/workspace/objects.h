@@ -4,11 +4,11 @@
 #include "eval/definition.h"
 #include "io/command.h"
 
+/* The kinds that GNU APL has too. function_record.c has the rest. */
 typedef enum {
     RECORD_VARIABLE = 'V',
     RECORD_FUNCTION = 'F',
     RECORD_LAMBDA = 'L',
-    RECORD_NATIVE = 'N',
 } RecordKind;
 
 /* The value that a binding of a variable or of a setting gives; none for any other name. */

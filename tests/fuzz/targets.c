@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "eval/callable.h"
 #include "foreign/foreign.h"
 #include "kernel/kernel.h"
 #include "session/session.h"
@@ -71,7 +72,7 @@ static void read_syntax(Session *session, const char *bytes, size_t n)
 /* Nothing here may wait, or read the machine's files. */
 static void read_program(Session *session, const char *bytes, size_t n)
 {
-    static const char *const barred[] = {"⎕DL", "⎕FIO", "⎕CSV", "⎕NGET", "⎕NEXISTS", "⎕JSON"};
+    static const char *const barred[] = {"⎕DL", "⎕FIO", "⎕CSV", "⎕NGET", "⎕NEXISTS"};
 
     /* Each becomes a name with no value, which cannot be given one. */
     for (size_t i = 0; i < COUNT_OF(barred); i++) {
@@ -81,6 +82,11 @@ static void read_program(Session *session, const char *bytes, size_t n)
         binding_replace(&session->apl, &symbol->binding, (Binding){cell_none(), .read_only = true});
         symbol->system = NULL;
     }
+    /* Dyalog's ⎕JSON reads no file, so it stands in for GNU APL's. */
+    Symbol *json = symbol_intern(&session->apl, "⎕JSON", strlen("⎕JSON"));
+    binding_set_callable(&session->apl, &json->binding,
+                         callable_share(json->twin->binding.callable));
+
     if (!memmem(bytes, n, "/dev", 4) && !memmem(bytes, n, "/proc", 5))
         session_feed(session, bytes, n);
 }
