@@ -128,6 +128,11 @@ static Cell expunge(Interpreter *apl, const Cell *axis, Cell b)
     return shy(apl, for_each_name(apl, b, erase_name));
 }
 
+static Cell expunge_in(Interpreter *apl, const Cell *axis, Cell a, Cell b)
+{
+    return shy(apl, expunge_members(apl, axis, a, b));
+}
+
 /* Only the number of a faulty line is shown. */
 static Cell fix(Interpreter *apl, const Cell *axis, Cell b)
 {
@@ -190,10 +195,11 @@ static Cell sorted_names(Interpreter *apl, const View *letters, const View *clas
 /* A matrix of names, or a vector of them if any class is negative. */
 static Cell list_starting(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 {
+    if (cell_is_namespace(&left))
+        return list_members(apl, axis, left, right);
+
     OWNED Cell a = as_characters(&apl->engine, left);
     OWNED Cell b = as_numbers(&apl->engine, right);
-
-    (void)axis;
     TRY(a);
     TRY(b);
     View letters = cell_view(&a);
@@ -245,9 +251,9 @@ static Cell sign_off(Interpreter *apl, const Cell *axis, Cell right)
 
 static const SystemName names[] = {
     {"⎕DL", .monadic = delay, .is_dyalog_twin = true},
-    {"⎕EX", .monadic = expunge, .is_dyalog_twin = true},
+    {"⎕EX", .monadic = expunge, .dyadic = expunge_in, .is_dyalog_twin = true},
     {"⎕FX", .monadic = fix, .is_dyalog_twin = true},
-    {"⎕NC", .monadic = name_class, .is_dyalog_twin = true},
+    {"⎕NC", .monadic = name_class, .dyadic = classify_members, .is_dyalog_twin = true},
     {"⎕NL", .monadic = list_names, .dyadic = list_starting, .is_dyalog_twin = true},
     {"⎕NR", .monadic = nested_representation},
     {"⎕OFF", .monadic = sign_off, .may_stand_alone = true},

@@ -214,28 +214,17 @@ static int class_number(const Symbol *symbol)
     return (int)symbol_class(symbol);
 }
 
-/* Dyalog APL has a class of its own for namespaces. */
-static int dialect_class(const Interpreter *apl, const Symbol *symbol)
-{
-    bool is_namespace = symbol && cell_is_namespace(&symbol->binding.value);
-    return is_namespace && running_dialect(apl) == DIALECT_DYALOG ? NAMESPACE_CLASS
-                                                                  : class_number(symbol);
-}
-
 static Cell query_class(Interpreter *apl, Symbol *symbol, int64_t kind, RavelBuilder *z)
 {
+    (void)apl;
     (void)kind;
-    builder_add(z, cell_integer(dialect_class(apl, symbol)));
+    builder_add(z, cell_integer(class_number(symbol)));
     return cell_none();
 }
 
 static Cell name_class(Interpreter *apl, const Cell *axis, Cell b)
 {
     (void)axis;
-    if (running_dialect(apl) == DIALECT_DYALOG && has_path(&b)) {
-        OWNED Cell paths = b;
-        return classify_paths(apl, NULL, &paths);
-    }
     return for_each_name(apl, b, query_class, 0, 0);
 }
 
@@ -347,7 +336,6 @@ static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, C
     View initials = cell_is_none(&a) ? (View){0} : cell_view(&a);
     View classes = cell_view(&b);
     Range range = view_range(&classes);
-    int last_class = running_dialect(apl) == DIALECT_DYALOG ? NAMESPACE_CLASS : RESERVED;
     size_t count = apl->symbols.count;
     SCRATCH Symbol **sorted = memory_new(engine, count, sizeof(Symbol *));
     BUILDER z = builder_growing(engine, RPT_CELLS);
@@ -355,8 +343,8 @@ static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, C
     (void)axis;
     if (classes.rank > 1 || initials.rank > 1)
         return fail(engine, RANK_ERROR, "⎕NL takes vectors");
-    if (classes.count && (range.low < NAME_LABEL || range.high > last_class))
-        return fail(engine, DOMAIN_ERROR, "name classes are from 1 to %d", last_class);
+    if (classes.count && (range.low < NAME_LABEL || range.high > RESERVED))
+        return fail(engine, DOMAIN_ERROR, "name classes are from 1 to 6");
     if (!sorted)
         return out_of_memory(engine);
     memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *));
@@ -364,7 +352,7 @@ static Cell list_names_starting(Interpreter *apl, const Cell *axis, Cell left, C
     for (size_t i = 0; i < count; i++) {
         bool is_glyph = sorted[i]->system ? strlen(sorted[i]->name) == strlen("⎕")
                                           : class_number(sorted[i]) == RESERVED;
-        if (is_glyph || !has_item(&classes, dialect_class(apl, sorted[i])))
+        if (is_glyph || !has_item(&classes, class_number(sorted[i])))
             continue;
         OWNED Cell name = text_from_string(engine, sorted[i]->name);
         TRY(name);

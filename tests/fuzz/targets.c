@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "eval/callable.h"
 #include "foreign/foreign.h"
 #include "kernel/kernel.h"
 #include "session/session.h"
@@ -69,24 +68,28 @@ static void read_syntax(Session *session, const char *bytes, size_t n)
     tree_release(&tree);
 }
 
-/* Nothing here may wait, or read the machine's files. */
+static Cell refuse_call(Interpreter *apl, const Cell *axis, Cell b)
+{
+    (void)axis;
+    cell_drop(b);
+    return fail(&apl->engine, DOMAIN_ERROR, "the fuzzer may not call this");
+}
+
+/* Nothing here may wait, or read the machine's files. Dyalog's ⎕JSON reads none, and stays. */
 static void read_program(Session *session, const char *bytes, size_t n)
 {
-    static const char *const barred[] = {"⎕DL", "⎕FIO", "⎕CSV", "⎕NGET", "⎕NEXISTS"};
+    static const SystemName barred[] = {
+        {"⎕DL", .monadic = refuse_call},      {"⎕FIO", .monadic = refuse_call},
+        {"⎕CSV", .monadic = refuse_call},     {"⎕NGET", .monadic = refuse_call},
+        {"⎕NEXISTS", .monadic = refuse_call}, {"⎕JSON", .monadic = refuse_call},
+    };
 
-    /* Each becomes a name with no value, which cannot be given one. */
     for (size_t i = 0; i < COUNT_OF(barred); i++) {
-        Symbol *symbol = symbol_intern(&session->apl, barred[i], strlen(barred[i]));
-        if (!symbol)
-            return;
-        binding_replace(&session->apl, &symbol->binding, (Binding){cell_none(), .read_only = true});
-        symbol->system = NULL;
+        Symbol *symbol = symbol_intern(&session->apl, barred[i].name, strlen(barred[i].name));
+        binding_clear(&session->apl, &symbol->binding);
     }
-    /* Dyalog's ⎕JSON reads no file, so it stands in for GNU APL's. */
-    Symbol *json = symbol_intern(&session->apl, "⎕JSON", strlen("⎕JSON"));
-    binding_set_callable(&session->apl, &json->binding,
-                         callable_share(json->twin->binding.callable));
-
+    if (!register_system_names(&session->apl, barred, COUNT_OF(barred)))
+        return;
     if (!memmem(bytes, n, "/dev", 4) && !memmem(bytes, n, "/proc", 5))
         session_feed(session, bytes, n);
 }
