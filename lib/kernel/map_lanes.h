@@ -26,6 +26,7 @@ typedef __m256i Register;
 #include <emmintrin.h>
 #endif
 
+/* An item of up to 16 bytes, all along a register. */
 LANES_INLINE Lanes lanes_repeat(const void *item, size_t bytes)
 {
     if (bytes == 1)
@@ -49,22 +50,24 @@ LANES_INLINE Reals reals_repeat(double real)
 LANES_INLINE LaneMask lanes_signs(Lanes b, size_t bytes)
 {
 #if defined(SIMD_AVX512)
-    return bytes == 1   ? _mm512_movepi8_mask((Register)b)
-           : bytes == 2 ? _mm512_movepi16_mask((Register)b)
-           : bytes == 4 ? _mm512_movepi32_mask((Register)b)
-                        : _mm512_movepi64_mask((Register)b);
-#elif defined(SIMD_AVX2)
+    if (bytes == 1)
+        return _mm512_movepi8_mask((Register)b);
     if (bytes == 2)
+        return _mm512_movepi16_mask((Register)b);
+    return bytes == 4 ? _mm512_movepi32_mask((Register)b) : _mm512_movepi64_mask((Register)b);
+#elif defined(SIMD_AVX2)
+    if (bytes == 1)
+        return (uint32_t)_mm256_movemask_epi8((Register)b);
+    if (bytes == 2) /* No instruction reads these, but packing them to bytes keeps their signs. */
         return _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128((Register)b),
                                                  _mm256_extracti128_si256((Register)b, 1)));
-    return (uint32_t)(bytes == 1   ? _mm256_movemask_epi8((Register)b)
-                      : bytes == 4 ? _mm256_movemask_ps((__m256)b)
-                                   : _mm256_movemask_pd((__m256d)b));
+    return (uint32_t)(bytes == 4 ? _mm256_movemask_ps((__m256)b) : _mm256_movemask_pd((__m256d)b));
 #elif defined(__SSE2__)
-    return bytes == 1   ? _mm_movemask_epi8((__m128i)b)
-           : bytes == 2 ? _mm_movemask_epi8(_mm_packs_epi16((__m128i)b, _mm_setzero_si128()))
-           : bytes == 4 ? _mm_movemask_ps((__m128)b)
-                        : _mm_movemask_pd((__m128d)b);
+    if (bytes == 1)
+        return _mm_movemask_epi8((__m128i)b);
+    if (bytes == 2)
+        return _mm_movemask_epi8(_mm_packs_epi16((__m128i)b, _mm_setzero_si128()));
+    return bytes == 4 ? _mm_movemask_ps((__m128)b) : _mm_movemask_pd((__m128d)b);
 #else
     LaneMask mask = 0;
     for (size_t i = 0; i < SIMD_BYTES / bytes; i++)
@@ -105,7 +108,9 @@ typedef Lanes Truths;
     mask_of(LANES_TRUTHS(a, relation, b, kind, predicate), sizeof(a)[0])
 #define REALS_WHERE(a, relation, b, predicate) mask_of(REALS_TRUTHS(a, relation, b, predicate), 8)
 
-/* The mask of `bytes` registers in a row. AVX2 packs them into one, and moves its signs once. */
+/* The mask of `bytes` registers in a row, which it may overwrite. Moving signs out of a register is
+ * slow, so AVX2 packs them all into one first. Packing works within halves, which leaves the lanes
+ * out of order until the permutations after it. */
 LANES_INLINE LaneMask mask_of_several(Truths *truths, size_t bytes)
 {
 #ifdef SIMD_AVX2
@@ -130,7 +135,7 @@ LANES_INLINE LaneMask mask_of_several(Truths *truths, size_t bytes)
 #endif
 }
 
-/* `condition` is a comparison of vectors. */
+/* Lane by lane, `yes` where the condition is all ones and `no` where it is all zeros. */
 #define LANES_CHOOSE(condition, yes, no) \
     (((Lanes)(condition) & (Lanes)(yes)) | (~(Lanes)(condition) & (Lanes)(no)))
 
@@ -140,6 +145,7 @@ LANES_INLINE Lanes lanes_load_part(const char *b, size_t size)
 #if defined(SIMD_AVX512)
     return (Lanes)_mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, size), b);
 #elif defined(SIMD_AVX2)
+    /* Loads can be masked only by fours of bytes, so up to three more are read singly. */
     const SIMD_VECTOR(int32_t) index = {0, 1, 2, 3, 4, 5, 6, 7};
     int32_t whole = (int32_t)(size / 4);
     int32_t rest = 0;
@@ -154,6 +160,7 @@ LANES_INLINE Lanes lanes_load_part(const char *b, size_t size)
 #endif
 }
 
+/* Stores the first `size` bytes of a register, touching no others. */
 LANES_INLINE void lanes_store_part(char *z, Lanes b, size_t size)
 {
 #if defined(SIMD_AVX512)
@@ -232,19 +239,10 @@ LANES_INLINE Reals reals_magnitude(Reals b)
 LANES_INLINE Reals reals_larger_magnitude(Reals a, Reals b)
 {
 #ifdef SIMD_AVX512
-    return _mm512_range_pd(a, b, 0xB);
+    enum { LARGER_MAGNITUDE_WITHOUT_SIGN = 0xB };
+    return _mm512_range_pd(a, b, LARGER_MAGNITUDE_WITHOUT_SIGN);
 #else
     return REALS_MAXIMUM(reals_magnitude(a), reals_magnitude(b));
-#endif
-}
-
-/* The lanes that are not numbers, or whose magnitude is not below the limit. */
-LANES_INLINE LaneMask reals_beyond(Reals b, double limit)
-{
-#ifdef SIMD_AVX512
-    return mask_of(_mm512_cmp_pd_mask(reals_magnitude(b), reals_repeat(limit), _CMP_NLT_UQ), 8);
-#else
-    return lanes_signs((Lanes)(reals_magnitude(b) < limit), 8) ^ ((1 << REAL_LANES) - 1);
 #endif
 }
 
@@ -264,7 +262,7 @@ LANES_INLINE Lanes reals_to_integers(Reals b, size_t bytes)
     z = bytes < 4 ? _mm_packs_epi32(z, z) : z;
     return (Lanes)_mm256_castsi128_si256(bytes < 2 ? _mm_packs_epi16(z, z) : z);
 #else
-    Lanes z = (Lanes)(b + 0x1.8p52);
+    Lanes z = (Lanes)(b + 0x1.8p52); /* The sum has the integer in its low bits. */
     return (Lanes){(z[0] & UINT64_MAX >> (64 - 8 * bytes)) | z[1] << 8 * bytes};
 #endif
 }
