@@ -43,7 +43,7 @@ static const char usage[] =
     "  -v, --version  show the version, and the kernels that this CPU uses\n"
     "  --             end the options; what follows is for ⎕ARG\n"
     "\n"
-    "APL_KERNELS=portable|avx2|avx512 forces a set of kernels.\n"
+    "APL_KERNELS=portable|avx2|avx512|avx512vbmi forces a set of kernels.\n"
     "In a session, )HELP gives an overview, )KEYS shows how to type, and )OFF ends.\n";
 
 enum {
