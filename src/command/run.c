@@ -1,5 +1,6 @@
 /* run.c: the loop that reads lines and hands each to a command, the ∇ editor or the evaluator. */
 #include "command/editor.h"
+#include "eval/space.h"
 #include "io/command.h"
 #include "io/continuation.h"
 #include "value/ends.h"
@@ -45,6 +46,8 @@ Cell run_line(Interpreter *apl, const Cell *line)
     apl->engine.particulars[0] = '\0';
     if (first == U'∇' || first == U'⍫' || opens_function_file(apl, line))
         return report_failure(apl, edit_function(apl, line), line);
+    if (is_space_line(&text))
+        return report_failure(apl, run_space_line(apl, line), line);
     return execute_line(apl, line);
 }
 
@@ -96,6 +99,7 @@ Cell run_file(Interpreter *apl, FILE *file, const char *name)
 {
     Input *input = input_of(apl);
     const Source *outer = input->source;
+    const Script *script = apl->script;
     bool suspends = apl->suspends;
     bool keeps_mistakes = apl->keeps_mistakes;
     Writer output = apl->hooks.output;
@@ -116,6 +120,10 @@ Cell run_file(Interpreter *apl, FILE *file, const char *name)
         outcome = input->ended ? unwind(apl, UNWIND_ALL) : step(apl);
     input->uncaptured = uncaptured;
     apl->hooks.output = output;
+    if (apl->script && apl->script != script && !cell_failed(&outcome))
+        outcome = fail(&apl->engine, DEFN_ERROR, "%s has no :EndNamespace", name);
+    while (apl->script && apl->script != script)
+        abandon_script(apl);
     apl->suspends = suspends;
     apl->keeps_mistakes = keeps_mistakes;
     return outcome;

@@ -5,6 +5,7 @@
 #include "eval/control.h"
 #include "eval/cutter.h"
 #include "eval/header.h"
+#include "eval/space.h"
 
 Mark new_mark(Cutter *cutter)
 {
@@ -131,7 +132,7 @@ static Cell add_piece(Cutter *cutter, Phrase piece)
     const Token *tokens = piece.tokens;
 
     if (piece.count >= 2 && tokens[0].kind == TOKEN_COLON && tokens[1].kind == TOKEN_NAME)
-        return add_control_word(cutter, tokens[1].symbol->name, phrase_after(piece, 2));
+        return add_control_word(cutter, bare_name(tokens[1].symbol), phrase_after(piece, 2));
     if (piece.count == 0)
         return cell_none();
     settle_until(cutter);

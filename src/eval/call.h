@@ -3,8 +3,8 @@
 
 #include "eval/definition.h"
 
-/* How the three kinds of Definition are called. A niladic one is called with none. */
-extern const Function defined_function, dfn_function, native_function;
+/* How the kinds of Definition are called. A niladic one is called with none. */
+extern const Function defined_function, dyalog_function, dfn_function, native_function;
 
 /* With the operands and axis of `parts`; `a` is none in a monadic call. */
 Cell call_with_parts(Interpreter *apl, Definition *definition, const Function *parts, Cell a,

@@ -206,6 +206,8 @@ void callable_destroy(Callable *callable)
         closure_destroy(callable);
         return;
     }
+    if (callable->kind == CALLABLE_GATE)
+        callable_release(callable->function.context);
     if (callable->kind == CALLABLE_DERIVED || callable->kind == CALLABLE_OPERATOR)
         parts_release(&callable->function);
     memory_free(callable);

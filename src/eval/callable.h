@@ -11,6 +11,7 @@ typedef enum {
     CALLABLE_DERIVED, /* By a primitive operator, f[axis] and trains included, or a defined one. */
     CALLABLE_OPERATOR, /* A primitive operator, or any operator with its right operand: ¨ or ⍣2. */
     CALLABLE_CLOSURE, /* An operand with its home; see closure.h. */
+    CALLABLE_GATE,    /* A script's function as code outside calls it; see space.c. */
 } CallableKind;
 
 struct Callable {

@@ -107,7 +107,9 @@ Cell bind_to_home(Interpreter *apl, Operand *operand)
 
 const Function *without_home(const Function *function)
 {
-    return callable_of(function)->kind == CALLABLE_CLOSURE ? function->context : function;
+    CallableKind kind = callable_of(function)->kind;
+    return kind == CALLABLE_CLOSURE || kind == CALLABLE_GATE ? without_home(function->context)
+                                                             : function;
 }
 
 void closure_destroy(Callable *callable)

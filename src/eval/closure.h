@@ -14,7 +14,7 @@
  * Returns none or WS FULL. */
 Cell bind_to_home(Interpreter *apl, Operand *operand);
 
-/* The function inside a closure; any other as it is. */
+/* The function inside a closure or behind a gate; any other as it is. */
 const Function *without_home(const Function *function);
 
 void closure_destroy(Callable *callable);

@@ -4,6 +4,7 @@
 
 #include "eval/blocks.h"
 #include "eval/definition.h"
+#include "eval/space.h"
 #include "syntax/lines.h"
 #include "syntax/scan.h"
 
@@ -42,7 +43,7 @@ static void resolve_names(Code *code, Tokens *tokens)
         Token *token = &tokens->items[i];
         if (token->kind != TOKEN_NAME)
             continue;
-        if (code->dialect == DIALECT_DYALOG && token->symbol->twin)
+        if (code->dialect == DIALECT_DYALOG && token->is_system && token->symbol->twin)
             token->symbol = token->symbol->twin;
         token->symbol = scope_resolve(code->scope, token->symbol);
         /* What ⍎ will use cannot be known. */
@@ -110,6 +111,7 @@ Cell code_new(Interpreter *apl, const Cell *lines, size_t n, Origin origin, Code
                    .kind = origin.kind,
                    .dialect = origin.dialect,
                    .scope = scope_share(origin.scope),
+                   .space = running_space(apl),
                    .first_line = origin.kind == CODE_DFN ? 0 : 1,
                    .line_count = n};
     for (size_t i = 0; i < n; i++)

@@ -36,6 +36,7 @@ struct Statement {
     bool settled; /* It has run without changing the role of any name. */
     bool stops, traces;
     bool is_error_guard;
+    bool is_joined; /* join_qualified_names has seen to it. */
 
     /* In place of `epoch` if the tree of `root` depends on a fickle name: while the interpreter's
      * epoch is this, only the tree's own assumptions need checking. */
@@ -80,7 +81,8 @@ struct Code {
     size_t references;
     CodeKind kind;
     Dialect dialect;
-    Scope *scope; /* Whose names it sees: for a dfn, its own. May be NULL. */
+    Scope *scope;  /* Whose names it sees: for a dfn, its own. May be NULL. */
+    Symbol *space; /* See space.h. */
     Statement *statements;
     size_t statement_count;
     size_t slot_count;

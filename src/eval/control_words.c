@@ -9,6 +9,7 @@
 #include "eval/blocks.h"
 #include "eval/control.h"
 #include "eval/cutter.h"
+#include "eval/space.h"
 #include "syntax/parser.h"
 
 /* Bits, so that a word can belong to several. */
@@ -193,7 +194,7 @@ static Cell add_for(Cutter *cutter, OpenBlock *block, Phrase rest)
     while (n < rest.count && tokens[n].kind != TOKEN_COLON)
         n++;
     bool has_array = n + 2 < rest.count && tokens[n + 1].kind == TOKEN_NAME;
-    const char *word = has_array ? tokens[n + 1].symbol->name : "";
+    const char *word = has_array ? bare_name(tokens[n + 1].symbol) : "";
     bool is_each = strcasecmp(word, "InEach") == 0;
     if (n == 0 || names_before(tokens, tokens + n) != tokens ||
         !(is_each || strcasecmp(word, "In") == 0))

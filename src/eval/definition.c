@@ -96,8 +96,8 @@ Definition *definition_new(Engine *engine, Function function, Role role, Cell te
 Cell definition_from_header(Interpreter *apl, const Header *header, const Token *locals, size_t n,
                             Cell lines, Definition **made, size_t *bad_line)
 {
-    DEFINITION *definition =
-        definition_new(&apl->engine, defined_function, header_role(header), lines);
+    Function function = header->dialect == DIALECT_DYALOG ? dyalog_function : defined_function;
+    DEFINITION *definition = definition_new(&apl->engine, function, header_role(header), lines);
 
     if (!definition)
         return out_of_memory(&apl->engine);

@@ -1,6 +1,6 @@
 /* dfn.c: makes a definition of braces that are a dfn or a dop. dfn_call.c runs it. */
 #include "eval/call.h"
-#include "eval/code.h"
+#include "eval/space.h"
 #include "syntax/lines.h"
 #include "syntax/scan.h"
 
@@ -122,7 +122,7 @@ static Cell rows_of_dfn(Engine *engine, const Symbol *name, const View *source)
     BUILDER z = builder_growing(engine, RPT_UNICODE16);
 
     if (name) {
-        builder_add_string(&z, name->name);
+        builder_add_string(&z, bare_name(name));
         builder_add_string(&z, "←");
     }
     builder_add_range(&z, source, 0, source->count);

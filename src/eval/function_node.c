@@ -178,7 +178,7 @@ Cell run_function(Interpreter *apl, const Node *node)
     if (system && system->may_stand_alone)
         return raised(apl, node, system->monadic(apl, NULL, cell_integer(0)));
     if (node->kind != NODE_NAMING && node->optional && is_shown(apl, node, callable))
-        return raised(apl, node, apl->hooks.spell(apl, callable, node->token->dialect));
+        return raised(apl, node, apl->hooks.spell(apl, callable));
     Error error = node->kind == NODE_OPERATOR ? SYNTAX_ERROR : VALENCE_ERROR;
     return raise_in_statement(apl, NULL, fail(&apl->engine, error, "the function has no argument"));
 }

@@ -102,6 +102,20 @@ static Cell without_braces(Engine *engine, const View *text, bool *starts_with_b
     return builder_finish(&z, NULL);
 }
 
+/* Of the left argument, which is the first name after any ←. */
+static bool is_in_braces(const View *text, const Tokens *tokens, const Header *header)
+{
+    const Token *left = tokens->items;
+
+    while (header->result && left->kind != TOKEN_ASSIGN)
+        left++;
+    left += header->result != NULL;
+    for (size_t at = left->end; at < left[1].start; at++)
+        if (view_character(text, at) == '}')
+            return true;
+    return false;
+}
+
 Cell read_header(Interpreter *apl, const Cell *line, Dialect dialect, Tokens *tokens,
                  Header *header, size_t *locals)
 {
@@ -123,6 +137,8 @@ Cell read_header(Interpreter *apl, const Cell *line, Dialect dialect, Tokens *to
     if (!is_read || strncmp(header->name->name, "⎕", strlen("⎕")) == 0)
         return fail(&apl->engine, DEFN_ERROR,
                     "the header is not of a form such as Z←A NAME B;LOCAL");
+    header->needs_left =
+        header->left && dialect == DIALECT_DYALOG && !is_in_braces(&text, tokens, header);
     *locals = reader.at - tokens->items;
     return cell_none();
 }

@@ -17,7 +17,8 @@ typedef struct {
     Symbol *self; /* A dfn's ∇. */
     /* Of (a b)←f (c d). `result` and `right` are then the first names of their lists. */
     NameList results, rights;
-    bool is_shy; /* {Z}←…, in Dyalog APL. */
+    bool is_shy;     /* {Z}←…, in Dyalog APL. */
+    bool needs_left; /* In Dyalog APL, unless it is in braces. */
     Dialect dialect;
 } Header;
 

@@ -3,6 +3,7 @@
 
 #include "eval/branch.h"
 #include "eval/fault.h"
+#include "eval/space.h"
 #include "value/text.h"
 
 bool interpreter_init(Interpreter *apl)
@@ -27,6 +28,8 @@ void interpreter_set_dialect(Interpreter *apl, Dialect dialect)
 
 void interpreter_clear(Interpreter *apl)
 {
+    while (apl->script)
+        abandon_script(apl);
     for (size_t i = 0; i < apl->symbols.count; i++) {
         Symbol *symbol = apl->symbols.all[i];
         if (!symbol->system && symbol_class(symbol) != NAME_UNUSED)

@@ -9,6 +9,7 @@ typedef struct Statement Statement;
 typedef struct Node Node;
 typedef struct Code Code;
 typedef struct Scope Scope;
+typedef struct Script Script;
 
 enum { MAX_CALL_DEPTH = 500000 };
 
@@ -82,7 +83,7 @@ typedef struct {
      * ended is UNWIND_ALL. */
     Cell (*suspend)(Interpreter *apl);
     Cell (*command)(Interpreter *apl, const Cell *line); /* ⍎')…': the output as a value. */
-    Cell (*spell)(Interpreter *apl, const Callable *callable, Dialect dialect); /* As text. */
+    Cell (*spell)(Interpreter *apl, const Callable *callable); /* As text. */
 } Hooks;
 
 enum { EXECUTE_CACHE = 64 };
@@ -97,8 +98,9 @@ struct Interpreter {
     Hooks hooks;
     struct System *system; /* The state of the ⎕ names and commands. */
 
-    Dialect dialect;     /* Of lines of input. */
-    bool suspends;       /* An error in a function suspends it; otherwise it is abandoned. */
+    Script *script;  /* The innermost :Namespace that input has opened and not ended, or NULL. */
+    Dialect dialect; /* Of lines of input. */
+    bool suspends;   /* An error in a function suspends it; otherwise it is abandoned. */
     bool keeps_mistakes; /* As in GNU APL, an error in a line of input suspends that too. */
     bool safe;           /* --safe: no ⎕NA, no commands, no writing of files. */
     bool plain;          /* No fusion, idioms or short cuts: what tests compare those with. */

@@ -8,6 +8,7 @@
 #include "eval/control.h"
 #include "eval/debug.h"
 #include "eval/node.h"
+#include "eval/space.h"
 #include "syntax/parser.h"
 
 static Role role_of(const Token *token)
@@ -30,13 +31,16 @@ static Cell run_step(Engine *engine, Node *node)
     return cell_none();
 }
 
-static Cell parse_statement(Interpreter *apl, const Statement *statement, bool stepwise, Tree *tree,
+static Cell parse_statement(Interpreter *apl, Statement *statement, bool stepwise, Tree *tree,
                             const Token **culprit)
 {
     Grammar grammar = {role_of, stepwise ? run_step : NULL, code_notation(statement->code),
                        apl->engine.ml};
     size_t arrow = statement->kind == STATEMENT_BRANCH;
 
+    if (!statement->is_joined)
+        TRY(join_qualified_names(apl, statement));
+    statement->is_joined = true;
     return parse(&apl->engine, &grammar, statement->tokens + arrow, statement->token_count - arrow,
                  tree, culprit);
 }

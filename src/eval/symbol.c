@@ -1,6 +1,6 @@
 /* symbol.c: the table of names, and changes to their bindings. */
 #include "eval/definition.h"
-#include "eval/scope.h"
+#include "eval/space.h"
 #include "value/text.h"
 
 enum { LEAST_ROOM = 256 };
@@ -94,6 +94,14 @@ Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length)
     return symbol;
 }
 
+static void symbol_destroy(Interpreter *apl, Symbol *symbol)
+{
+    if (symbol->twin)
+        symbol_destroy(apl, symbol->twin);
+    binding_clear(apl, &symbol->binding);
+    memory_free(symbol);
+}
+
 void symbols_free_unused(Interpreter *apl, size_t first)
 {
     SymbolTable *table = &apl->symbols;
@@ -103,7 +111,7 @@ void symbols_free_unused(Interpreter *apl, size_t first)
         Symbol *symbol = table->all[i];
         if (symbol_class(symbol) == NAME_UNUSED) {
             unlink_symbol(table, symbol);
-            memory_free(symbol);
+            symbol_destroy(apl, symbol);
         } else {
             table->all[kept++] = symbol;
         }
@@ -113,9 +121,24 @@ void symbols_free_unused(Interpreter *apl, size_t first)
         resize_table(&apl->engine, table, LEAST_ROOM);
 }
 
+/* Whether it is a ⎕ name or one such as ⍵, which are the same in every space. */
+static bool is_glyph_name(const char *name)
+{
+    static const char *const initials[] = {"⎕", "⍺", "⍵", "∇", "⍶", "⍹", "χ",
+                                           "λ", "⍞", "⍎", "⍠", "→", "#"};
+
+    for (size_t i = 0; i < COUNT_OF(initials); i++)
+        if (strncmp(name, initials[i], strlen(initials[i])) == 0)
+            return true;
+    return false;
+}
+
 Symbol *symbol_for_lexer(Engine *engine, const char *name, size_t length)
 {
-    return symbol_intern(interpreter_of(engine), name, length);
+    Interpreter *apl = interpreter_of(engine);
+    const Symbol *space = running_space(apl);
+
+    return symbol_in_space(apl, space && !is_glyph_name(name) ? space : NULL, name, length);
 }
 
 Cell symbol_from_text(Interpreter *apl, const View *text, size_t at, size_t n, Symbol **symbol)
@@ -248,14 +271,6 @@ void binding_set_value(Interpreter *apl, Binding *binding, Cell value)
 void binding_set_callable(Interpreter *apl, Binding *binding, Callable *callable)
 {
     binding_replace(apl, binding, (Binding){cell_none(), callable, callable_role(callable), true});
-}
-
-static void symbol_destroy(Interpreter *apl, Symbol *symbol)
-{
-    if (symbol->twin)
-        symbol_destroy(apl, symbol->twin);
-    binding_clear(apl, &symbol->binding);
-    memory_free(symbol);
 }
 
 void symbols_destroy(Interpreter *apl)

@@ -48,9 +48,10 @@ typedef struct {
 struct Symbol {
     Binding binding;
     const SystemName *system;
-    Symbol *next;    /* In its hash bucket. */
-    Symbol *twin;    /* What Dyalog code means by this ⎕ name, if that is something else. */
+    Symbol *next; /* In its hash bucket. */
+    Symbol *twin; /* What Dyalog code means by this ⎕ name, if that is something else; or a gate. */
     Symbol *outer;   /* For a dfn's local, the symbol that its name means outside the dfn. */
+    bool is_space;   /* It names a :Namespace script; see space.h. */
     bool is_private; /* It is a dfn's local, and in no table. */
     /* As a local it has changed role, and will on every call. Such changes no longer advance the
      * epoch: instead, a tree that depends on it is checked each time that it runs. */
@@ -80,6 +81,8 @@ Symbol *symbol_new(Engine *engine, const char *name, size_t length);
 
 /* NULL if there is no memory. */
 Symbol *symbol_intern(Interpreter *apl, const char *name, size_t length);
+
+/* The same, in the space of the code that is running. */
 Symbol *symbol_for_lexer(Engine *engine, const char *name, size_t length);
 
 /* Frees the symbols from all[first] on that stand for nothing. Code points at its symbols without

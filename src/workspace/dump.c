@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "eval/space.h"
 #include "workspace/objects.h"
 #include "workspace/source.h"
 #include "workspace/tacit.h"
@@ -154,6 +155,7 @@ Cell workspace_source(Interpreter *apl)
     BUILDER z = bytes_new(&apl->engine);
     Dumper dumper = {apl, &z, DIALECT_GNU, 0, dump_begin(&z)};
 
+    TRY(check_no_script(apl));
     if (!sorted)
         return out_of_memory(&apl->engine);
     memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *));

@@ -4,6 +4,7 @@
  * function, in form 2 of ⎕TF, or with C or N, in form 1. */
 #include <errno.h>
 
+#include "eval/space.h"
 #include "io/bytes.h"
 #include "value/text.h"
 #include "workspace/library.h"
@@ -134,6 +135,7 @@ static Cell write_transfer_file(Interpreter *apl, const char *path, char *const 
 {
     BUILDER z = bytes_new(&apl->engine);
 
+    TRY(check_no_script(apl));
     for (size_t i = 0; *names ? names[i] != NULL : i < apl->symbols.count; i++) {
         Symbol *symbol =
             *names ? symbol_intern(apl, names[i], strlen(names[i])) : apl->symbols.all[i];

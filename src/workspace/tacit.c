@@ -267,11 +267,10 @@ Cell source_of_naming(RavelBuilder *z, const char *name, const Callable *callabl
     return add_function(&(Speller){z, aliases, 0}, part_of(&callable->function));
 }
 
-Cell spell_function(Interpreter *apl, const Callable *callable, Dialect dialect)
+Cell spell_function(Interpreter *apl, const Callable *callable)
 {
     BUILDER z = bytes_new(&apl->engine);
 
-    (void)dialect;
     TRY(add_function(&(Speller){&z, NULL, 0}, part_of(&callable->function)));
     return bytes_to_text(&z);
 }

@@ -34,4 +34,4 @@ Cell source_of_naming(RavelBuilder *z, const char *name, const Callable *callabl
                       const Aliases *aliases);
 
 /* The function alone, as a character vector: what a name for it displays. */
-Cell spell_function(Interpreter *apl, const Callable *callable, Dialect dialect);
+Cell spell_function(Interpreter *apl, const Callable *callable);
