@@ -19,8 +19,8 @@ typedef struct {
     bool (*gather_bits)(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at,
                         const Indices *indices, size_t bits);
 
-    /* Gathers by the same valid indices from each of `tables` adjacent tables, if they are small
-     * enough to shuffle in a register. Returns how many it did. */
+    /* Gathers by the same valid indices from each of `tables` adjacent tables, and returns their
+     * number. */
     size_t (*gather_columns)(void *z, const void *b, size_t tables, const Indices *indices,
                              size_t bytes);
 
@@ -35,9 +35,15 @@ VBMI_KERNEL_FAMILY(GatherKernels, gather_kernels)
 /* The row that index i names, counted from 0. */
 static inline __attribute__((always_inline)) size_t index_at(const Indices *indices, size_t i)
 {
-    int64_t index = indices->type == RPT_INT8    ? ((const int8_t *)indices->items)[i]
-                    : indices->type == RPT_INT16 ? ((const int16_t *)indices->items)[i]
-                    : indices->type == RPT_INT32 ? ((const int32_t *)indices->items)[i]
-                                                 : ((const int64_t *)indices->items)[i];
+    int64_t index;
+
+    if (indices->type == RPT_INT8)
+        index = ((const int8_t *)indices->items)[i];
+    else if (indices->type == RPT_INT16)
+        index = ((const int16_t *)indices->items)[i];
+    else if (indices->type == RPT_INT32)
+        index = ((const int32_t *)indices->items)[i];
+    else
+        index = ((const int64_t *)indices->items)[i];
     return (size_t)index - indices->origin;
 }

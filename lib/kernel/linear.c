@@ -4,7 +4,7 @@
 
 #include "kernel/map_lanes.h"
 
-enum { TILE_REGISTERS = 3, TILE_COLUMNS = 4, DOT_LANES = 16 };
+enum { TILE_REGISTERS = 3, TILE_COLUMNS = 4, DOT_LANES = 32, LONG_VECTOR = 64 };
 
 LANES_INLINE Reals less_product(Reals z, Reals a, Reals b)
 {
@@ -119,8 +119,14 @@ static void multiply(double *z, double scale, size_t n)
         z[i] *= scale;
 }
 
+/* Multiplying by the inverse is several times as fast, but rounds twice. In a small system that
+ * could spoil a result that the user knows to be whole. */
 static void divide(double *z, double divisor, size_t n)
 {
+    if (n >= LONG_VECTOR && isnormal(1 / divisor)) {
+        multiply(z, 1 / divisor, n);
+        return;
+    }
     for (size_t i = 0; i < n; i++)
         z[i] /= divisor;
 }

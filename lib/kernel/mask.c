@@ -10,12 +10,19 @@
 #include "kernel/mask_word.h"
 
 /* Calls a function with the width, its last argument, as a constant. */
-#define WITH_WIDTH(bytes, function, ...)     \
-    (bytes == 1   ? function(__VA_ARGS__, 1) \
-     : bytes == 2 ? function(__VA_ARGS__, 2) \
-     : bytes == 4 ? function(__VA_ARGS__, 4) \
-     : bytes == 8 ? function(__VA_ARGS__, 8) \
-                  : function(__VA_ARGS__, 16))
+#define WITH_WIDTH(bytes, function, ...) \
+    do {                                 \
+        if (bytes == 1)                  \
+            function(__VA_ARGS__, 1);    \
+        else if (bytes == 2)             \
+            function(__VA_ARGS__, 2);    \
+        else if (bytes == 4)             \
+            function(__VA_ARGS__, 4);    \
+        else if (bytes == 8)             \
+            function(__VA_ARGS__, 8);    \
+        else                             \
+            function(__VA_ARGS__, 16);   \
+    } while (0)
 
 /* Writes runs of bits one after another, with no branch. */
 typedef struct {
@@ -28,7 +35,7 @@ static inline void write_bits(BitWriter *writer, uint64_t run, size_t n)
 {
     size_t used = writer->at % 64;
     uint64_t word = writer->pending | run << used;
-    uint64_t full = -((used + n) / 64);
+    uint64_t full = -((used + n) / 64); /* All ones if the word is complete. */
 
     writer->z[writer->at / 64] = word;
     writer->pending = (word & ~full) | run >> 1 >> (63 - used);
@@ -61,9 +68,12 @@ LANES_INLINE void choose_items(char *z, const uint64_t *mask, const char *b, siz
                                size_t ones, size_t bytes)
 {
     const char *end = z + ones * bytes;
+    /* Shuffling costs the same for every word, so it pays only if enough of the bits are ones. */
     bool dense = HAS_SHUFFLES && ones * SIMD_BYTES * 2 > n * (b ? bytes : 1);
+    /* A few more bytes than the average word gives. */
     size_t usual = ones < 64 ? 0 : (ones * 64 / n + 8) * bytes;
 
+    /* A word may store all its 64 items, and two more, whatever its bits. */
     for (; ones > n / 512 && (size_t)(end - z) >= 66 * bytes; at += 64) {
         uint64_t word = *mask++;
         char *next = z + ones_in(word) * bytes;
@@ -183,7 +193,7 @@ static void repeat_bits_evenly(BitWriter *writer, const Counts *counts, const ui
 {
     size_t step = 64 / counts->most;
     uint64_t run = low_bits(counts->most);
-    uint64_t starts = low_bits(step * counts->most) / run;
+    uint64_t starts = low_bits(step * counts->most) / run; /* The first bit of every run. */
 
     for (size_t i = 0; i < counts->n; i += step) {
         size_t n = counts->n - i < step ? counts->n - i : step;
@@ -231,25 +241,29 @@ LANES_INLINE void repeat_items(char *z, Counts counts, const char *b, size_t byt
     size_t longest = counts.most * bytes;
     size_t i = 0;
 
-    if (!counts.each && counts.n >= 32 && counts.most <= SIMD_BYTES) {
-        static const int8_t zeros[SIMD_BYTES];
+    if (!counts.each && counts.n >= 32 && (longest <= 16 || counts.most == 2)) {
+        /* Each item is a table of one, from which the same item is gathered again and again. */
+        static const int8_t zeros[16];
         Indices copies = {zeros, RPT_INT8, counts.most, 0, 1};
         i = gather_kernels()->gather_columns(z, b, counts.n, &copies, bytes);
         z += i * longest;
     } else if (counts.each && counts.type == RPT_INT8 && longest <= SIMD_BYTES) {
-        i = longest <= 16 ? repeat_short(&z, end, counts.each, b, 16, bytes)
-            : longest <= 32
-                ? repeat_short(&z, end, counts.each, b, SIMD_BYTES < 32 ? 16 : 32, bytes)
-                : repeat_short(&z, end, counts.each, b, SIMD_BYTES, bytes);
+        if (longest <= 16)
+            i = repeat_short(&z, end, counts.each, b, 16, bytes);
+        else if (longest <= SIMD_BYTES / 2)
+            i = repeat_short(&z, end, counts.each, b, SIMD_BYTES / 2, bytes);
+        else
+            i = repeat_short(&z, end, counts.each, b, SIMD_BYTES, bytes);
     }
     /* Two registers for every item make the number of turns predictable for more counts. */
     for (; z < end; i++) {
         char *next = z + count_at(&counts, i) * bytes;
         Lanes copies = lanes_repeat(b + i * bytes, bytes);
         if (end - next >= 2 * SIMD_BYTES)
-            do
+            do {
                 ((Lanes *)z)[0] = ((Lanes *)z)[1] = copies;
-            while ((z += 2 * SIMD_BYTES) < next);
+                z += 2 * SIMD_BYTES;
+            } while (z < next);
         for (; z < next; z += bytes)
             memcpy(z, &copies, bytes);
         z = next;
@@ -264,6 +278,7 @@ static void repeat(void *z, const Counts *counts, const void *b, size_t bytes)
         WITH_WIDTH(bytes, repeat_items, z, *counts, b);
 }
 
+/* So few counts fit a sum of 16 bits, which takes many to a register. */
 static size_t sum_counts(const int8_t *counts, size_t n)
 {
     size_t total = 0;

@@ -42,11 +42,20 @@ LANES_INLINE uint64_t lane_mask(uint64_t word, size_t r, size_t bytes)
     return bytes == 16 ? deposit_bits(bits, 0x55) * 3 : bits;
 }
 
-#define BY_LANES(bytes, name, ...)                 \
-    (bytes == 1   ? _mm512_##name##8(__VA_ARGS__)  \
-     : bytes == 2 ? _mm512_##name##16(__VA_ARGS__) \
-     : bytes == 4 ? _mm512_##name##32(__VA_ARGS__) \
-                  : _mm512_##name##64(__VA_ARGS__))
+/* Calls the intrinsic for lanes of this width. */
+#define BY_LANES(bytes, name, ...)                   \
+    ({                                               \
+        __m512i chosen;                              \
+        if (bytes == 1)                              \
+            chosen = _mm512_##name##8(__VA_ARGS__);  \
+        else if (bytes == 2)                         \
+            chosen = _mm512_##name##16(__VA_ARGS__); \
+        else if (bytes == 4)                         \
+            chosen = _mm512_##name##32(__VA_ARGS__); \
+        else                                         \
+            chosen = _mm512_##name##64(__VA_ARGS__); \
+        chosen;                                      \
+    })
 
 LANES_INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
 {

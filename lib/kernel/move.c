@@ -5,6 +5,7 @@
 
 #include "kernel/bits.h"
 #include "kernel/convert.h"
+#include "kernel/map_lanes.h"
 #include "kernel/shuffle.h"
 
 #ifdef HAS_SHUFFLE
@@ -32,7 +33,8 @@ static size_t shuffle_rows(char *z, const char *b, const Rows *rows, size_t size
     }
 
     size_t done = 0;
-    size_t margin = batch + WINDOW / (z_step + b_step - widest) + 1;
+    size_t narrowest = z_step < b_step ? z_step : b_step;
+    size_t margin = batch + WINDOW / narrowest + 1; /* Rows that a window may reach into. */
     for (Window old = *(Window *)z; done + margin < rows->count; done += batch) {
         Window fresh = (shuffled(*(const Window *)b, order) & wanted) | (old & ~wanted);
         /* Windows overlap: loading the next before this store avoids waiting for it. */
@@ -64,6 +66,7 @@ static size_t deposit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b
         size_t shift = z_at % 64;
         uint64_t *word = z + z_at / 64;
         word[0] = (word[0] & ~(to << shift)) | run << shift;
+        /* With no shift nothing spills over, and the next word may not be there to rewrite. */
         word += shift > 0;
         *word = (*word & ~(to >> 1 >> (63 - shift))) | run >> 1 >> (63 - shift);
         z_at += batch * rows.z_step;
@@ -133,6 +136,55 @@ static void copy_rows(char *z, const char *b, const Rows *all)
         copy_sized_rows(z, b, rows, 2);
     else
         copy_short_rows(z, b, rows, 1, false);
+}
+
+/* A choice among ways by the length would often be mispredicted. AVX-512 can mask bytes instead. */
+static void copy_each(const Copy *copies, size_t n)
+{
+    for (const Copy *next = copies; next < copies + n; next++) {
+        Copy copy = *next;
+#ifdef SIMD_AVX512
+        if (copy.bytes <= 2 * SIMD_BYTES) {
+            size_t first = copy.bytes < SIMD_BYTES ? copy.bytes : SIMD_BYTES;
+            lanes_store_part(copy.z, lanes_load_part(copy.b, first), first);
+            if (copy.bytes > first)
+                *(Lanes *)(copy.z + copy.bytes - first) =
+                    *(const Lanes *)(copy.b + copy.bytes - first);
+            continue;
+        }
+#endif
+        move_bytes(copy.z, copy.b, copy.bytes);
+    }
+}
+
+static INLINE void rotate_sized_columns(char *restrict z, const char *b, size_t size,
+                                        uint32_t *restrict offsets, size_t n, size_t rows,
+                                        uint32_t step)
+{
+    const uint32_t count = rows * step;
+
+    for (size_t i = 0; i < rows; i++, z += step * size) {
+#pragma GCC unroll 4
+        for (size_t j = 0; j < n; j++)
+            memcpy(z + j * size, b + offsets[j] * size, size);
+        for (size_t j = 0; j < n; j++)
+            offsets[j] += offsets[j] + step < count ? step : step - count;
+    }
+}
+
+static void rotate_columns(char *z, const char *b, size_t size, uint32_t *offsets, size_t n,
+                           size_t rows, size_t step)
+{
+    if (size == 1)
+        rotate_sized_columns(z, b, 1, offsets, n, rows, step);
+    else if (size == 2)
+        rotate_sized_columns(z, b, 2, offsets, n, rows, step);
+    else if (size == 4)
+        rotate_sized_columns(z, b, 4, offsets, n, rows, step);
+    else if (size == 8)
+        rotate_sized_columns(z, b, 8, offsets, n, rows, step);
+    else
+        rotate_sized_columns(z, b, 16, offsets, n, rows, step);
 }
 
 static void copy_bit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const Rows *all)
@@ -248,7 +300,7 @@ static void reverse_bit_row(uint64_t *restrict z, const uint64_t *b, size_t at, 
 static size_t reverse_narrow_rows(uint64_t *z, const uint64_t *b, size_t count, size_t width)
 {
     size_t batch = 64 / width, bits = batch * width, done = 0;
-    uint64_t column = low_bits(bits) / low_bits(width);
+    uint64_t column = low_bits(bits) / low_bits(width); /* The first bit of every row. */
 
     for (; done + batch <= count; done += batch) {
         uint64_t rows = bits_load(b, done * width, bits), reversed = 0;
@@ -271,9 +323,12 @@ static void reverse_bits(uint64_t *z, const uint64_t *b, size_t count, size_t wi
     }
 }
 
-#define COUNT_UP(Item)                                        \
-    for (Item *item = z, next = first; n > 0; n--, next += 1) \
-    *item++ = next
+#define COUNT_UP(Item)                 \
+    do {                               \
+        Item next = first;             \
+        for (size_t i = 0; i < n; i++) \
+            ((Item *)z)[i] = next++;   \
+    } while (0)
 
 static void count_up(void *z, RavelType type, int first, size_t n)
 {
@@ -288,5 +343,5 @@ static void count_up(void *z, RavelType type, int first, size_t n)
 }
 
 const MoveKernels KERNEL_TABLE(move_kernels) = {
-    copy_rows, copy_bit_rows, reverse, reverse_bits, count_up,
+    copy_rows, copy_bit_rows, copy_each, rotate_columns, reverse, reverse_bits, count_up,
 };

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "kernel/bits.h"
 #include "kernel/map_lanes.h"
 
 /* Multiplying by the inverse is faster than dividing, but may land just under a whole number. The
@@ -59,6 +60,21 @@ DEFINE_HORNER(INT32, int32_t)
 DEFINE_HORNER(INT64, int64_t)
 DEFINE_HORNER(FLOAT64, double)
 
+static void shift_in_bits(int32_t *sums, int32_t radix, const uint64_t *digits, size_t at, size_t n)
+{
+    typedef SIMD_VECTOR(uint32_t) Integers;
+
+    for (size_t done = 0; done < n; done += 64) {
+        uint64_t word = bits_load(digits, at + done, n - done < 64 ? n - done : 64);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 64; i += SIMD_BYTES / sizeof *sums) {
+            Integers *z = (Integers *)(sums + done + i);
+            *z = *z * (uint32_t)radix +
+                 (Integers)lanes_keep(word >> i, (Lanes)((Integers){0} + 1), sizeof *sums);
+        }
+    }
+}
+
 /* Without their signs, the bits of floats are ordered as their sizes are, with NaN above all. */
 static double largest(const double *b, size_t n)
 {
@@ -101,6 +117,6 @@ static void draw(int64_t *bounds, size_t n, int64_t origin, uint64_t *state)
     }
 
 const NumericKernels KERNEL_TABLE(numeric_kernels) = {
-    split_digit, carry, bit_plane, BY_TYPE(shift_in_digits), BY_TYPE(shift_by_radices),
-    largest,     draw,
+    split_digit,   carry,   bit_plane, BY_TYPE(shift_in_digits), BY_TYPE(shift_by_radices),
+    shift_in_bits, largest, draw,
 };

@@ -22,6 +22,11 @@ typedef struct {
     void (*shift_by_radices[RPT_COMPLEX])(void *sums, const void *radices, const void *digit,
                                           size_t n);
 
+    /* The same for digits that are n bits from position `at`. The sums have room for whole words.
+     */
+    void (*shift_in_bits)(int32_t *sums, int32_t radix, const uint64_t *digits, size_t at,
+                          size_t n);
+
     /* The greatest magnitude, or 0 if n is 0. It is not finite if any of the floats is not. */
     double (*largest)(const double *b, size_t n);
 

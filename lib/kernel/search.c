@@ -24,10 +24,10 @@ static inline size_t at_most(size_t n, size_t limit)
     {                                                                                          \
         return first_##bits(b, n, item, real, ct);                                             \
     }                                                                                          \
-    static size_t keep_same_of_##name(uint64_t *z, const void *b, size_t n, const void *item,  \
-                                      double ct)                                               \
+    static bool keep_beginnings_of_##name(uint64_t *z, const void *b, size_t n,                \
+                                          const void *pattern, size_t k, double ct)            \
     {                                                                                          \
-        return keep_same_##bits(z, b, n, item, real, ct);                                      \
+        return keep_beginnings_##bits(z, b, n, pattern, k, real, ct);                          \
     }                                                                                          \
     static void among_few_of_##name(void *z, const void *a, size_t k, const void *b, size_t n, \
                                     double ct, int origin)                                     \
@@ -162,7 +162,7 @@ static void add_origin(uint32_t *z, const uint32_t *b, size_t n, uint32_t origin
 
 const SearchKernels KERNEL_TABLE(search_kernels) = {
     BY_TYPE(first_of),
-    BY_TYPE(keep_same_of),
+    BY_TYPE(keep_beginnings_of),
     BY_TYPE(among_few_of),
     bytes_in_set,
     first_outside_set,

@@ -100,9 +100,11 @@ typedef struct {
     /* The position of the first of n items that is the same as *item, or n. */
     size_t (*first[RPT_CELLS])(const void *b, size_t n, const void *item, double ct);
 
-    /* Clears the bits of z for the items that are not the same as *item, and counts the rest. */
-    size_t (*keep_same[RPT_CELLS])(uint64_t *z, const void *b, size_t n, const void *item,
-                                   double ct);
+    /* Clears the bits of z for those of n places in b at which the k > 0 items of the pattern do
+     * not begin, and tells whether any are left. b has n + k - 1 items, and z no ones after n bits.
+     */
+    bool (*keep_beginnings[RPT_CELLS])(uint64_t *z, const void *b, size_t n, const void *pattern,
+                                       size_t k, double ct);
 
     /* Where each item of b first is among the k of a, or k, counted from `origin`, as
      * integers as wide as the items, which must hold k + 1. With an origin of -1, whether it is

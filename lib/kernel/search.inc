@@ -45,23 +45,39 @@ LANES_INLINE size_t TYPED(first)(const INT *b, size_t n, const INT *item, bool r
     return n;
 }
 
-LANES_INLINE size_t TYPED(keep_same)(uint64_t *z, const INT *b, size_t n, const INT *item,
-                                     bool real, double ct)
+/* Which of n ≤ 64 items are the same as one, as bits. */
+LANES_INLINE uint64_t TYPED(word_of_same)(const INT *b, size_t n, INT item, bool real, double ct)
 {
-    ITEMS wanted = (ITEMS){0} + *item;
-    size_t left = 0;
+    uint64_t word = 0;
 
-    for (size_t at = 0; at < n; at += 64) {
-        uint64_t word = 0;
-        if (n - at >= 64)
-            for (size_t i = 0; i < 64; i += STEP)
-                word |= TYPED(where_same)(*(const ITEMS *)(b + at + i), wanted, real, ct) << i;
-        else
-            for (size_t i = at; i < n; i += STEP)
-                word |= TYPED(where_same)(TYPED(load)(b + i, n - i), wanted, real, ct) << (i - at);
-        left += __builtin_popcountll(*z++ &= word);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < n; i += STEP)
+        word |= TYPED(where_same)(TYPED(load)(b + i, n - i), (ITEMS){0} + item, real, ct) << i;
+    return word;
+}
+
+/* Stopping as soon as no place is left would be mispredicted. So the first few items of the
+ * pattern, which few places survive, are compared regardless. */
+LANES_INLINE bool TYPED(keep_beginnings)(uint64_t *restrict z, const INT *b, size_t n,
+                                         const INT *pattern, size_t k, bool real, double ct)
+{
+    const size_t regardless = BITS <= 16 ? 4 : 2;
+    uint64_t left = 0;
+
+    for (; n >= 64; n -= 64, b += 64, z++) {
+        uint64_t word = *z;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < regardless; i++)
+            if (i < k)
+                word &= TYPED(word_of_same)(b + i, 64, pattern[i], real, ct);
+        for (size_t i = regardless; i < k && word; i++)
+            word &= TYPED(word_of_same)(b + i, 64, pattern[i], real, ct);
+        *z = word;
+        left |= word;
     }
-    return left;
+    for (size_t i = 0; i < k && n > 0 && (i < regardless || *z); i++)
+        *z &= TYPED(word_of_same)(b + i, n, pattern[i], real, ct);
+    return left || (n > 0 && *z);
 }
 
 /* Answers for up to four registers of needles, n in all. The haystack is gone through backwards, so

@@ -6,15 +6,16 @@
 
 #define INLINE __attribute__((always_inline)) inline
 
-#if defined(SIMD_AVX512) || defined(SIMD_AVX2)
-#define HAS_SHUFFLE 1
-
 /* The most bytes that one instruction puts in any order. */
 #ifdef SIMD_VBMI
 enum { WINDOW = 64 };
 #else
 enum { WINDOW = 16 };
 #endif
+
+#if defined(SIMD_AVX512) || defined(SIMD_AVX2)
+#define HAS_SHUFFLE 1
+
 typedef uint8_t Window __attribute__((vector_size(WINDOW), aligned(1), may_alias));
 
 static inline Window shuffled(Window bytes, Window order)

@@ -19,12 +19,12 @@ static const uint64_t splits[256] = {SPLITS_64(0), SPLITS_64(64), SPLITS_64(128)
 #endif
 
 enum {
-    BLOCK = 256,
-    SAMPLE = 128,
-    BINS_FROM = 16384,
+    BINS_FROM = 16384, /* So many keys are dealt into bins before they are split. */
     MOST_BINS = 4096,
-    BIN_KEYS = 100,
-    PROXIES = 2048
+    BIN_KEYS = 100, /* The fewest that a bin should get, on average. */
+    SAMPLE = 128,   /* Keys that are looked at to lay the bins out. */
+    BLOCK = 256,    /* Keys whose bins are worked out together. */
+    PROXIES = 2048, /* The most keys for sort_by_proxies. A power of two. */
 };
 
 #define BITS 32
@@ -44,11 +44,13 @@ __attribute__((noinline)) static bool sort_by_proxies(int64_t *z, int64_t *spare
         low = b[i] < low ? b[i] : low;
         high = b[i] > high ? b[i] : high;
     }
+    /* The top 20 bits of a key's distance from the least, above 11 for its position. */
     int spare_bits = __builtin_clzll(((uint64_t)high - low) | 1);
     for (uint32_t i = 0; i < n; i++)
         proxies[i] = ((((uint64_t)b[i] - low) << spare_bits >> 33) & -PROXIES) | i;
     sort_32(proxies, room, proxies, n, &(Stop){0});
 
+    /* Keys that share their leading bits may be out of order, and are put right by insertion. */
     int64_t *restrict to = b == z ? spare : z;
     int64_t last = low;
     size_t moves = 0;

@@ -2,6 +2,8 @@
  * short run writes it to its final place. */
 #include "kernel/sort_lanes.inc"
 
+/* Orders each register i and register i^flip, lane by lane. A row, here, is one register of keys.
+ */
 INLINE void TYPED(exchange)(KEYS *v, int rows, int flip)
 {
 #pragma GCC unroll 16
@@ -60,6 +62,7 @@ INLINE void TYPED(network)(KEYS *v, int rows)
 #endif
 }
 
+/* Sorts as many keys as fit `rows` registers, and, if that is over two, do not fit half of them. */
 INLINE void TYPED(sort_rows)(INT *z, const INT *b, size_t n, int rows)
 {
     KEYS v[16], sorted[16];
@@ -185,13 +188,17 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
             __builtin_prefetch(slot + 64 / sizeof(INT), 1);
         }
     }
-    for (size_t i = 0, at = 0; i < count && !*stop; at = ends[i++])
+    for (size_t i = 0; i < count && !*stop; i++) {
+        size_t at = i ? ends[i - 1] : 0;
         TYPED(sort_between)
-    (z + at, spare + at, to + at, ends[i] - at, -GREATEST - 1, GREATEST, chances, stop);
+        (z + at, spare + at, to + at, ends[i] - at, -GREATEST - 1, GREATEST, chances, stop);
+    }
     return true;
 }
 
-/* Once the sampled pivots have used up their `chances`, halving the range bounds the depth. */
+/* Sorts keys that lie from `low` to `high`. Sampled pivots can be bad again and again, so each uses
+ * up one of the `chances`. After that the pivot is the middle of the range, which bounds the depth.
+ */
 static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT low, INT high,
                                 int chances, const Stop *stop)
 {
@@ -210,7 +217,8 @@ static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT 
         if (n <= 16 * LANES)
             break;
         INT pivot = chances-- > 0 ? TYPED(choose_pivot)(b, n) : (low >> 1) + (high >> 1) + 1;
-        pivot += pivot == low;
+        if (pivot == low) /* No key would be below it. */
+            pivot++;
         INT *to = b == z ? spare : z;
         size_t front = TYPED(partition)(to, b, n, pivot);
 

@@ -52,7 +52,8 @@ INLINE KEYS TYPED(zip)(KEYS x, KEYS y, bool high)
 
 INLINE KEYS TYPED(load_part)(const INT *b, ptrdiff_t n)
 {
-    return OP(mask_loadu)(OP(set1)(GREATEST), _bzhi_u32(-1, n < 0 ? 0 : n < LANES ? n : LANES), b);
+    ptrdiff_t lanes = n < LANES ? n : LANES;
+    return OP(mask_loadu)(OP(set1)(GREATEST), _bzhi_u32(-1, lanes < 0 ? 0 : lanes), b);
 }
 
 INLINE size_t TYPED(split)(KEYS *x, INT pivot, size_t valid)

@@ -9,7 +9,7 @@
 #include "kernel/bits.h"
 #include "kernel/shuffle.h"
 
-enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8 };
+enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8, DEEP_BYTES = 1 << 20 };
 
 #if defined(SIMD_AVX512)
 #define INTERLEAVE(half, bits, a, b) _mm512_unpack##half##_epi##bits((__m512i)a, (__m512i)b)
@@ -28,12 +28,21 @@ enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8 };
 #endif
 
 /* Takes items from the low, or the high, half of each lane of a and b in turn. */
-#define INTERLEAVED(half, size, a, b)                   \
-    (size == 1   ? (SimdBits)INTERLEAVE(half, 8, a, b)  \
-     : size == 2 ? (SimdBits)INTERLEAVE(half, 16, a, b) \
-     : size == 4 ? (SimdBits)INTERLEAVE(half, 32, a, b) \
-                 : (SimdBits)INTERLEAVE(half, 64, a, b))
+static INLINE SimdBits interleaved(bool high, size_t size, SimdBits a, SimdBits b)
+{
+    switch (size) {
+    case 1:
+        return (SimdBits)(high ? INTERLEAVE(hi, 8, a, b) : INTERLEAVE(lo, 8, a, b));
+    case 2:
+        return (SimdBits)(high ? INTERLEAVE(hi, 16, a, b) : INTERLEAVE(lo, 16, a, b));
+    case 4:
+        return (SimdBits)(high ? INTERLEAVE(hi, 32, a, b) : INTERLEAVE(lo, 32, a, b));
+    default:
+        return (SimdBits)(high ? INTERLEAVE(hi, 64, a, b) : INTERLEAVE(lo, 64, a, b));
+    }
+}
 
+/* 16 bytes from each of LANES places that are `step` apart. */
 static INLINE SimdBits load_lanes(const char *b, ptrdiff_t step)
 {
 #if defined(SIMD_AVX512)
@@ -49,9 +58,10 @@ static INLINE SimdBits load_lanes(const char *b, ptrdiff_t step)
 #endif
 }
 
-/* Steps are in bytes. A tile that is not `tall` is square, and uses one lane. */
+/* Steps are in bytes. A tile that is not `tall` is square, and uses one lane. Only the first
+ * `columns` of it are stored. */
 static INLINE void tile(char *z, ptrdiff_t z_step, const char *b, ptrdiff_t b_step, size_t size,
-                        bool tall)
+                        bool tall, size_t columns)
 {
     const size_t side = 16 / size;
     SimdBits rows[16], next[16];
@@ -63,15 +73,15 @@ static INLINE void tile(char *z, ptrdiff_t z_step, const char *b, ptrdiff_t b_st
     for (int round = 0; round < __builtin_ctz(side); round++) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < side / 2; i++) {
-            next[2 * i] = INTERLEAVED(lo, size, rows[i], rows[i + side / 2]);
-            next[2 * i + 1] = INTERLEAVED(hi, size, rows[i], rows[i + side / 2]);
+            next[2 * i] = interleaved(false, size, rows[i], rows[i + side / 2]);
+            next[2 * i + 1] = interleaved(true, size, rows[i], rows[i + side / 2]);
         }
 #pragma GCC unroll 16
         for (size_t i = 0; i < side; i++)
             rows[i] = next[i];
     }
 #pragma GCC unroll 16
-    for (size_t i = 0; i < side; i++) {
+    for (size_t i = 0; i < side && i < columns; i++) {
         typedef uint64_t Lane __attribute__((vector_size(16), aligned(1), may_alias));
         if (tall)
             *(SimdBits *)(z + i * z_step) = rows[i];
@@ -92,7 +102,7 @@ static INLINE void tiles(char *z, const char *b, Rows rows, size_t size, bool ta
 {
     const size_t side = 16 / size, height = tall ? side * LANES : side;
     ptrdiff_t z_step = rows.z_step * size, b_step = rows.b_step * size;
-    bool deep = rows.count * rows.width * size > 6 << 20 && b_step % 1024;
+    bool deep = rows.count * rows.width * size > DEEP_BYTES && b_step % 1024;
     size_t band = (deep ? 1024 : 64) / size;
 
     for (size_t top = 0; top < rows.count; top += band) {
@@ -104,7 +114,7 @@ static INLINE void tiles(char *z, const char *b, Rows rows, size_t size, bool ta
                 for (size_t k = left / side % 4; deep && k < height; k += 4)
                     __builtin_prefetch(b + (i + k) * b_step + j * size + 64);
                 tile(z + j * z_step + i * size, z_step, b + i * b_step + j * size, b_step, size,
-                     tall);
+                     tall, side);
             }
         }
     }
@@ -116,6 +126,19 @@ static INLINE void sized_tiles(char *z, const char *b, Rows rows, size_t size)
         tiles(z, b, rows, size, true);
     else
         tiles(z, b, rows, size, false);
+}
+
+/* For a matrix that is narrower than a tile. Each row is loaded with the start of those after it,
+ * which the last few rows do not have. Returns how many rows it did. */
+static INLINE size_t overhanging_tiles(char *z, const char *b, Rows rows, size_t size)
+{
+    const size_t side = 16 / size;
+    size_t done = 0;
+
+    for (; done + side * LANES + side <= rows.count; done += side * LANES)
+        tile(z + done * size, rows.z_step * size, b + done * rows.b_step * size, rows.b_step * size,
+             size, true, rows.width);
+    return done;
 }
 
 /* Copies each of the few long lines of a matrix, rows or columns, as rows of one item. The unit of
@@ -146,8 +169,29 @@ static void by_lines(void *z, size_t z_at, const void *b, size_t b_at, size_t si
 #include "kernel/transpose_weave.inc"
 #endif
 
+static void narrow_items(char *z, const char *b, size_t size, Rows rows)
+{
+    size_t done;
+
+    if (size == 1)
+        done = overhanging_tiles(z, b, rows, 1);
+    else if (size == 2)
+        done = overhanging_tiles(z, b, rows, 2);
+    else
+        done = overhanging_tiles(z, b, rows, 4);
+    rows.count -= done;
+    by_lines(z, done, b, done * rows.b_step, size, rows);
+}
+
 static void items(char *z, const char *b, size_t size, const Rows *rows)
 {
+    /* Weaving n lines takes n×n shuffles, so for more than a few a tile is faster, even part empty.
+     */
+    bool are_few = rows->width * rows->width * size <= WINDOW;
+    if (size < 8 && rows->width * size < 16 && !are_few && rows->count >= 128 && rows->b_step > 0) {
+        narrow_items(z, b, size, *rows);
+        return;
+    }
 #ifdef HAS_SHUFFLE
     Weave weave;
     if (is_weave(rows, WINDOW > 16 && size > 2 ? 6 : 15 / size, &weave)) {

@@ -20,9 +20,15 @@ static bool is_weave(const Rows *rows, size_t most, Weave *weave)
 /* What is left of the matrix after `done` items of each line, and where it starts. */
 static Rows unwoven(Rows rows, Weave weave, size_t done, size_t *z_at, size_t *b_at)
 {
-    *(weave.splitting ? &rows.count : &rows.width) -= done;
-    *(weave.splitting ? z_at : b_at) += done;
-    *(weave.splitting ? b_at : z_at) += done * weave.n;
+    if (weave.splitting) {
+        rows.count -= done;
+        *z_at += done;
+        *b_at += done * weave.n;
+    } else {
+        rows.width -= done;
+        *z_at += done * weave.n;
+        *b_at += done;
+    }
     return rows;
 }
 

@@ -129,6 +129,14 @@ static void decode_columns(Room *sums, RavelType type, const Decoding *d, size_t
     Room digits;
     Cell radix; /* Room for one item of any type. */
 
+    if (type == RPT_INT32 && d->b.type == RPT_BOOL) {
+        memset(sums, 0, bit_words(n) * 64 * sizeof(int32_t));
+        for (size_t place = 0; place < d->length; place++)
+            numeric_kernels()->shift_in_bits((int32_t *)sums,
+                                             view_integer(&d->a, radix_at(d, row, place)),
+                                             d->b.ravel, digit_at(d, column, place), n);
+        return;
+    }
     ravel_copy(NULL, sums, type, 0, &d->b, column, n);
     for (size_t place = 1; place < d->length; place++) {
         ravel_store(&radix, type, 0, view_item(NULL, &d->a, radix_at(d, row, place)));
@@ -157,7 +165,7 @@ static void decode_rows(Room *sums, RavelType type, const Decoding *d, size_t ro
 
 static Cell decode_blocks(Engine *engine, const Decoding *d, RavelType least, const Shape *shape)
 {
-    RavelType type = type_wider(least, RPT_INT16);
+    RavelType type = type_wider(least, d->b.type == RPT_BOOL ? RPT_INT32 : RPT_INT16);
     bool by_rows = d->rows > d->columns;
     size_t lines = by_rows ? d->columns : d->rows;
     size_t length = by_rows ? d->rows : d->columns;

@@ -1,22 +1,17 @@
 /* find.c: A⍷B, where a pattern begins.
  *
- * Every position at which the pattern fits is a candidate. A block of them is thinned by one item
- * of the pattern after another, until so few are left that it is faster to check each in full.
- * That takes quadratic time if a long pattern matches, or nearly matches, all over the place. So
- * the checks are counted, and when they grow too costly the method of Knuth, Morris and Pratt takes
- * over.
- */
+ * Every position at which the pattern fits is a candidate. A kernel thins a block of them by each
+ * row of the pattern, or by the start of a wide row; any that are left in doubt are checked in
+ * full. That takes quadratic time if a wide pattern matches, or nearly matches, all over the place.
+ * So the checks are counted, and when they grow too costly the method of Knuth, Morris and Pratt
+ * takes over. */
 #include "kernel/search.h"
 #include "search/compare.h"
 #include "search/lookup.h"
 #include "search/search.h"
 #include "structure/structure.h"
 
-enum {
-    BLOCK = 4096,
-    SPARSE = 256, /* Positions for each candidate, beyond which thinning does not pay. */
-    WIDE = 64,    /* Narrower patterns are always checked plainly. */
-};
+enum { BLOCK = 16384, WIDE = 64 };
 
 /* The length of the pattern along an axis of b, taking missing leading axes to be 1. */
 static size_t extent(const View *a, const View *b, int axis)
@@ -69,24 +64,21 @@ static void mark_room(uint64_t *z, const View *a, const View *b)
     }
 }
 
-/* Thins n candidates from `at` by the first items of the pattern. True if that was all of them. */
+/* Thins n candidates from `at`. True if it leaves none in doubt. */
 static bool thin_out(Engine *engine, uint64_t *starts, const View *a, const View *b, size_t at,
                      size_t n)
 {
     size_t width = view_columns(a);
-    size_t left = n;
 
     for (size_t row = 0; row * width < a->count; row++) {
         size_t from = at + row_offset(a, b, row);
-        for (size_t i = 0; i < width; i++, from++) {
-            if (left <= n / SPARSE || from >= b->count || i == WIDE)
-                return left == 0;
-            left = search_kernels()->keep_same[b->type](starts + at / 64, view_at(b, from),
-                                                        min_size(n, b->count - from),
-                                                        view_at(a, row * width + i), engine->ct);
-        }
+        if (from + width > b->count ||
+            !search_kernels()->keep_beginnings[b->type](
+                starts + at / 64, view_at(b, from), min_size(n, b->count - from - width + 1),
+                view_at(a, row * width), min_size(width, WIDE), engine->ct))
+            return true;
     }
-    return true;
+    return width <= WIDE;
 }
 
 static bool begins_at(Comparison *comparison, const View *a, const View *b, size_t start)
@@ -237,11 +229,12 @@ static NOINLINE Cell keep_beginnings(Engine *engine, uint64_t *starts, const Cel
 /* For a pattern that is not empty, in a vector of up to 64 items of the same type. */
 static uint64_t beginnings_in_word(Engine *engine, View a, View b)
 {
-    uint64_t starts = a.count <= b.count ? low_bits(b.count - a.count + 1) : 0;
-
-    for (size_t i = 0; i < a.count && starts; i++)
-        search_kernels()->keep_same[b.type](&starts, view_at(&b, i), b.count - i, view_at(&a, i),
-                                            engine->ct);
+    if (a.count > b.count)
+        return 0;
+    size_t places = b.count - a.count + 1;
+    uint64_t starts = low_bits(places);
+    search_kernels()->keep_beginnings[b.type](&starts, b.ravel, places, a.ravel, a.count,
+                                              engine->ct);
     return starts;
 }
 

@@ -227,6 +227,45 @@ static bool is_short_haystack(const Search *search, RavelType type)
     return type != RPT_CELLS && (n * type_bytes(type) <= FEW_BYTES || turns <= FEW_TURNS);
 }
 
+/* Hashes both sides in a type that holds them. Where the haystack is much the longer, hashing all
+ * of it pays only if it has few different items. */
+static Cell search_by_hash_as(Search *search, RavelType type)
+{
+    OWNED Cell a = cell_none();
+    OWNED Cell b = cell_none();
+    size_t n = search->haystack.count;
+    size_t m = search->needles.count;
+    bool is_lopsided = (n > 4 * m && n > 65536) || (n > 16 * m && n > 8192);
+
+    TRY(convert_sides(search, type, type, &a, &b));
+    return search_by_hash_or_sorting(search, is_lopsided ? 2048 : SIZE_MAX);
+}
+
+/* For integers or characters, which `type` holds on both sides. */
+static Cell search_exactly(Search *search, RavelType type)
+{
+    OWNED Cell a = cell_none();
+    OWNED Cell b = cell_none();
+    size_t n = search->haystack.count;
+    size_t m = search->needles.count;
+    bool positions = search->question == LOOKUP_POSITIONS;
+
+    TRY(convert_sides(search, type_wider(search->haystack.type, RPT_INT8),
+                      type_wider(search->needles.type, RPT_INT8), &a, &b));
+    Range range = view_range(&search->haystack);
+    uint64_t span = (uint64_t)range.high - range.low;
+    if (span < UINT8_MAX && (search->haystack.type == search->needles.type || n < m)) {
+        TRY(convert_sides(search, type, type, &a, &b));
+        return search_bytes(search, range);
+    }
+    /* A slot for a position takes 32 times the room of a flag. */
+    if (span < min_size(INT32_MAX, (positions ? 4 : 128) * (n + m) + 1024))
+        return positions ? search_by_position_table(search, range)
+                         : search_by_flag_table(search, range);
+    return search_by_hash_as(search,
+                             type_wider(type, type_is_integer(type) ? RPT_INT32 : RPT_UNICODE32));
+}
+
 NOINLINE static Cell search_for_many(Search *search)
 {
     OWNED Cell a = cell_none();
@@ -251,6 +290,14 @@ NOINLINE static Cell search_for_many(Search *search)
         TRY(convert_sides(search, type, type, &a, &b));
         return search_bytes(search, (Range){0});
     }
+    if (is_exact(type) && n * type_bytes(type) > FEW_BYTES && max_size(n, m) <= SEARCH_BLOCK &&
+        a_type != RPT_BOOL && b_type != RPT_BOOL) {
+        Range range = view_range(&search->haystack);
+        if ((uint64_t)range.high - range.low < SMALL_TABLE) {
+            search_by_small_table(search, range);
+            return cell_none();
+        }
+    }
     if (is_short_haystack(search, type)) {
         TRY(convert_sides(search, type, type, &a, &b));
         return search_among_few(search);
@@ -258,24 +305,9 @@ NOINLINE static Cell search_for_many(Search *search)
     if (n >= INT32_MAX)
         return fail(search->engine, WS_FULL, "%zu items are too many to search among", n);
 
-    if (is_exact(type)) {
-        TRY(convert_sides(search, type_wider(a_type, RPT_INT8), type_wider(b_type, RPT_INT8), &a,
-                          &b));
-        Range range = view_range(&search->haystack);
-        uint64_t span = (uint64_t)range.high - range.low;
-        bool are_alike = search->haystack.type == search->needles.type;
-        if (span < UINT8_MAX && (are_alike || n < m)) {
-            TRY(convert_sides(search, type, type, &a, &b));
-            return search_bytes(search, range);
-        }
-        if (span < min_size(INT32_MAX, (positions ? 4 : 128) * (n + m) + 1024))
-            return positions ? search_by_position_table(search, range)
-                             : search_by_flag_table(search, range);
-        type = type_wider(type, type_is_integer(type) ? RPT_INT32 : RPT_UNICODE32);
-    }
-    TRY(convert_sides(search, type, type, &a, &b));
-    return search_by_hash_or_sorting(
-        search, (n > 4 * m && n > 65536) || (n > 16 * m && n > 8192) ? 2048 : SIZE_MAX);
+    if (is_exact(type))
+        return search_exactly(search, type);
+    return search_by_hash_as(search, type);
 }
 
 /* Scanning pays for fewer needles when it cannot use whole registers. */

@@ -46,6 +46,11 @@ Cell search_bytes(const Search *search, Range range);
 Cell search_by_position_table(const Search *search, Range range);
 Cell search_by_flag_table(const Search *search, Range range);
 
+/* The same for any question, if neither side has more than a block of items, and the range has no
+ * more than SMALL_TABLE values. */
+enum { SMALL_TABLE = 16384 };
+void search_by_small_table(const Search *search, Range range);
+
 /* A grid whose squares are wider than the tolerance by 2 to the power `margin`. That should leave
  * few numbers near a line, and few in one square. */
 Grid grid_for(double ct, int margin);

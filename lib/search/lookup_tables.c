@@ -37,6 +37,24 @@ static size_t block_offsets(uint32_t *offsets, const View *b, size_t at, Range r
     return n;
 }
 
+/* Filling the table would cost more than the search, so only the slots that will be read are set.
+ */
+void search_by_small_table(const Search *search, Range range)
+{
+    const SearchKernels *kernels = search_kernels();
+    _Alignas(64) uint32_t items[SEARCH_BLOCK], needles[SEARCH_BLOCK];
+    uint32_t table[SMALL_TABLE + 1];
+    size_t n = block_offsets(items, &search->haystack, 0, range);
+    size_t m = block_offsets(needles, &search->needles, 0, range);
+
+#pragma GCC unroll 4
+    for (size_t j = 0; j < m; j++)
+        table[needles[j]] = n;
+    kernels->write_positions(table, items, n, 0);
+    kernels->read_positions(needles, table, needles, m);
+    search_answer(search, 0, needles, m);
+}
+
 Cell search_by_position_table(const Search *search, Range range)
 {
     const SearchKernels *kernels = search_kernels();

@@ -1,6 +1,7 @@
 /* search.c: ⍳, ∊ and the set functions, in terms of look_up. */
 #include "search/search.h"
 
+#include "scalar/scalar.h"
 #include "search/cells.h"
 #include "search/kept_index.h"
 #include "search/lookup.h"
@@ -23,9 +24,13 @@ NOINLINE static Cell coordinates(Engine *engine, const View *a, Cell found)
         int64_t index[MAX_RANK];
         size_t at = view_integer(&view, i) - engine->io;
         int length = at < a->count ? a->rank : 0;
-        for (int k = length - 1; k >= 0; at /= a->shape[k--])
+        for (int k = length - 1; k >= 0; k--) {
             index[k] = at % a->shape[k] + engine->io;
+            at /= a->shape[k];
+        }
         builder_add(&z, vector_of_integers(engine, index, length));
+        TRY(builder_status(&z));
+        TRY(check_interrupt(engine));
     }
     Shape shape = shape_of(&view);
     return builder_finish(&z, &shape);
@@ -159,14 +164,9 @@ static Cell filter(Engine *engine, Cell left, const Cell *b, bool present)
     Cell mask = look_up(engine, LOOKUP_MEMBERS, b, &a);
     TRY(mask);
 
-    if (!present && cell_is_integer(&mask)) {
-        mask = cell_integer(!cell_integer_of(&mask));
-    } else if (!present) {
-        size_t n = cell_view(&mask).count;
-        uint64_t *words = ravel_to_fill(&mask);
-        for (size_t i = 0; i < bit_words(n); i++)
-            words[i] = ~words[i];
-        bits_clear_tail(words, n);
+    if (!present) {
+        mask = eval_V(engine, &scalar_functions[SCALAR_NOT], mask);
+        TRY(mask);
     }
     return replicate(engine, NULL, mask, cell_move(&a));
 }

@@ -1,6 +1,7 @@
 /* box.c: reduces a copy of any rank to calls of one two-dimensional kernel. */
 #include "structure/box.h"
 
+#include "kernel/gather.h"
 #include "kernel/transpose.h"
 
 void box_add(Box *box, size_t length, ptrdiff_t z_step, ptrdiff_t b_step)
@@ -133,10 +134,44 @@ static void follow(const Plan *plan, int k, void *z, size_t z_at, const View *b,
         follow(plan, k + 1, z, z_at + i * extent.z_step, b, b_at + i * extent.b_step);
 }
 
+/* Many small cells that are each rearranged alike, as by 0 2 1⍉, would take a call of a kernel
+ * each. So the positions within one cell are listed, and gathered from all. False if the box is
+ * unlike that. */
+static bool move_small_cells(void *z, size_t z_at, const View *b, size_t b_at, const Box *box)
+{
+    enum { SMALL_CELL = 256, MANY_CELLS = 16 };
+    int64_t positions[SMALL_CELL];
+    size_t size = type_bytes(b->type);
+    size_t count = 1;
+
+    if (box->rank < 3 || size == 0 || box->extent[0].length < MANY_CELLS ||
+        box->extent[box->rank - 1].b_step == 1)
+        return false;
+    positions[0] = 0;
+    for (int k = box->rank - 1; k > 0; k--) {
+        Extent axis = box->extent[k];
+        if (axis.z_step != (ptrdiff_t)count || axis.b_step < 0 || axis.length > SMALL_CELL / count)
+            return false;
+        for (size_t i = count; i < axis.length * count; i++)
+            positions[i] = positions[i - count] + axis.b_step;
+        count *= axis.length;
+    }
+    Extent cells = box->extent[0];
+    if (cells.z_step != (ptrdiff_t)count || positions[count - 1] >= cells.b_step ||
+        b_at + cells.length * cells.b_step > b->count)
+        return false;
+    gather_kernels()->gather_columns((char *)z + z_at * size, view_at(b, b_at), cells.length,
+                                     &(Indices){positions, RPT_INT64, count, 0, cells.b_step},
+                                     size);
+    return true;
+}
+
 void move_box(void *z, size_t z_at, const View *b, size_t b_at, const Box *box)
 {
     Plan plan;
 
+    if (move_small_cells(z, z_at, b, b_at, box))
+        return;
     plan_copy(&plan, box);
     follow(&plan, 0, z, z_at, b, b_at);
 }

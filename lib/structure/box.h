@@ -28,29 +28,6 @@ void steps_of(const size_t *axes, int rank, ptrdiff_t *steps);
 void move_box(void *z, size_t z_at, const View *b, size_t b_at, const Box *box);
 void move_rows(void *z, size_t z_at, const View *b, size_t b_at, Rows rows);
 
-/* memcpy, with no call for the few bytes that most runs have. A few copies of a fixed size cover
- * any length in their range, by overlapping. */
-static ALWAYS_INLINE void move_bytes(char *z, const char *b, size_t n)
-{
-    if (n > 32) {
-        memcpy(z, b, n);
-    } else if (n >= 16) {
-        memcpy(z, b, 16);
-        memcpy(z + n - 16, b + n - 16, 16);
-    } else if (n >= 4) {
-        size_t middle = n / 8 * 4;
-        memcpy(z, b, 4);
-        memcpy(z + middle, b + middle, 4);
-        memcpy(z + n - 4 - middle, b + n - 4 - middle, 4);
-        memcpy(z + n - 4, b + n - 4, 4);
-    } else if (n) {
-        z[0] = b[0];
-        z[n / 2] = b[n / 2];
-        z[n - 1] = b[n - 1];
-    }
-}
-
-/* Copies n neighbouring items. */
 static ALWAYS_INLINE void move_run(void *z, size_t z_at, const View *b, size_t b_at, size_t n)
 {
     size_t size = type_bytes(b->type);
@@ -97,6 +74,46 @@ static ALWAYS_INLINE Cell moved_slice(Engine *engine, const View *b, size_t at, 
     Cell z = vector_new(engine, b->type, n);
     if (!cell_failed(&z))
         move_run(ravel_to_fill(&z), 0, b, at, n);
+    return z;
+}
+
+/* Runs of packed items whose copying is put off, so that a kernel can do many with no branch on
+ * their lengths. Start with a count of 0, and flush before anything is read or released. */
+typedef struct {
+    size_t count;
+    Copy copies[128];
+} MoveQueue;
+
+static inline void queue_flush(MoveQueue *queue)
+{
+    move_kernels()->copy_each(queue->copies, queue->count);
+    queue->count = 0;
+}
+
+/* move_run, by way of the queue. */
+static ALWAYS_INLINE void queue_run(MoveQueue *queue, void *z, size_t z_at, const View *b,
+                                    size_t b_at, size_t n)
+{
+    size_t size = type_bytes(b->type);
+
+    if (size == 0) {
+        move_run(z, z_at, b, b_at, n);
+        return;
+    }
+    queue->copies[queue->count++] = (Copy){(char *)z + z_at * size, view_at(b, b_at), n * size};
+    if (queue->count == COUNT_OF(queue->copies))
+        queue_flush(queue);
+}
+
+/* moved_slice, by way of the queue. After a failure the queue must not be flushed. */
+static ALWAYS_INLINE Cell queue_slice(Engine *engine, MoveQueue *queue, const View *b, size_t at,
+                                      size_t n)
+{
+    if (b->type == RPT_CELLS || (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH))
+        return moved_slice(engine, b, at, n);
+    Cell z = vector_new(engine, b->type, n);
+    if (!cell_failed(&z))
+        queue_run(queue, ravel_to_fill(&z), 0, b, at, n);
     return z;
 }
 

@@ -48,6 +48,10 @@ static inline void widen_frame(Shape *frame, const View *item)
             frame->axis[k] = frame->rank > 0;
         frame->rank = item->rank;
     }
+    if (LIKELY(item->rank == 1 && frame->rank == 1)) {
+        frame->axis[0] = max_size(frame->axis[0], item->count);
+        return;
+    }
     int lacking = frame->rank - item->rank;
     for (int k = 0; item->rank && k < frame->rank; k++)
         frame->axis[k] = max_size(frame->axis[k], k < lacking ? 1 : item->shape[k - lacking]);
@@ -99,18 +103,24 @@ static Cell place_items(Engine *engine, Cell result, const View *b, const Shape 
     View all = cell_view(&z);
     size_t size = all.count / b->count;
     Cell fill = type_is_character(all.type) ? cell_character(' ') : cell_integer(0);
+    MoveQueue queue;
 
+    queue.count = 0;
     if (ragged && all.type != RPT_CELLS)
         ravel_fill(ravel, all.type, 0, &fill, all.count);
     for (size_t i = 0; i < b->count; i++) {
         View item = cell_view(&view_cells(b)[i]);
+        TRY(check_interrupt(engine));
         if (item.count != size && (item.rank > 1 || all.type == RPT_CELLS))
             TRY(place_item(engine, ravel, all.type, i * size, frame, &view_cells(b)[i]));
+        else if (all.type != RPT_CELLS && item.type == all.type)
+            queue_run(&queue, ravel, i * size, &item, 0, item.count);
         else if (all.type != RPT_CELLS)
             move_widened(ravel, all.type, i * size, &item);
         else
             TRY(box_items(engine, ravel, i * size, &view_cells(b)[i]));
     }
+    queue_flush(&queue);
     return array_done(engine, cell_move(&z));
 }
 
@@ -257,7 +267,7 @@ static Cell survey_leaves(Engine *engine, Survey *total, const View *b)
 }
 
 /* Copies the leaves of b to z from position `at`, and gives the position after them. */
-static Cell copy_leaves(Engine *engine, const View *z, size_t at, const View *b)
+static Cell copy_leaves(Engine *engine, MoveQueue *queue, const View *z, size_t at, const View *b)
 {
     char *ravel = (char *)z->ravel;
     /* Before this position a short text can be stored whole, padding and all. */
@@ -275,13 +285,15 @@ static Cell copy_leaves(Engine *engine, const View *z, size_t at, const View *b)
         }
         View item = cell_view(cell);
         if (item.type == RPT_CELLS) {
-            Cell after = copy_leaves(engine, z, at, &item);
+            Cell after = copy_leaves(engine, queue, z, at, &item);
             TRY(after);
             at = cell_integer_of(&after);
             continue;
         }
         if (z->type == RPT_CELLS)
             TRY(box_items(engine, ravel, at, cell));
+        else if (item.type == z->type)
+            queue_run(queue, ravel, at, &item, 0, item.count);
         else
             move_widened(ravel, z->type, at, &item);
         at += item.count;
@@ -306,6 +318,9 @@ Cell enlist(Engine *engine, Cell right)
     OWNED Cell z = vector_new(engine, surveyed_type(&survey), survey.count);
     TRY(z);
     View leaves = cell_view(&z);
-    TRY(copy_leaves(engine, &leaves, 0, &items));
+    MoveQueue queue;
+    queue.count = 0;
+    TRY(copy_leaves(engine, &queue, &leaves, 0, &items));
+    queue_flush(&queue);
     return array_done(engine, cell_move(&z));
 }

@@ -30,6 +30,7 @@ static Cell runs_of_mask(Engine *engine, const uint64_t *mask, size_t n, Runs *r
             if (!memory_reserve(engine, &runs->edge, room, sizeof *runs->edge))
                 return out_of_memory(engine);
         }
+        TRY(check_interrupt(engine));
         uint64_t word = mask[at / 64];
         for (uint64_t change = word ^ (word << 1 | previous_bit); change; change &= change - 1)
             runs->edge[edges++] = at + __builtin_ctzll(change);
@@ -51,9 +52,12 @@ static Cell runs_of_keys(Engine *engine, const View *keys, Runs *runs)
     if (view_range(keys).low < 0)
         return fail(engine, DOMAIN_ERROR, "a partition cannot have a negative key");
     for (size_t i = 0; i < keys->count; i++) {
-        size_t room = edges + 2 * min_size(keys->count - i, BLOCK) + 1;
-        if (i % BLOCK == 0 && !memory_reserve(engine, &runs->edge, room, sizeof *runs->edge))
-            return out_of_memory(engine);
+        if (i % BLOCK == 0) {
+            size_t room = edges + 2 * min_size(keys->count - i, BLOCK) + 1;
+            if (!memory_reserve(engine, &runs->edge, room, sizeof *runs->edge))
+                return out_of_memory(engine);
+            TRY(check_interrupt(engine));
+        }
 
         /* A branch on the keys would often be mispredicted. So two edges are always stored, and
          * only those that are real are counted. */
@@ -101,14 +105,17 @@ static Cell cut_rows(Engine *engine, const Runs *runs, const View *b)
     Cell *items = ravel_to_fill(&z);
     const View source = *b; /* A copy can stay in registers while the items are stored. */
     const size_t *end = runs->edge + 2 * runs->count;
+    MoveQueue queue;
+    queue.count = 0;
     for (size_t row = 0, i = 0; i < count; row += width) {
-        TRY(check_interrupt(engine));
         for (const size_t *edge = runs->edge; edge < end; edge += 2) {
-            Cell item = moved_slice(engine, &source, row + edge[0], edge[1] - edge[0]);
+            Cell item = queue_slice(engine, &queue, &source, row + edge[0], edge[1] - edge[0]);
             TRY(item);
             items[i++] = item;
+            TRY(check_interrupt(engine));
         }
     }
+    queue_flush(&queue);
     return cell_move(&z);
 }
 
@@ -181,8 +188,8 @@ static Cell cut_at(Engine *engine, const View *starts, const View *b, int k)
         Cell piece = source.rank == 1 ? moved_slice(engine, &source, from, to - from)
                                       : slice_along(engine, b, k, from, to - from);
         TRY(piece);
-        TRY(check_interrupt(engine));
         pieces[i] = piece;
+        TRY(check_interrupt(engine));
         from = to;
     }
     return cell_move(&z);

@@ -101,6 +101,7 @@ static Cell fill_gaps(Engine *engine, Cell *z, const View *mask, const View *b, 
     size_t outer = view_product(&result, 0, axis);
 
     for (size_t line = 0; line < outer * inner; line++) {
+        TRY(check_interrupt(engine));
         size_t block = line / inner * inner;
         Cell *cells = (Cell *)ravel_to_fill(z) + block * mask->count + line % inner;
         OWNED Cell fill =
@@ -394,17 +395,25 @@ Cell expand_first(Engine *engine, const Cell *axis, Cell a, Cell b)
 /* Turns ravel positions into index vectors for an array of b's shape. */
 static Cell as_coordinates(Engine *engine, const View *positions, const View *b)
 {
+    RavelType type = RPT_INT8;
+    for (int k = 0; k < b->rank; k++)
+        type = type_wider(type, type_of_integer((int64_t)b->shape[k]));
     OWNED Cell z = vector_new(engine, RPT_CELLS, positions->count);
     TRY(z);
     for (size_t i = 0; i < positions->count; i++) {
         size_t rest = view_integer(positions, i) - engine->io;
-        int64_t index[MAX_RANK];
-        for (int k = b->rank - 1; k >= 0; k--) {
-            index[k] = (int64_t)(rest % b->shape[k]) + engine->io;
-            rest /= b->shape[k];
-        }
-        Cell item = vector_of_integers(engine, index, b->rank);
+        TRY(check_interrupt(engine));
+        Cell item = vector_new(engine, type, b->rank);
         TRY(item);
+        for (int k = b->rank - 1; k > 0; k--) {
+            /* Dividing is several times as fast in 32 bits. */
+            size_t outer = b->count <= UINT32_MAX ? (uint32_t)rest / (uint32_t)b->shape[k]
+                                                  : rest / b->shape[k];
+            ravel_store_integer(ravel_to_fill(&item), type, k,
+                                rest - outer * b->shape[k] + engine->io);
+            rest = outer;
+        }
+        ravel_store_integer(ravel_to_fill(&item), type, 0, rest + engine->io);
         ravel_store(ravel_to_fill(&z), RPT_CELLS, i, item);
     }
     return array_done(engine, cell_move(&z));

@@ -70,7 +70,8 @@ size_t least_rotation(int64_t amount, size_t length)
     int64_t n = (int64_t)length;
 
     if (amount < -n || amount >= n)
-        amount %= n;
+        amount =
+            amount == (int32_t)amount && n <= INT32_MAX ? (int32_t)amount % (int32_t)n : amount % n;
     return amount < 0 ? amount + n : amount;
 }
 
@@ -155,31 +156,81 @@ static void transpose_planes(void *z, const View *b, Planes planes)
 
 static void rotate_each_row(void *z, const View *b, const View *amounts, size_t width)
 {
-    for (size_t i = 0; i < amounts->count; i++)
-        rotate_row(z, b, i * width, width, least_rotation(view_integer(amounts, i), width));
+    const View source = *b;
+    MoveQueue queue;
+
+    queue.count = 0;
+    for (size_t i = 0, at = 0; i < amounts->count; i++, at += width) {
+        size_t shift = least_rotation(view_integer(amounts, i), width);
+        if (source.type == RPT_BOOL && width <= 64) {
+            uint64_t row = bits_load(source.ravel, at, width);
+            bits_store(z, at, row >> shift | row << 1 << (width - 1 - shift), width);
+        } else {
+            queue_run(&queue, z, at, &source, at + shift, width - shift);
+            queue_run(&queue, z, at + width - shift, &source, at, shift);
+        }
+    }
+    queue_flush(&queue);
 }
 
-/* One amount for each vector along axis k. Columns are turned into rows and back. */
+/* Fetches each item from where it is, a strip of columns at a time. */
+static void rotate_each_column(char *z, const View *b, const View *amounts, Planes planes)
+{
+    enum { STRIP = 256 };
+    size_t size = type_bytes(b->type);
+    uint32_t offsets[STRIP];
+
+    for (size_t plane = 0; plane < planes.outer; plane++)
+        for (size_t left = 0; left < planes.inner; left += STRIP) {
+            size_t n = min_size(planes.inner - left, STRIP);
+            size_t at = plane * planes.length * planes.inner;
+            for (size_t j = left; j < left + n; j++)
+                offsets[j - left] =
+                    j +
+                    planes.inner * least_rotation(view_integer(amounts, plane * planes.inner + j),
+                                                  planes.length);
+            move_kernels()->rotate_columns(z + (at + left) * size, view_at(b, at), size, offsets, n,
+                                           planes.length, planes.inner);
+        }
+}
+
+/* Turns columns into rows, rotates those, and turns them back. */
+static Cell rotate_as_rows(Engine *engine, void *z, const View *b, const View *amounts,
+                           Planes planes)
+{
+    SCRATCH void *spare = memory_new(engine, ravel_bytes(b->type, b->count), 1);
+    if (!spare)
+        return out_of_memory(engine);
+
+    transpose_planes(z, b, planes);
+    rotate_each_row(spare, &(View){.type = b->type, .count = b->count, .ravel = z}, amounts,
+                    planes.length);
+    transpose_planes(z, &(View){.type = b->type, .count = b->count, .ravel = spare},
+                     (Planes){planes.outer, planes.inner, planes.length});
+    return cell_none();
+}
+
+/* One amount for each vector along axis k. Transposing moves many narrow items at once, so it beats
+ * fetching them singly unless the columns are short. */
 static Cell rotate_apart(Engine *engine, const View *amounts, int k, const View *b)
 {
     Planes planes = planes_of(b, k);
-    bool in_columns = planes.inner > 1;
-    SCRATCH void *spare = in_columns ? memory_new(engine, ravel_bytes(b->type, b->count), 1) : NULL;
-
-    if (in_columns && !spare)
-        return out_of_memory(engine);
+    bool fetches = b->type != RPT_BOOL && planes.length * planes.inner <= INT32_MAX &&
+                   (planes.length < 32 || (type_bytes(b->type) >= 4 && planes.inner >= 16));
     Cell z = array_like(engine, b->type, b);
     TRY(z);
-    void *ravel = ravel_to_fill(&z);
-    if (!in_columns) {
-        rotate_each_row(ravel, b, amounts, planes.length);
-    } else {
-        transpose_planes(ravel, b, planes);
-        rotate_each_row(spare, &(View){.type = b->type, .ravel = ravel}, amounts, planes.length);
-        transpose_planes(ravel, &(View){.type = b->type, .ravel = spare},
-                         (Planes){planes.outer, planes.inner, planes.length});
-    }
-    return moved_done(engine, z);
+    Cell outcome = cell_none();
+
+    if (planes.inner == 1)
+        rotate_each_row(ravel_to_fill(&z), b, amounts, planes.length);
+    else if (fetches)
+        rotate_each_column(ravel_to_fill(&z), b, amounts, planes);
+    else
+        outcome = rotate_as_rows(engine, ravel_to_fill(&z), b, amounts, planes);
+    if (!cell_failed(&outcome))
+        return moved_done(engine, z);
+    cell_drop(z); /* Nothing has been moved into it. */
+    return outcome;
 }
 
 static Cell rotate_along(Engine *engine, const Cell *axis, int k, Cell left, Cell right)
