@@ -6,8 +6,9 @@
 #include "format/fields.h"
 #include "format/item.h"
 #include "format/numeral.h"
+#include "format/plain_field.h"
 
-enum { LARGEST_PRECISION = 1 << 24, FRACTION_DIGITS = 56, MOST_PLAIN_PLACES = 10 };
+enum { LARGEST_PRECISION = 1 << 24, FRACTION_DIGITS = 56 };
 
 /* The digits of a real number. All the others, on either side, are 0. */
 typedef struct {
@@ -258,69 +259,37 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     put_imaginary(&pen, &number, field);
 }
 
-/* Most numbers are no more than 18 digits in all, and not near a tie between two roundings. For
- * those one multiplication gives the same digits as an Expansion. Sets *units to the magnitude in
- * units of the last place, or returns false. */
-static ALWAYS_INLINE bool round_plainly(const Number *number, int precision, uint64_t *units)
+/* Fills the lines, which start blank, from their end back. The type is b's, or a constant for it.
+ */
+static ALWAYS_INLINE Cell put_items_of(Engine *engine, Pen pen, const Field *fields, const View *b,
+                                       RavelType type)
 {
-    double size = fabs(number->real);
-    uint64_t one = powers_of_ten[precision];
+    const View items = {type, .ravel = b->ravel};
+    bool is_plain = pen.type == RPT_UNICODE8 && type_is_real(type);
+    size_t columns = view_columns(b);
 
-    if (size * (double)(int64_t)one >= 1e18)
-        return false;
-    if (number->is_integer) {
-        *units = magnitude_of(number->integer) * one;
-        return true;
-    }
-    int64_t whole = (int64_t)size;
-    double fraction = (size - (double)whole) * (double)(int64_t)one;
-    int64_t nearest = (int64_t)(fraction + 0.5);
-    *units = (uint64_t)whole * one + (uint64_t)nearest;
-    /* A negative number that rounds to 0 keeps its sign only sometimes. */
-    return fabs(fraction - (double)nearest) < 0.499 && (*units > 0 || number->real > 0);
+    for (size_t row = b->count; row > 0; row -= columns)
+        for (size_t x = columns; x--;) {
+            const Field *field = fields + x;
+            size_t i = row - columns + x;
+            TRY(check_interrupt(engine));
+            pen.at -= field->imaginary;
+            if (!is_plain || pen.at < PLAIN_FIELD_REACH ||
+                !put_plainly((uint8_t *)pen.ravel + pen.at, field->width, field->precision,
+                             number_at(&items, i)))
+                put_item(engine, pen, field, b, i);
+            pen.at -= field->room;
+        }
+    return cell_none();
 }
 
-/* Writes a real number so that it ends at `end`. False, with nothing written, if it is unusual. */
-static ALWAYS_INLINE bool put_plainly(uint8_t *end, const Field *field, const Number *number)
-{
-    int places = field->precision;
-    uint64_t units;
-
-    if (places < 0 || places > MOST_PLAIN_PLACES || !round_plainly(number, places, &units))
-        return false;
-    int digits = count_digits(units);
-    int whole = digits > places ? digits - places : 0;
-    size_t length = (size_t)((number->real < 0) + whole + (places > 0) + places);
-    if (length > field->width)
-        return false;
-    end[-length] = HIGH_MINUS; /* Overwritten, unless the number is negative. */
-    if (places > 0) {
-        for (int i = 0; i < places; i++, units /= 10)
-            *--end = (uint8_t)('0' + units % 10);
-        *--end = '.';
-    }
-    write_digits(end - whole, units, whole);
-    return true;
-}
-
-/* Fills the lines, which start blank. */
 static Cell put_items(Engine *engine, Pen pen, const Field *fields, const View *b)
 {
-    const View items = *b;
-    bool is_plain = pen.type == RPT_UNICODE8 && type_is_real(b->type);
-    const Field *end = fields + view_columns(b);
-    const Field *field = fields;
-
-    for (size_t i = 0; i < items.count; i++) {
-        Number number = is_plain ? number_at(&items, i) : (Number){0};
-        TRY(check_interrupt(engine));
-        pen.at += field->room;
-        if (!is_plain || !put_plainly((uint8_t *)pen.ravel + pen.at, field, &number))
-            put_item(engine, pen, field, b, i);
-        pen.at += field->imaginary;
-        field = field + 1 < end ? field + 1 : fields;
-    }
-    return cell_none();
+    if (b->type == RPT_INT32)
+        return put_items_of(engine, pen, fields, b, RPT_INT32);
+    if (b->type == RPT_FLOAT64)
+        return put_items_of(engine, pen, fields, b, RPT_FLOAT64);
+    return put_items_of(engine, pen, fields, b, b->type);
 }
 
 /* The positions of the least and the greatest item in a column of real numbers. */
@@ -352,6 +321,8 @@ static Cell measure_column(Engine *engine, Field *field, RavelType *type, const 
     if (field->precision >= 0 && type_is_real(b->type) && b->count > 2 * view_columns(b)) {
         if (b->type == RPT_FLOAT64)
             find_extremes(*b, RPT_FLOAT64, x, extremes);
+        else if (b->type == RPT_INT32)
+            find_extremes(*b, RPT_INT32, x, extremes);
         else
             find_extremes(*b, b->type, x, extremes);
         if (fmax(-view_real(b, extremes[0]), view_real(b, extremes[1])) < 0x1p53) {
@@ -432,6 +403,7 @@ Cell format_by_specification(Engine *engine, const View *a, const View *b)
     Pen pen = {ravel_to_fill(&z), type, 0};
     Cell blank = cell_character(' ');
     ravel_fill(pen.ravel, type, 0, &blank, cell_view(&z).count);
+    pen.at = cell_view(&z).count;
     TRY(put_items(engine, pen, fields, b));
     return array_done(engine, cell_move(&z));
 }

@@ -50,27 +50,37 @@ static size_t decode_integers(const Decoding *d, size_t row, size_t column, int6
     return place;
 }
 
-static bool is_in_floats(const Decoding *d)
+/* The same for floats, until a number on the way is so large that, if whole, it must be an integer.
+ */
+static size_t decode_floats(const Decoding *d, size_t row, size_t column, double *sum)
 {
-    return type_wider(d->a.type, d->b.type) == RPT_FLOAT64 && d->length > 1;
+    size_t place = 0;
+
+    for (*sum = 0; place < d->length; place++) {
+        double product = *sum * view_real(&d->a, radix_at(d, row, place));
+        double next = product + view_real(&d->b, digit_at(d, column, place));
+        if (fabs(product) + fabs(next) >= FLOAT_SAFE_INTEGER)
+            break;
+        *sum = next;
+    }
+    return place;
 }
 
 static Cell decode_item(Engine *engine, const Decoding *d, size_t row, size_t column)
 {
-    int64_t whole = 0;
+    RavelType type = type_wider(d->a.type, d->b.type);
+    OWNED Cell sum = cell_integer(0);
     size_t place = 0;
 
-    if (is_in_floats(d)) {
-        double sum = 0;
-        for (; place < d->length; place++)
-            sum = sum * view_real(&d->a, radix_at(d, row, place)) +
-                  view_real(&d->b, digit_at(d, column, place));
-        return real_result(engine, sum);
-    }
-    if (type_is_integer(d->a.type) && type_is_integer(d->b.type))
+    if (type_is_integer(type)) {
+        int64_t whole;
         place = decode_integers(d, row, column, &whole);
-
-    OWNED Cell sum = cell_integer(whole);
+        sum = cell_integer(whole);
+    } else if (type == RPT_FLOAT64) {
+        double real;
+        place = decode_floats(d, row, column, &real);
+        sum = cell_float(real);
+    }
     for (; place < d->length; place++) {
         TRY(check_interrupt(engine));
         OWNED Cell radix = view_item(engine, &d->a, radix_at(d, row, place));
@@ -86,19 +96,27 @@ static Cell decode_item(Engine *engine, const Decoding *d, size_t row, size_t co
     return cell_move(&sum);
 }
 
+static double largest_item(const View *b)
+{
+    if (b->type == RPT_FLOAT64)
+        return numeric_kernels()->largest(b->ravel, b->count);
+    return b->type == RPT_BOOL ? 1 : largest_size(view_range(b));
+}
+
 /* A type that holds every radix, digit and sum on the way; CELLS if none is sure to. */
 static RavelType result_type(const Decoding *d)
 {
-    if (is_in_floats(d))
-        return RPT_FLOAT64;
-    if (!type_is_integer(d->a.type) || !type_is_integer(d->b.type))
+    RavelType type = type_wider(d->a.type, d->b.type);
+    if (!type_is_real(type))
         return RPT_CELLS;
 
-    double radix = largest_size(view_range(&d->a));
-    double digit = d->b.type == RPT_BOOL ? 1 : largest_size(view_range(&d->b));
+    double radix = largest_item(&d->a);
+    double digit = largest_item(&d->b);
     double bound = 0;
     for (size_t place = 0; place < d->length; place++)
         bound = bound * radix + digit;
+    if (type == RPT_FLOAT64)
+        return bound < FLOAT_SAFE_INTEGER ? type : RPT_CELLS;
     bound = fmax(bound, radix);
     return bound < 0x1.fp62 ? type_wider(RPT_INT8, type_of_integer((int64_t)bound)) : RPT_CELLS;
 }
@@ -184,9 +202,6 @@ static Cell decode_blocks(Engine *engine, const Decoding *d, RavelType least, co
                 decode_rows(&sums, type, d, at, line, part.count);
             else
                 decode_columns(&sums, type, d, line, at, part.count);
-            if (type == RPT_FLOAT64 &&
-                !isfinite(numeric_kernels()->largest(part.ravel, part.count)))
-                return fail_not_finite(engine);
             if (by_rows && lines > 1)
                 move_rows(ravel_to_fill(&z), at * lines + line, &part, 0,
                           (Rows){part.count, 1, lines, 1});

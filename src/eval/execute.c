@@ -3,6 +3,7 @@
 #include "eval/code.h"
 #include "eval/fault.h"
 #include "eval/member.h"
+#include "format/number.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
 #include "syntax/lines.h"
@@ -133,8 +134,23 @@ static bool is_command(const View *text)
            is_name_start(view_character(text, i + 1));
 }
 
+/* The value of text that is only numbers, which needs no lexer, parser or frame; otherwise none. A
+ * failure gives none too, so that the plain way reports it. */
+static Cell execute_numbers(Interpreter *apl, const Cell *text)
+{
+    Cell z = apl->plain ? cell_none() : numbers_from_text(&apl->engine, text);
+
+    if (cell_failed(&z) || cell_is_none(&z))
+        return cell_none();
+    apl->committed = false;
+    return z;
+}
+
 Cell execute_text(Interpreter *apl, const Cell *text)
 {
+    Cell numbers = execute_numbers(apl, text);
+    if (!cell_is_none(&numbers))
+        return numbers;
     if (cell_view(text).rank > 1)
         return fail(&apl->engine, RANK_ERROR, "the text to execute has rank %d",
                     cell_view(text).rank);
@@ -178,9 +194,11 @@ static Cell execute_item(Engine *engine, const Function *self, Cell item)
 {
     Interpreter *apl = interpreter_of(engine);
     OWNED Cell text = item;
-    Cell z = execute_trapped(apl, &text);
     const Fault *fault = &apl->in_flight;
+    Cell z = execute_numbers(apl, &text);
 
+    if (cell_is_none(&z))
+        z = execute_trapped(apl, &text);
     if (unwinds_for(apl, &z, UNWIND_TRAPPED))
         return signal_from_each(apl, fault->error, fault->type, cell_share(&fault->lines[0]));
     if (unwinds_for(apl, &z, UNWIND_BRANCH))
