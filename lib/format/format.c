@@ -3,9 +3,11 @@
 
 #include "format/fields.h"
 #include "format/layout.h"
+#include "format/plain_field.h"
 #include "format/members.h"
 #include "value/argument.h"
 #include "value/builder.h"
+#include "value/short_text.h"
 
 enum { NUMERALS_IN_BLOCK = 128 };
 
@@ -97,6 +99,11 @@ static Cell format_in(Engine *engine, const Style *style, Cell right)
 
 Cell format(Engine *engine, Cell b)
 {
+    /* The commonest case of all, as in ⍕¨⍳N, needs no memory. */
+    if (cell_is_integer(&b) && (uint64_t)cell_integer_of(&b) < 100000000) {
+        int count = count_digits(cell_integer_of(&b));
+        return short_text_of(eight_digits(cell_integer_of(&b)) >> 8 * (8 - count), count);
+    }
     return format_in(engine, &plain_style, b);
 }
 

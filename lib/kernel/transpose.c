@@ -283,4 +283,23 @@ static void bits(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const
         bit_tiles(z, b, rows, batch, n);
 }
 
-const TransposeKernels KERNEL_TABLE(transpose_kernels) = {items, bits};
+#define INTERLEAVE_ITEMS(Item)                         \
+    for (size_t i = 0; i < n; i++) {                   \
+        ((Item *)z)[2 * i] = ((const Item *)a)[i];     \
+        ((Item *)z)[2 * i + 1] = ((const Item *)b)[i]; \
+    }
+
+static void interleave(void *restrict z, const void *a, const void *b, size_t size, size_t n)
+{
+    if (size == 1) {
+        INTERLEAVE_ITEMS(uint8_t)
+    } else if (size == 2) {
+        INTERLEAVE_ITEMS(uint16_t)
+    } else if (size == 4) {
+        INTERLEAVE_ITEMS(uint32_t)
+    } else {
+        INTERLEAVE_ITEMS(uint64_t)
+    }
+}
+
+const TransposeKernels KERNEL_TABLE(transpose_kernels) = {items, bits, interleave};

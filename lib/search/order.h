@@ -16,5 +16,8 @@ Cell dictionary_interval_index(Engine *engine, Cell a, Cell b);
 /* B[⍋B] or B[⍒B], for a vector. */
 Cell sort_vector(Engine *engine, Cell b, bool descending);
 
-/* count↑⍋B or count↑⍒B; none unless that can be had for much less than the whole grade. */
+/* count↑from↓⍋B, count↑⍋B and (⍋B)[places], or the same of ⍒B. Each gives none unless its places
+ * all exist, and can be had for much less than the whole grade. */
+Cell grade_between(Engine *engine, const Cell *b, size_t from, size_t count, bool descending);
+Cell grade_at(Engine *engine, const Cell *b, const Cell *places, bool descending);
 Cell grade_part(Engine *engine, const Cell *b, int64_t count, bool descending);

@@ -75,6 +75,40 @@ static Cell run_take_of_sort(Interpreter *apl, const Node *node)
     return raised(apl, node->right, index_array(&apl->engine, b, &order, 1));
 }
 
+/* (⍋B)[I] and (⍒B)[I] */
+static Cell run_index_of_grade(Interpreter *apl, const Node *node)
+{
+    OWNED Cell places = evaluate(apl, node->items);
+    TRY(places);
+    OWNED Cell b = evaluate(apl, node->left->right);
+    TRY(b);
+    Cell z = grade_at(&apl->engine, &b, &places, is_call_of(node->left, PRIMITIVE_GRADE_DOWN));
+    if (!cell_is_none(&z) && !cell_failed(&z))
+        return z;
+
+    OWNED Cell order = whole_grade(apl, node->left, cell_move(&b));
+    TRY(order);
+    return raised(apl, node, index_array(&apl->engine, &order, &places, 1));
+}
+
+/* X[⍋X][I] and X[⍒X][I] */
+static Cell run_index_of_sort(Interpreter *apl, const Node *node)
+{
+    const Node *sort = node->left;
+    OWNED Cell places = evaluate(apl, node->items);
+    TRY(places);
+    const Cell *b = sort->left->leaf;
+    OWNED Cell order = cell_is_none(b) ? cell_none()
+                                       : grade_at(&apl->engine, b, &places,
+                                                  is_call_of(sort->items, PRIMITIVE_GRADE_DOWN));
+    if (!cell_is_none(&order) && !cell_failed(&order))
+        return raised(apl, sort, index_array(&apl->engine, b, &order, 1));
+
+    OWNED Cell sorted = evaluate(apl, sort);
+    TRY(sorted);
+    return raised(apl, node, index_array(&apl->engine, &sorted, &places, 1));
+}
+
 /* X[Y⍳B], where X is pure, so that it may run before the ⍳. */
 static Cell run_translate(Interpreter *apl, const Node *node)
 {
@@ -99,15 +133,26 @@ static Cell run_translate(Interpreter *apl, const Node *node)
     return raised(apl, node, index_array(&apl->engine, &array, &index, 1));
 }
 
+static Run *choose_for_index(const Node *node)
+{
+    const Node *index = node->items;
+
+    if (node->item_count != 1 || index->kind == NODE_ELIDED)
+        return NULL;
+    if (is_grade(node->left))
+        return run_index_of_grade;
+    if (is_sort(node->left))
+        return run_index_of_sort;
+    /* Some other idiom may know a better way with the search, such as one for a column of keys. */
+    bool translates =
+        is_call_of(index, PRIMITIVE_INDEX_OF) && node->left->pure && !choose_idiom(index);
+    return translates ? run_translate : NULL;
+}
+
 Run *choose_search_idiom(const Node *node)
 {
-    if (node->kind == NODE_INDEX) {
-        /* Some other idiom may know a better way with the search, such as one for a column of keys.
-         */
-        bool translates = node->item_count == 1 && is_call_of(node->items, PRIMITIVE_INDEX_OF) &&
-                          node->left->pure && !choose_idiom(node->items);
-        return translates ? run_translate : NULL;
-    }
+    if (node->kind == NODE_INDEX)
+        return choose_for_index(node);
     if (is_call_of(node, PRIMITIVE_FIRST) && is_grade(node->right))
         return run_first_of_grade;
     if (!is_call_of(node, PRIMITIVE_TAKE) ||

@@ -464,6 +464,28 @@ START_TEST(part_of_a_grade_is_taken_from_the_whole)
 }
 END_TEST
 
+START_TEST(places_of_a_grade_are_those_of_the_whole)
+{
+    size_t answered = 0;
+
+    for (int round = 0; round < 40; round++) {
+        choose_settings();
+        Source source = random_source(RPT_INT8 + random_below(5));
+        bool descending = random_below(2);
+        OWNED Cell b = vector_from(&source, 2000 + random_below(9000));
+        int64_t place = engine->io + random_below(count_of(&b) - 9);
+        OWNED Cell places = vector_of_integers(engine, (int64_t[]){place + 9, place, place + 1}, 3);
+        OWNED Cell whole = (descending ? grade_down : grade_up)(engine, cell_share(&b));
+        Cell part = grade_at(engine, &b, &places, descending);
+        if (cell_is_none(&part))
+            continue;
+        answered++;
+        assert_same(part, index_array(engine, &whole, &places, 1));
+    }
+    EXPECT(answered > 20);
+}
+END_TEST
+
 START_TEST(keys_are_sorted_however_they_are_spread)
 {
     enum { N = 40000 };
@@ -556,6 +578,7 @@ SUITE(search)
     add_test_on_each_set(tests, each_item_falls_between_two_boundaries);
     add_test_on_each_set(tests, translating_is_searching_and_indexing);
     add_test_on_each_set(tests, part_of_a_grade_is_taken_from_the_whole);
+    tcase_add_test(tests, places_of_a_grade_are_those_of_the_whole);
     tcase_add_test(tests, crowded_numbers_are_found_at_any_depth);
     tcase_add_test(tests, a_long_pattern_may_repeat_itself);
     tcase_add_test(tests, a_permutation_is_graded_like_any_vector);
