@@ -178,16 +178,31 @@ static Block take_fresh(Heap *heap, size_t bytes, size_t alignment)
     return (Block){NULL, 0};
 }
 
+_Static_assert(MAPPED_UNIT % SLAB == 0, "a slab cut from a mapping is aligned to its size");
+static Block take_mapped(Heap *heap, size_t bytes);
+
+/* A small heap keeps to small pages. In a larger one, the items of a nested array would span more
+ * of those than the CPU can keep track of, so slabs come from huge pages, as large blocks do. */
+static Slab *take_slab(Heap *heap)
+{
+    Slab *slab = heap->held >= HUGE_PAGE / 2 ? take_mapped(heap, SLAB).start : NULL;
+
+    if (slab)
+        return slab;
+    slab = take_fresh(heap, SLAB, SLAB).start;
+#ifdef MADV_POPULATE_WRITE
+    if (slab && heap->slabs) /* One call costs less than a fault for each page. */
+        madvise(slab, SLAB, MADV_POPULATE_WRITE);
+#endif
+    return slab;
+}
+
 static Block cut_from_slab(Heap *heap, size_t bytes)
 {
     if (heap->uncut < bytes) {
-        Slab *slab = take_fresh(heap, SLAB, SLAB).start;
+        Slab *slab = take_slab(heap);
         if (!slab)
             return (Block){NULL, 0};
-#ifdef MADV_POPULATE_WRITE
-        if (heap->slabs) /* One call costs less than a fault for each page. */
-            madvise(slab, SLAB, MADV_POPULATE_WRITE);
-#endif
         *slab = (Slab){heap->slabs, 0};
         heap->slabs = slab;
         heap->uncut = SLAB - sizeof *slab;
@@ -220,7 +235,6 @@ static Block split_spare(Heap *heap, size_t i, size_t bytes)
     return (Block){(char *)spare->start + spare->bytes, bytes};
 }
 
-/* Joins the block to any spare ones that it touches. */
 /* Keeps a mapping for reuse, joined to any spare ones that it touches. */
 static void keep_spare(Heap *heap, Block block)
 {
