@@ -142,6 +142,23 @@ static Cell run_assign_joined(Interpreter *apl, const Node *node)
     return assign_joined(apl, node, false);
 }
 
+/* A←A,x, the commonest case, with the least work. */
+static Cell run_append(Interpreter *apl, const Node *node)
+{
+    OWNED Cell b = evaluate(apl, node->right->right);
+    TRY(b);
+    Cell *place = own_place(node->left->symbol);
+    View array = place ? cell_view(place) : (View){0};
+    View more = cell_view(&b);
+
+    if (!array_can_extend(&array, &more, false))
+        return finish_assigning(apl, node, finish_with_right(apl, node->right, cell_move(&b)));
+    Cell outcome = array_extend(&apl->engine, place, AT_BACK, &b);
+    if (cell_failed(&outcome))
+        return raise_at(apl, node, outcome);
+    return node->discarded ? cell_none() : cell_share(place);
+}
+
 /* (i⊃A)←a,b */
 static Cell run_assign_item_joined(Interpreter *apl, const Node *node)
 {
@@ -240,6 +257,8 @@ Run *choose_end_assignment(const Node *node)
 
     if (!is_name(target))
         return target->left->pure && joins_to(value, target->right) ? run_assign_item_joined : NULL;
+    if (is_call_of(value, PRIMITIVE_CATENATE) && is_same_variable(value->left, target))
+        return run_append;
     if (joins_to(value, target))
         return run_assign_joined;
     if (is_cut(value) && value->left->pure && is_same_variable(value->right, target))

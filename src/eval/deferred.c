@@ -126,14 +126,52 @@ static ALWAYS_INLINE bool is_large(const Cell *array)
     return is_worth_sharing(&items);
 }
 
-/* Whether it can be seen, with nothing evaluated, that putting off would not pay. */
-static ALWAYS_INLINE bool has_small_base(const Node *node)
+static ALWAYS_INLINE const Node *base_of(const Node *node)
 {
     while (is_link(node))
         node = argument_of(node);
-    if (joins_variable(node))
-        return !is_large(node->left_leaf) && !is_large(node->right_leaf);
-    return !cell_is_none(node->leaf) && !is_large(node->leaf);
+    return node;
+}
+
+/* Whether i⊃vector is small, for two names or constants. */
+static bool picks_small_item(const Engine *engine, const Node *pick)
+{
+    if (cell_is_none(pick->right_leaf))
+        return false;
+    View items = cell_view(pick->right_leaf);
+    size_t position = scalar_position(engine, &items, pick->left_leaf, 1);
+    return position != SIZE_MAX &&
+           (items.type != RPT_CELLS || !is_large(&view_cells(&items)[position]));
+}
+
+/* Whether it can be seen, with nothing evaluated, that putting off would not pay. */
+static ALWAYS_INLINE bool has_small_base(const Engine *engine, const Node *node)
+{
+    const Node *base = base_of(node);
+
+    if (!cell_is_none(base->leaf))
+        return !is_large(base->leaf);
+    if (joins_variable(base))
+        return !is_large(base->left_leaf) && !is_large(base->right_leaf);
+    return is_call_of(base, PRIMITIVE_PICK) && picks_small_item(engine, base);
+}
+
+/* Whether a node gives an array that already exists. One that is computed costs its whole size in
+ * any case, so that putting off would save little on large arrays, and lose on small ones. */
+static bool is_at_hand(const Node *node)
+{
+    if (node->kind != NODE_MONADIC && node->kind != NODE_DYADIC)
+        return node->kind != NODE_STRAND;
+    PrimitiveId meaning = primitive_called(node);
+    return meaning == PRIMITIVE_PICK || meaning == PRIMITIVE_FIRST ||
+           meaning == PRIMITIVE_DISCLOSE || joins_variable(node);
+}
+
+/* Whether a node cuts several axes. Two such cuts in a row are one copy by way of a route. */
+static bool cuts_axes(const Node *node)
+{
+    return (is_call_of(node, PRIMITIVE_DROP) || is_call_of(node, PRIMITIVE_TAKE)) &&
+           node->left->kind == NODE_CONSTANT && cell_view(&node->left->value).count > 1;
 }
 
 /* Settling. */
@@ -342,9 +380,28 @@ static NOINLINE Cell read_deferred(Interpreter *apl, const Node *node)
 
 static Cell run_reader(Interpreter *apl, const Node *node)
 {
-    if (!has_small_base(argument_of(node)))
+    if (!has_small_base(&apl->engine, argument_of(node)))
         return read_deferred(apl, node);
     return node->kind == NODE_INDEX ? run_index(apl, node) : choose_call(node)(apl, node);
+}
+
+/* The same, more quickly, where the base is the name at the far right. */
+static Cell run_reader_of_name(Interpreter *apl, const Node *node)
+{
+    const Node *base = node->right;
+
+    while (base->right)
+        base = base->right;
+    if (!cell_is_none(base->leaf) && !is_large(base->leaf))
+        return choose_call(node)(apl, node);
+    return read_deferred(apl, node);
+}
+
+static bool reads_name_on_right(const Node *node)
+{
+    if (node->kind == NODE_INDEX || is_commuted(node))
+        return false;
+    return is_link(node->right) ? reads_name_on_right(node->right) : node_is_leaf(node->right);
 }
 
 /* Searching a column of a matrix, which can keep an index as a vector does. */
@@ -416,25 +473,35 @@ static NOINLINE Cell search_deferred(Interpreter *apl, const Node *node, Lookup 
 
 static Cell run_index_of(Interpreter *apl, const Node *node)
 {
-    if (has_small_base(node->left))
+    if (has_small_base(&apl->engine, node->left))
         return choose_call(node)(apl, node);
     return search_deferred(apl, node, LOOKUP_POSITIONS);
 }
 
-static Cell run_member(Interpreter *apl, const Node *node)
+static Cell run_member_of(Interpreter *apl, const Node *node)
 {
-    if (has_small_base(node->right))
+    if (has_small_base(&apl->engine, node->right))
         return choose_call(node)(apl, node);
     return search_deferred(apl, node, LOOKUP_MEMBERS);
 }
 
+/* Whether a node is a chain of links on an array that already exists. */
+static bool is_chain(const Node *node)
+{
+    return is_link(node) && is_at_hand(base_of(node));
+}
+
 Run *choose_deferred(const Node *node)
 {
-    if (is_call_of(node, PRIMITIVE_INDEX_OF) && is_link(node->left))
+    if (is_call_of(node, PRIMITIVE_INDEX_OF) && is_chain(node->left))
         return run_index_of;
-    if (is_call_of(node, PRIMITIVE_MEMBER) && is_link(node->right))
-        return run_member;
-    if (is_reader(node) && (is_link(argument_of(node)) || joins_variable(argument_of(node))))
-        return run_reader;
-    return NULL;
+    if (is_call_of(node, PRIMITIVE_MEMBER) && is_chain(node->right))
+        return run_member_of;
+    if (!is_reader(node))
+        return NULL;
+
+    const Node *argument = argument_of(node);
+    if (is_chain(argument))
+        return reads_name_on_right(node) ? run_reader_of_name : run_reader;
+    return joins_variable(argument) || (cuts_axes(node) && cuts_axes(argument)) ? run_reader : NULL;
 }
