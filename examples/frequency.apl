@@ -2,12 +2,10 @@
 ⍝ A Unix filter that counts equal lines, the commonest first, like sort | uniq -c | sort -rn.
 ⍝     cut -d' ' -f1 access.log | apl frequency.apl | head
 
-∇FREQUENCY LINES;KINDS;SORTED;COUNTS;ORDER;WRITTEN
+∇FREQUENCY LINES;KINDS;COUNTS;ORDER;WRITTEN
   →(0=≢LINES)/0
   KINDS←∪LINES
-  SORTED←KINDS⍳LINES
-  SORTED←SORTED[⍋SORTED]
-  COUNTS←≢¨SORTED⊂SORTED
+  COUNTS←{≢⍵}⌸LINES
   ORDER←⍒COUNTS
   WRITTEN←(COUNTS[ORDER] {'%7d %s' ⎕FIO.sprintf ⍺ ⍵}¨KINDS[ORDER]) ⎕FIO.write_text 1
 ∇

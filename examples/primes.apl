@@ -1,16 +1,16 @@
 ⍝ Primes, by their definition and by the sieve of Eratosthenes.
 
 ⍝ The numbers that have exactly two divisors. The table of remainders has N×N items.
-DEFINED←{(2=+⌿0=(⍳⍵)∘.|⍳⍵)/⍳⍵}
+DEFINED←{⍸2=+⌿0=∘.|⍨⍳⍵}
 
 ∇Z←SIEVE N;MAYBE;P
   MAYBE←0,(N-1)⍴1
-  P←1
-NEXT:P←P+(P↓MAYBE)⍳1
-  →(N<P×P)/DONE
-  MAYBE[P×(P-1)↓⍳⌊N÷P]←0
-  →NEXT
-DONE:Z←MAYBE/⍳N
+  P←2
+  :While N≥P×P
+    MAYBE[P×(P-1)↓⍳⌊N÷P]←0
+    P+←(P↓MAYBE)⍳1
+  :EndWhile
+  Z←⍸MAYBE
 ∇
 
 DEFINED 50

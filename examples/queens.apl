@@ -20,4 +20,4 @@ BOARD←{'·Q'[1+⍵∘.=⍳≢⍵]}
 
 'Size' 'Solutions',(3+⍳6),[0.5]{≢QUEENS ⍵}¨3+⍳6
 ''
-BOARD¨⊂[2]QUEENS 6
+BOARD¨↓QUEENS 6

@@ -2,6 +2,7 @@
  * specification.c, but a field is never widened, a fraction starts with 0, a number that does not
  * fit shows as stars, and digits past those that a float holds show as underscores. */
 #include <float.h>
+#include <math.h>
 
 #include "format/fields.h"
 #include "format/format.h"
@@ -49,12 +50,32 @@ static int digits_shown(const Decimal *decimal, int precision)
     return precision < 0 ? -precision : decimal->exponent + 1 + precision;
 }
 
+/* Rounds a float to so many places by one multiplication, if its error cannot matter: the digits
+ * are few, and what is cut off is not nearly a half. */
+static bool round_quickly(double real, int places, Decimal *decimal)
+{
+    if (places < 0 || places > DBL_DIG)
+        return false;
+    double scaled = fabs(real) * (double)powers_of_ten[places];
+    if (scaled < 1 || scaled > 1e11)
+        return false;
+    uint64_t digits = (uint64_t)(int64_t)(scaled + 0.5);
+    int count = count_digits(digits);
+
+    *decimal = (Decimal){digits, (int16_t)count, (int16_t)(count - 1 - places), real < 0};
+    return fabs(scaled - (double)(int64_t)digits) < 0.499;
+}
+
 /* A float is first taken to the 15 digits that always survive, so that 1.005 is a half. */
 static Figure figure_of(const View *b, size_t i, int precision)
 {
     Number number = number_at(b, i);
-    Decimal decimal = number.is_integer ? decimal_of_integer(number.integer, INTEGER_DIGITS)
-                                        : decimal_of_float(number.real, DBL_DIG);
+    Decimal decimal;
+
+    if (round_quickly(number.real, precision, &decimal))
+        return (Figure){decimal, 0, precision, KNOWN_DIGITS};
+    decimal = number.is_integer ? decimal_of_integer(number.integer, INTEGER_DIGITS)
+                                : decimal_of_float(number.real, DBL_DIG);
 
     if (!number.is_integer && digits_shown(&decimal, precision) >= DBL_DIG)
         decimal = decimal_correctly_rounded(number.real, KNOWN_DIGITS);
@@ -170,12 +191,12 @@ static Cell format_fields(Engine *engine, const View *a, const View *b)
     TRY(z);
     uint8_t *text = ravel_to_fill(&z);
     memset(text, ' ', cell_view(&z).count);
-    for (size_t i = 0; i < b->count; i++) {
-        const Field *field = &fields[i % columns];
-        write_item(text, field, b, i);
-        text += field->width;
-        TRY(check_interrupt(engine));
-    }
+    for (size_t start = 0; start < b->count; start += columns)
+        for (size_t x = 0; x < columns; x++) {
+            write_item(text, &fields[x], b, start + x);
+            text += fields[x].width;
+            TRY(check_interrupt(engine));
+        }
     return cell_move(&z);
 }
 

@@ -80,6 +80,30 @@ static Cell run_sort(Interpreter *apl, const Node *node)
     return run_index(apl, node);
 }
 
+/* (⊂⍋X)⌷X and (⊂⍒X)⌷X */
+static bool is_sort_by_squad(const Node *node)
+{
+    if (!is_call_of(node, PRIMITIVE_SQUAD) || !is_call_of(node->left, PRIMITIVE_ENCLOSE))
+        return false;
+    const Node *grade = node->left->right;
+    bool is_grade =
+        is_call_of(grade, PRIMITIVE_GRADE_UP) || is_call_of(grade, PRIMITIVE_GRADE_DOWN);
+    return is_grade && is_same_variable(grade->right, node->right);
+}
+
+static Cell run_sort_by_squad(Interpreter *apl, const Node *node)
+{
+    const Cell *b = node->right_leaf;
+
+    if (!cell_is_none(b) && cell_view(b).rank == 1 && cell_view(b).type != RPT_CELLS) {
+        bool descending = is_call_of(node->left->right, PRIMITIVE_GRADE_DOWN);
+        Cell z = sort_vector(&apl->engine, cell_share(b), descending);
+        if (!cell_failed(&z))
+            return z;
+    }
+    return choose_call(node)(apl, node);
+}
+
 /* mask/⍳n, where the mask is pure, so that it may run before the ⍳. */
 static Cell run_where(Interpreter *apl, const Node *node)
 {
@@ -174,6 +198,8 @@ Run *choose_idiom(const Node *node)
         return run_pick;
     if (is_call_of(node, PRIMITIVE_SQUAD) && node_is_leaf(node->left) && node_is_leaf(node->right))
         return run_squad;
+    if (is_sort_by_squad(node))
+        return run_sort_by_squad;
     if (is_call_of(node, PRIMITIVE_TALLY) && node->right->kind == NODE_VARIABLE)
         return run_tally;
     if (is_where(node))

@@ -71,6 +71,19 @@ static Cell set_fr(Interpreter *apl, Cell value)
     return cell_none();
 }
 
+/* ⎕WX bears only on windows, but scripts set it along with ⎕IO and ⎕ML. */
+static Cell get_wx(Interpreter *apl)
+{
+    (void)apl;
+    return cell_integer(3);
+}
+
+static Cell set_wx(Interpreter *apl, Cell value)
+{
+    int ignored;
+    return set_level(apl, value, 3, &ignored);
+}
+
 /* A namespace that is made on first use, and matches only itself. */
 static Cell get_null(Interpreter *apl)
 {
@@ -96,6 +109,7 @@ static const SystemName names[] = {
     {"⎕FR", get_fr, set_fr, .localise = keep_value},
     {"⎕ML", get_ml, set_ml, .localise = keep_value},
     {"⎕NULL", .get = get_null},
+    {"⎕WX", get_wx, set_wx},
     {"⎕TC", .get = get_tc, .is_dyalog_twin = true},
 };
 const SystemNames dyalog_setting_names = {names, COUNT_OF(names)};

@@ -73,19 +73,28 @@ static Cell fail_left_out(Interpreter *apl, const char *name, const char *advice
     }
 FUNCTIONS_LEFT_OUT(DEFINE_FUNCTIONS)
 
-static Cell get_sve(Interpreter *apl)
-{
-    return fail_left_out(apl, "⎕SVE", NO_SHARING);
-}
+#define VARIABLES_LEFT_OUT(X)             \
+    X(SVE, NO_SHARING)                    \
+    X(DCT, "there are no decimal floats") \
+    X(PATH, "see )COPY")                  \
+    X(TRAP, "see :Trap and error guards") \
+    X(USING, "there is no .NET; see ⎕NA")
 
-static Cell set_sve(Interpreter *apl, Cell value)
-{
-    cell_drop(value);
-    return get_sve(apl);
-}
+#define DEFINE_VARIABLE(name, advice)                    \
+    static Cell get_##name(Interpreter *apl)             \
+    {                                                    \
+        return fail_left_out(apl, "⎕" #name, advice);    \
+    }                                                    \
+    static Cell set_##name(Interpreter *apl, Cell value) \
+    {                                                    \
+        cell_drop(value);                                \
+        return get_##name(apl);                          \
+    }
+VARIABLES_LEFT_OUT(DEFINE_VARIABLE)
 
+#define VARIABLE_ROW(name, advice) {"⎕" #name, get_##name, set_##name},
 #define NAME_ROW(name, advice) \
     {"⎕" #name, .monadic = monadic_##name, .dyadic = dyadic_##name, .takes_axis = true},
 
-static const SystemName names[] = {{"⎕SVE", get_sve, set_sve}, FUNCTIONS_LEFT_OUT(NAME_ROW)};
+static const SystemName names[] = {VARIABLES_LEFT_OUT(VARIABLE_ROW) FUNCTIONS_LEFT_OUT(NAME_ROW)};
 const SystemNames left_out_names = {names, COUNT_OF(names)};
