@@ -5,11 +5,12 @@
 #include "fold/closed_chain.h"
 
 #include "kernel/mask.h"
-#include "fold/running.h"
 #include "fold/lines.h"
+#include "fold/parted.h"
 #include "scalar/pipeline.h"
 #include "scalar/whole.h"
 #include "structure/selection.h"
+#include "structure/shared_moves.h"
 
 enum {
     SLAB = 8192,      /* Items. */
@@ -21,27 +22,48 @@ static Cell unless_failed(Cell z)
     return cell_failed(&z) ? cell_none() : z;
 }
 
-static Cell folded_row(Pipeline *pipeline, const ScalarFunction *function, size_t start,
-                       size_t length)
+/* One row of the chain, from position `start`. */
+typedef struct {
+    size_t start;
+    PartedFold whole;
+} LongRow;
+
+static bool fold_part(Pipeline *pipeline, void *long_row, Chunk part)
 {
+    LongRow *row = long_row;
+    size_t start = row->start + part.at;
     Fold fold;
 
-    fold_start(&fold, function, length);
-    if (function->id <= SCALAR_SUBTRACT)
-        fold.seen = pipeline_sum(pipeline, fold.sum.lanes, start, length);
+    parted_open(&row->whole, part, &fold);
+    if (fold.id == SCALAR_ADD || fold.id == SCALAR_SUBTRACT)
+        fold.seen = pipeline_sum(pipeline, fold.sum.lanes, start, part.n);
     if (fold.seen == SIZE_MAX)
-        return cell_none();
+        return false;
     fold.real_items = fold.seen > 0;
-    for (size_t at = fold.seen; at < length; at += pipeline->block) {
-        View block = {pipeline->result.type, 1, min_size(pipeline->block, length - at),
+    for (size_t at = fold.seen; at < part.n; at += pipeline->block) {
+        View block = {pipeline->result.type, 1, min_size(pipeline->block, part.n - at),
                       &block.count};
         block.ravel = pipeline_block(pipeline, start + at, block.count);
         if (!block.ravel || !fold_add(&fold, &block))
-            return cell_none();
+            return false;
     }
+    parted_close(&row->whole, part, &fold);
+    return true;
+}
+
+static Cell folded_row(Pipeline *pipeline, const ScalarFunction *function, size_t start,
+                       size_t length)
+{
+    LongRow row;
+
+    row.start = start;
+    parted_start(&row.whole, function, pipeline->result.type, length,
+                 pipeline_work(pipeline, length));
+    if (!pipeline_share(pipeline, row.whole.split, fold_part, &row))
+        return cell_none();
 
     /* If the row may be of whole floats, with a large integer for its sum, reduce() must look. */
-    Cell z = fold_result(&fold);
+    Cell z = parted_result(&row.whole);
     if (!may_hide_integers(&z))
         return z;
     View first = {pipeline->result.type, .ravel = pipeline_block(pipeline, start, 1)};
@@ -140,26 +162,42 @@ Cell chain_reduce(Engine *engine, const ScalarFunction *function, bool first_axi
     return z;
 }
 
-static Cell compressed_blocks(Pipeline *items, const View *mask)
-{
-    const uint64_t *words = mask->ravel;
-    size_t bytes = type_bytes(items->result.type);
-    OWNED Cell z = vector_new(items->engine, items->result.type,
-                              convert_kernels()->count_ones(words, 0, mask->count));
-    if (cell_failed(&z))
-        return cell_none();
+typedef struct {
+    const uint64_t *mask;
+    char *z;
+    size_t starts[MOST_CHUNKS + 1]; /* Of each chunk's items in z. */
+} Compression;
 
-    char *next = ravel_to_fill(&z);
-    for (size_t at = 0; at < mask->count; at += items->block) {
-        size_t n = min_size(items->block, mask->count - at);
-        size_t ones = convert_kernels()->count_ones(words, at, n);
+static bool compress_chunk(Pipeline *items, void *compression, Chunk chunk)
+{
+    const Compression *c = compression;
+    size_t bytes = type_bytes(items->result.type);
+    char *next = c->z + c->starts[chunk.index] * bytes;
+
+    for (size_t at = chunk.at, end = chunk.at + chunk.n; at < end; at += items->block) {
+        size_t n = min_size(items->block, end - at);
+        size_t ones = convert_kernels()->count_ones(c->mask, at, n);
         const void *block = pipeline_block(items, at, n);
         if (!block)
-            return cell_none();
-        mask_kernels()->compress(next, words + at / 64, block, n, ones, bytes);
+            return false;
+        mask_kernels()->compress(next, c->mask + at / 64, block, n, ones, bytes);
         next += ones * bytes;
     }
-    return cell_move(&z);
+    return true;
+}
+
+static Cell compressed_blocks(Pipeline *items, const View *mask)
+{
+    Split split = split_if_worthwhile(mask->count, pipeline_work(items, mask->count), CHUNK_ITEMS);
+    Compression c;
+
+    count_ones_in_chunks(c.starts, split, mask->ravel);
+    OWNED Cell z = vector_new(items->engine, items->result.type, c.starts[split.chunks]);
+    if (cell_failed(&z))
+        return cell_none();
+    c.mask = mask->ravel;
+    c.z = ravel_to_fill(&z);
+    return pipeline_share(items, split, compress_chunk, &c) ? cell_move(&z) : cell_none();
 }
 
 /* The mask is made whole, since it takes a bit for each item and settles the result's length. */

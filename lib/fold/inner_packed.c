@@ -103,11 +103,13 @@ static Cell run_plan(Engine *engine, const Inner *p, Plan plan)
 {
     Product *band = &plan.product;
     size_t bytes = type_bytes(plan.work);
-    size_t height = max_size(band->depth * p->columns > HUGE_BAND ? BAND_ROWS / 4 : BAND_ROWS,
-                             BLOCK_ITEMS / p->columns);
     bool direct = !plan.counts && plan.work == plan.result;
     size_t room = min_size(band->depth, PRODUCT_DEPTH) * min_size(p->columns + 32, PRODUCT_WIDTH);
-    SCRATCH char *scratch = memory_new(engine, room + 16, bytes);
+    size_t scratch_bytes = (room * bytes / 64 + 1) * 64;
+    int threads = threads_for_product(engine, band, bytes, scratch_bytes);
+    size_t least_height = band->depth * p->columns > HUGE_BAND ? BAND_ROWS / 4 : BAND_ROWS;
+    size_t height = threads * max_size(least_height, BLOCK_ITEMS / p->columns);
+    SCRATCH char *scratch = memory_new(engine, threads * scratch_bytes + 64, 1);
     BUILDER z = builder_exact(engine, plan.result, p->rows * p->columns);
 
     if (!scratch)
@@ -121,7 +123,7 @@ static Cell run_plan(Engine *engine, const Inner *p, Plan plan)
         TRY(part);
         band->z = direct ? builder_claim(&z, count) : ravel_to_fill(&part);
         TRY(builder_status(&z));
-        if (!plan.kernel(band))
+        if (!multiply_shared(plan.kernel, band, bytes, scratch_bytes, threads))
             return cell_none();
         band->a = (const char *)band->a + band->rows * band->depth * bytes;
         if (direct)

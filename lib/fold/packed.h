@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fold/lines.h"
+#include "kernel/product.h"
 #include "scalar/rows.h"
 
 enum {
@@ -35,8 +36,46 @@ Cell reduce_vector(const ScalarFunction *f, const View *b);
 Cell reduce_packed(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
                    ptrdiff_t width, const Shape *shape);
 
+/* reduce_packed.c: reduces windows by a kernel, and returns what fold_is_sound takes. With
+ * `by_rows` they are whole rows. shared_reduce.c does the same on several threads. */
+uint64_t fold_windows(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows);
+uint64_t fold_windows_shared(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows);
+
+static inline size_t windows_work(const View *b, const Windows *w)
+{
+    return w->outer * w->run * w->n * type_bytes(b->type);
+}
+
+/* shared_reduce.c: reduce_vector for each row. False if it gives none for one. */
+bool reduce_long_rows(const ScalarFunction *f, Cell *results, const View *b, size_t length);
+
 /* scan_packed.c: it may give none, and may overwrite *b if that is unique. */
 Cell scan_packed(Engine *engine, const ScalarFunction *f, const Cell *b, Lines lines);
+
+/* scan_packed.c: scans b into the ravel of z, whose type holds the results. False if a float is not
+ * finite. shared_scan.c does the same on several threads. */
+bool scan_numbers(FoldOp op, const View *z, const View *b, Lines lines);
+bool scan_numbers_shared(const ScalarFunction *f, const View *z, const View *b, Lines lines);
+
+static inline size_t scan_work(const View *z, const View *b)
+{
+    return ravel_bytes(z->type, z->count) + ravel_bytes(b->type, b->count);
+}
+
+/* scan_packed.c: +\ of a vector of bits or bytes, going on from `sum`. */
+void sum_narrow_items(int32_t *z, const View *b, int32_t sum);
+
+static inline bool sums_narrow_items(FoldOp op, RavelType z_type, RavelType b_type)
+{
+    return op == FOLD_ADD && z_type == RPT_INT32 && b_type <= RPT_INT8;
+}
+
+/* shared_product.c: how many threads a product should have, and a call of its kernel on at most so
+ * many. The scratch has `scratch_bytes` for each. */
+int threads_for_product(const Engine *engine, const Product *product, size_t item_bytes,
+                        size_t scratch_bytes);
+bool multiply_shared(ProductKernel *kernel, const Product *product, size_t item_bytes,
+                     size_t scratch_bytes, int threads);
 
 /* inner_packed.c: A f.g B for matrices of rows×depth and depth×columns. */
 typedef struct {

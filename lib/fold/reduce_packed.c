@@ -3,6 +3,7 @@
  * + - ⌈ ⌊, × on floats and every Boolean function on bits have kernels. Other functions combine
  * whole rows through their hooks, after a transpose if the rows would be short. */
 #include "fold/packed.h"
+#include "fold/parted.h"
 #include "kernel/short_rows.h"
 
 enum {
@@ -24,6 +25,13 @@ static NOINLINE Cell reduce_long(const ScalarFunction *f, const View *b)
     return fold_add(&fold, b) ? fold_result(&fold) : cell_none();
 }
 
+static NOINLINE Cell reduce_in_parts(const ScalarFunction *f, const View *b)
+{
+    PartedFold fold;
+    parted_start(&fold, f, b->type, b->count, ravel_bytes(b->type, b->count));
+    return parted_add_all(&fold, b) ? parted_result(&fold) : cell_none();
+}
+
 static inline Cell reduce_bits(const ScalarFunction *f, const View *b)
 {
     const uint64_t *words = b->ravel;
@@ -31,6 +39,8 @@ static inline Cell reduce_bits(const ScalarFunction *f, const View *b)
 
     if (b->count <= 64 && (truth == TRUTH_AND || truth == TRUTH_OR))
         return cell_integer(truth == TRUTH_OR ? *words != 0 : *words == low_bits(b->count));
+    if (f->id == SCALAR_ADD && is_worth_threads(b->count / 8))
+        return reduce_in_parts(f, b);
     if (f->id == SCALAR_ADD)
         return cell_integer(convert_kernels()->count_ones(words, 0, b->count));
     return reduce_long(f, b);
@@ -45,8 +55,8 @@ Cell reduce_vector(const ScalarFunction *f, const View *b)
         return reduce_bits(f, b);
     if (op == FOLD_NONE)
         return cell_none();
-    if (b->count > FOLD_SPAN && b->type != RPT_FLOAT64)
-        return reduce_long(f, b);
+    if (b->count > FOLD_SPAN && op != FOLD_MULTIPLY)
+        return reduce_in_parts(f, b);
 
     View result = {fold_type(op, b->type), .ravel = &place};
     uint64_t doubt =
@@ -91,30 +101,36 @@ static uint64_t fold_rows(FoldOp op, void *z, const View *b, size_t rows, size_t
                                                               rows - done, width);
 }
 
+uint64_t fold_windows(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows)
+{
+    if (by_rows)
+        return fold_rows(op, z, b, w->outer, w->n);
+    return fold_kernels()->columns[fold_is_extreme(op)][b->type](op, z, b->ravel, w);
+}
+
 static Cell by_kernel(Engine *engine, FoldOp op, const View *b, const Windows *w, bool by_rows,
                       const Shape *shape)
 {
     OWNED Cell z = result_new(engine, fold_type(op, b->type), shape, w->outer * w->run);
     TRY(z);
-    const FoldKernels *kernels = fold_kernels();
-    bool group = fold_is_extreme(op);
-    uint64_t doubt = by_rows ? fold_rows(op, ravel_to_fill(&z), b, w->outer, w->n)
-                             : kernels->columns[group][b->type](op, ravel_to_fill(&z), b->ravel, w);
+    uint64_t doubt = is_worth_threads(windows_work(b, w))
+                         ? fold_windows_shared(op, ravel_to_fill(&z), b, w, by_rows)
+                         : fold_windows(op, ravel_to_fill(&z), b, w, by_rows);
     return fold_is_sound(doubt, w->n) ? array_done(engine, cell_move(&z)) : cell_none();
 }
 
 static Cell by_long_rows(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
                          const Shape *shape)
 {
-    BUILDER z = builder_exact(engine, RPT_BOOL, lines.outer);
+    SCRATCH Cell *results = memory_new(engine, lines.outer, sizeof *results);
+    if (!results)
+        return out_of_memory(engine);
+    if (!reduce_long_rows(f, results, b, lines.length))
+        return cell_none();
 
-    for (size_t at = 0; at < b->count; at += lines.length) {
-        View row = view_part(b, at, &lines.length);
-        Cell item = reduce_vector(f, &row);
-        if (cell_is_none(&item))
-            return item;
-        builder_add(&z, item);
-    }
+    BUILDER z = builder_exact(engine, RPT_BOOL, lines.outer);
+    for (size_t i = 0; i < lines.outer; i++)
+        builder_add(&z, results[i]);
     return builder_finish(&z, shape);
 }
 

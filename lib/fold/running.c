@@ -88,9 +88,7 @@ Cell fold_result(const Fold *fold)
     FoldOp op = fold_op_of(fold->id);
 
     if (!fold->real_items)
-        return fold_is_sound(fold->doubt, fold->total) && fold->integer == (int64_t)fold->integer
-                   ? cell_integer((int64_t)fold->integer)
-                   : cell_none();
+        return fold_integer_result(fold->integer, fold->doubt, fold->total);
     double real = fold_is_extreme(op) ? fold->real : fold_kernels()->sum_total(op, &fold->sum);
     return isfinite(real) ? cell_float(real) : cell_none();
 }

@@ -5,7 +5,7 @@
 #include "kernel/bit_fold.h"
 #include "scalar/scalar.h"
 
-/* The fields are private to fold.c. */
+/* The fields are private to running.c and parted.c. */
 typedef struct {
     ScalarId id;
     size_t total, seen;
@@ -17,7 +17,8 @@ typedef struct {
     BitMap map;
 } Fold;
 
-/* Starts f/ of `total` items, at least LONG_FOLD. */
+/* Starts f/ of `total` items, at least LONG_FOLD. A sum of more than FOLD_SPAN floats is made of
+ * several of these, as parted.h tells. */
 void fold_start(Fold *fold, const ScalarFunction *function, size_t total);
 
 /* Takes the next items, left to right: a multiple of 64 unless they are the last. Blocks may differ
@@ -27,6 +28,13 @@ bool fold_add(Fold *fold, const View *block);
 
 /* After the last block; none if an item-by-item reduction has to decide. */
 Cell fold_result(const Fold *fold);
+
+/* The result of reducing so many integers; none if it has overflowed, or may have. */
+static inline Cell fold_integer_result(__int128 integer, uint64_t doubt, size_t total)
+{
+    bool is_sound = fold_is_sound(doubt, total) && integer == (int64_t)integer;
+    return is_sound ? cell_integer((int64_t)integer) : cell_none();
+}
 
 /* The kernels' name for a function, or FOLD_NONE. */
 static inline FoldOp fold_op_of(ScalarId id)

@@ -1,6 +1,7 @@
 /* scan_packed.c: chooses the type of a scan's result, and feeds the kernels. */
 #include "fold/packed.h"
 #include "scalar/definition.h"
+#include "value/threads.h"
 
 /* A type that holds every partial sum of this many items of b; CELLS if there is none. */
 static RavelType type_of_sums(const View *b, size_t length)
@@ -19,10 +20,9 @@ static RavelType type_of_sums(const View *b, size_t length)
 /* Widens a block and scans it while it is in the cache: in z itself, or down columns from a buffer.
  * A block is either whole planes, or an even number of rows that go on from the last row of the
  * block before. */
-static void scan_widening(Engine *engine, FoldOp op, Cell *z, const View *b, Lines lines)
+static void scan_widening(FoldOp op, View results, const View *b, Lines lines)
 {
     _Alignas(64) int64_t buffer[SCAN_BLOCK + SCAN_BLOCK / 8];
-    View results = cell_view(z);
     size_t plane = lines.length * lines.inner;
     size_t planes = max_size(SCAN_BLOCK / plane, 1);
     size_t rows =
@@ -38,17 +38,15 @@ static void scan_widening(Engine *engine, FoldOp op, Cell *z, const View *b, Lin
             void *place = (void *)view_at(&results, at);
             void *wide = lines.inner > 1 && count <= COUNT_OF(buffer) ? buffer : place;
             if (wide != place)
-                ravel_copy(engine, wide, results.type, 0, &results, at, kept);
-            ravel_copy(engine, wide, results.type, kept, b, at + kept, count - kept);
+                ravel_copy(NULL, wide, results.type, 0, &results, at, kept);
+            ravel_copy(NULL, wide, results.type, kept, b, at + kept, count - kept);
             scan_kernels()->scan[results.type](op, place, wide, block);
         }
 }
 
-/* +\ of a vector of bits or bytes. */
-static void sum_narrow_items(int32_t *z, const View *b)
+void sum_narrow_items(int32_t *z, const View *b, int32_t sum)
 {
     _Alignas(64) int8_t bytes[SCAN_BLOCK];
-    int32_t sum = 0;
 
     for (size_t at = 0; at < b->count; at += SCAN_BLOCK) {
         size_t n = min_size(b->count - at, SCAN_BLOCK);
@@ -57,6 +55,19 @@ static void sum_narrow_items(int32_t *z, const View *b)
         sum =
             scan_kernels()->sum_bytes(z + at, b->type == RPT_BOOL ? bytes : view_at(b, at), n, sum);
     }
+}
+
+bool scan_numbers(FoldOp op, const View *z, const View *b, Lines lines)
+{
+    void *ravel = (void *)z->ravel;
+
+    if (z->type == b->type)
+        return scan_kernels()->scan[z->type](op, ravel, b->ravel, lines);
+    if (sums_narrow_items(op, z->type, b->type) && lines.length == b->count)
+        sum_narrow_items(ravel, b, 0);
+    else
+        scan_widening(op, *z, b, lines);
+    return true;
 }
 
 Cell scan_packed(Engine *engine, const ScalarFunction *f, const Cell *b, Lines lines)
@@ -77,14 +88,15 @@ Cell scan_packed(Engine *engine, const ScalarFunction *f, const Cell *b, Lines l
     bool in_place = !truth && type == items.type && lines.inner == 1 && array_is_unique(b);
     OWNED Cell z = in_place ? cell_share(b) : array_like(engine, type, &items);
     TRY(z);
+    View results = cell_view(&z);
+    bool is_finite = true;
     if (truth)
         bit_fold_kernels()->scan(truth, ravel_to_fill(&z), items.ravel, lines);
-    else if (op == FOLD_ADD && type == RPT_INT32 && items.type <= RPT_INT8 &&
-             lines.length == items.count)
-        sum_narrow_items(ravel_to_fill(&z), &items);
-    else if (type != items.type)
-        scan_widening(engine, op, &z, &items, lines);
-    else if (!scan_kernels()->scan[type](op, ravel_to_fill(&z), items.ravel, lines))
+    else if (is_worth_threads(scan_work(&results, &items)))
+        is_finite = scan_numbers_shared(f, &results, &items, lines);
+    else
+        is_finite = scan_numbers(op, &results, &items, lines);
+    if (!is_finite)
         return fail_not_finite(engine);
     return array_done(engine, cell_move(&z));
 }

@@ -1,21 +1,8 @@
 /* search_hash.inc: the table of tags. A whole bucket is compared at once and fetched ahead of time,
  * so that no branch depends on the data until a bucket overflows into the next. */
+#include "kernel/tag_table.h"
 
 enum { AHEAD = 32 };
-
-/* The slots that are free or hold the tag, as bits. */
-LANES_INLINE unsigned usable_slots(const Bucket *bucket, uint32_t tag)
-{
-#ifdef INTRINSIC
-    const __m256i *halves = (const void *)bucket;
-    return _mm256_movemask_ps((__m256)(_mm256_cmpeq_epi32(halves[0], _mm256_set1_epi32(tag)) |
-                                       _mm256_cmpeq_epi32(halves[1], _mm256_setzero_si256())));
-#else
-    const Items_32 *quarters = (const void *)bucket;
-    return lanes_signs((Lanes)((quarters[0] == (int32_t)tag) | (quarters[2] == 0)), 4) |
-           lanes_signs((Lanes)((quarters[1] == (int32_t)tag) | (quarters[3] == 0)), 4) << 4;
-#endif
-}
 
 /* Where the tag is or belongs. Its place is BUCKET_SLOTS further on. */
 LANES_INLINE uint32_t *slot_for(TagTable table, size_t home, uint32_t tag)
@@ -27,13 +14,6 @@ LANES_INLINE uint32_t *slot_for(TagTable table, size_t home, uint32_t tag)
         usable = usable_slots(table.buckets + home, tag);
     }
     return (uint32_t *)(table.buckets + home) + __builtin_ctz(usable);
-}
-
-/* The bucket at which the search for each tag starts. Tags keep their order as the table grows. */
-LANES_INLINE uint32_t home_of(TagTable table, uint32_t tag)
-{
-    tag = (tag ^ tag >> 16) * 0x9E3779B1;
-    return (uint64_t)((tag ^ tag >> 15) * 0x85EBCA6B) * (uint32_t)table.size >> 32;
 }
 
 LANES_INLINE void find_homes(uint32_t *restrict homes, TagTable table, const uint32_t *tags,

@@ -8,7 +8,7 @@
 typedef volatile sig_atomic_t Stop;
 
 typedef struct {
-    /* z, which may be b, gets the n keys of b in ascending order. `spare` has room for n more.
+    /* z gets the n keys of b in ascending order. `spare` has room for n more, and b may be either.
      * Once *stop is set they return soon, and z is of no use. */
     void (*sort_32)(int32_t *z, int32_t *spare, const int32_t *b, size_t n, const Stop *stop);
     void (*sort_64)(int64_t *z, int64_t *spare, const int64_t *b, size_t n, const Stop *stop);

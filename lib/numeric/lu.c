@@ -2,12 +2,14 @@
  * upper one U, both kept where B was.
  *
  * Every job is cut in two until it is LINEAR_UNIT wide, and what one half does to the other is a
- * matrix product. So nearly all the work is done by one kernel, on blocks that fit the cache. */
+ * matrix product. So nearly all the work is done by one kernel, on blocks that fit the cache. What
+ * is done to one column does not depend on those beside it, so threads share the columns. */
 #include <math.h>
 
 #include "kernel/linear.h"
 #include "kernel/numeric.h"
 #include "numeric/system.h"
+#include "value/threads.h"
 
 /* The most of L or U that one call of the kernel reads, and the most columns that it updates. */
 enum { BLOCK_ROWS = 192, BLOCK_DEPTH = 128, BLOCK_COLUMNS = 1024 };
@@ -32,12 +34,12 @@ static Span second_half(Span span)
     return (Span){span.at + first, span.n - first};
 }
 
-/* M[rows;columns]←M[rows;columns]-M[rows;inner]+.×M[inner;columns] */
-static Cell update(Engine *engine, const System *system, Span rows, Span inner, Span columns)
+/* M[rows;columns]←M[rows;columns]-M[rows;inner]+.×M[inner;columns], unless it is interrupted. */
+static void update(const Engine *engine, const System *system, Span rows, Span inner, Span columns)
 {
     for (size_t j = 0; j < columns.n; j += BLOCK_COLUMNS)
         for (size_t k = 0; k < inner.n; k += BLOCK_DEPTH)
-            for (size_t i = 0; i < rows.n; i += BLOCK_ROWS) {
+            for (size_t i = 0; i < rows.n && !engine->interrupted; i += BLOCK_ROWS) {
                 double *column = column_of(system, columns.at + j);
                 linear_kernels()->subtract_product(&(Update){
                     .z = column + rows.at + i,
@@ -48,26 +50,25 @@ static Cell update(Engine *engine, const System *system, Span rows, Span inner, 
                     .columns = min_size(columns.n - j, BLOCK_COLUMNS),
                     .stride = system->stride,
                 });
-                TRY(check_interrupt(engine));
             }
-    return cell_none();
 }
 
 /* Divides M[rows;columns] by the lower or the upper triangle of M[rows;rows]. */
-static Cell substitute(Engine *engine, const System *system, bool upper, Span rows, Span columns)
+static void substitute(const Engine *engine, const System *system, bool upper, Span rows,
+                       Span columns)
 {
     if (rows.n == LINEAR_UNIT) {
         const LinearKernels *kernels = linear_kernels();
         (upper ? kernels->solve_upper
                : kernels->solve_lower)(column_of(system, columns.at) + rows.at, columns.n,
                                        column_of(system, rows.at) + rows.at, system->stride);
-        return cell_none();
+        return;
     }
     Span earlier = upper ? second_half(rows) : first_half(rows);
     Span later = upper ? first_half(rows) : second_half(rows);
-    TRY(substitute(engine, system, upper, earlier, columns));
-    TRY(update(engine, system, later, earlier, columns));
-    return substitute(engine, system, upper, later, columns);
+    substitute(engine, system, upper, earlier, columns);
+    update(engine, system, later, earlier, columns);
+    substitute(engine, system, upper, later, columns);
 }
 
 /* Exchanges each of `rows` in turn with the row that held its pivot. */
@@ -108,6 +109,43 @@ static bool factor_panel(const System *system, size_t *pivots, Span columns)
     return true;
 }
 
+/* What factoring the columns `done` does to some others, which start at column `first`. */
+typedef struct {
+    const Engine *engine;
+    const System *system;
+    const size_t *pivots;
+    Span done;
+    size_t first;
+} Elimination;
+
+static bool eliminate_in_chunk(void *context, Chunk chunk)
+{
+    const Elimination *e = context;
+    const System *system = e->system;
+    Span columns = {e->first + chunk.at, chunk.n};
+    size_t below = e->done.at + e->done.n;
+
+    exchange_rows(system, e->pivots, e->done, columns);
+    substitute(e->engine, system, false, e->done, columns);
+    update(e->engine, system, (Span){below, system->rows - below}, e->done, columns);
+    if (e->first == system->unknowns) /* These are the sides, and all of U is known. */
+        substitute(e->engine, system, true, e->done, columns);
+    return true;
+}
+
+static Cell eliminate(Engine *engine, const System *system, const size_t *pivots, Span done,
+                      Span columns)
+{
+    Elimination e = {engine, system, pivots, done, columns.at};
+    size_t work = (system->rows - done.at) * done.n * columns.n;
+
+    if (is_worth_threads(work))
+        share_out(engine, split_among_threads(columns.n, work, 4), eliminate_in_chunk, &e);
+    else
+        eliminate_in_chunk(&e, (Chunk){.n = columns.n});
+    return check_interrupt(engine);
+}
+
 /* Factors columns to which all those before have been applied. It clears *sound if it gives up. */
 static Cell factor(Engine *engine, const System *system, size_t *pivots, Span columns, bool *sound)
 {
@@ -120,9 +158,7 @@ static Cell factor(Engine *engine, const System *system, size_t *pivots, Span co
     TRY(factor(engine, system, pivots, left, sound));
     if (!*sound)
         return cell_none();
-    exchange_rows(system, pivots, left, right);
-    TRY(substitute(engine, system, false, left, right));
-    TRY(update(engine, system, (Span){right.at, system->rows - right.at}, left, right));
+    TRY(eliminate(engine, system, pivots, left, right));
     TRY(factor(engine, system, pivots, right, sound));
     if (*sound)
         exchange_rows(system, pivots, right, left);
@@ -138,9 +174,5 @@ Cell solve_by_elimination(Engine *engine, const System *system, bool *solved)
         return out_of_memory(engine);
 
     TRY(factor(engine, system, pivots, all, solved));
-    if (!*solved)
-        return cell_none();
-    exchange_rows(system, pivots, all, sides);
-    TRY(substitute(engine, system, false, all, sides));
-    return substitute(engine, system, true, all, sides);
+    return *solved ? eliminate(engine, system, pivots, all, sides) : cell_none();
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scalar/hook.h"
+#include "value/threads.h"
 
 /* The arguments agree, and are not empty. */
 typedef struct {
@@ -12,12 +13,33 @@ typedef struct {
     const View *model; /* The one whose shape the result takes. */
 } Call;
 
-/* Runs the hook from item `at` of z, for at most a STINT, and returns how many items it did. */
+/* pervade.c: run_hook for more than a STINT. */
+size_t run_hook_in_stints(const Call *call, const Hook *hook, Cell *z, size_t at);
+
+/* Runs the hook from item `at` of z until it stops or there is an interrupt, and returns how many
+ * items it did. */
 static ALWAYS_INLINE size_t run_hook(const Call *call, const Hook *hook, Cell *z, size_t at)
 {
+    size_t n = call->model->count - at;
+
+    if (UNLIKELY(n > STINT))
+        return run_hook_in_stints(call, hook, z, at);
     return hook_apply(hook, ravel_to_fill(z), at, items_of(call->a ? call->a : call->b, at),
-                      items_of(call->b, at), min_size(call->model->count - at, STINT));
+                      items_of(call->b, at), n);
 }
+
+static inline size_t call_work(const Call *call, const Hook *hook)
+{
+    size_t n = call->model->count;
+    size_t work = ravel_bytes(hook->result, n) + ravel_bytes(call->b->type, call->b->count);
+
+    if (call->a)
+        work += ravel_bytes(call->a->type, call->a->count);
+    return work + n * arithmetic_work(call->function, call->b);
+}
+
+/* shared_hook.c: fills z, which may be an argument, on several threads, and finishes it. */
+Cell apply_shared(const Call *call, Hook *hook, Cell z);
 
 /* direct.c: A f B for short and plain arguments, either of which it may overwrite if that is
  * unique. None for others. */
@@ -25,6 +47,12 @@ Cell eval_directly(Engine *engine, const ScalarFunction *function, const Cell *a
 
 /* pervade.c: the result, item by item, after those that are `done` already. */
 Cell pervade(const Call *call, const View *done);
+
+/* pervade.c: item i of the result, by the definition. */
+Cell result_item(const Call *call, size_t i);
+
+/* pervade.c: widens the hook until it holds both the item and those that are done, if it can. */
+bool widen_to_hold(Hook *hook, const View *done, const Cell *item);
 
 /* pervade.c: finishes a result of which the hook made only the first `count` items. Those items of
  * the arguments may have been overwritten. */

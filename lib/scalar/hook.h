@@ -73,6 +73,26 @@ static inline bool is_comparison(const ScalarFunction *function)
     return function->id >= SCALAR_LESS && function->id <= SCALAR_UNEQUAL;
 }
 
+/* The work of one item beyond reading and writing it, in the bytes of threads.h. b is the right
+ * argument. It need only be right within a factor of two or three. */
+static inline size_t arithmetic_work(const ScalarFunction *function, const View *b)
+{
+    switch (function->id) {
+    case SCALAR_DIVIDE:
+    case SCALAR_RESIDUE:
+    case SCALAR_FLOOR_QUOTIENT:
+        return 4;
+    case SCALAR_POWER:
+        return b->count == 1 ? 4 : 24;
+    case SCALAR_LOGARITHM:
+    case SCALAR_CIRCLE:
+    case SCALAR_BINOMIAL:
+        return 24;
+    default:
+        return 0;
+    }
+}
+
 /* ⊤∧ and the others that work on each bit of an integer. */
 static inline bool is_bitwise(const ScalarFunction *function)
 {

@@ -12,7 +12,7 @@ static ALWAYS_INLINE Cell argument_item(const Call *call, const View *items, siz
     return view_item(call->engine, items, items->count == 1 ? 0 : i);
 }
 
-static ALWAYS_INLINE Cell result_item(const Call *call, size_t i)
+static ALWAYS_INLINE Cell item_by_definition(const Call *call, size_t i)
 {
     Cell right = argument_item(call, call->b, i);
     TRY(right);
@@ -29,6 +29,27 @@ static ALWAYS_INLINE Cell result_item(const Call *call, size_t i)
     return eval_VV(call->engine, call->function, left, right);
 }
 
+Cell result_item(const Call *call, size_t i)
+{
+    return item_by_definition(call, i);
+}
+
+size_t run_hook_in_stints(const Call *call, const Hook *hook, Cell *z, size_t start)
+{
+    size_t at = start;
+
+    while (at < call->model->count && !call->engine->interrupted) {
+        size_t n = min_size(call->model->count - at, STINT);
+        size_t made =
+            hook_apply(hook, ravel_to_fill(z), at, items_of(call->a ? call->a : call->b, at),
+                       items_of(call->b, at), n);
+        at += made;
+        if (made < n)
+            break;
+    }
+    return at - start;
+}
+
 Cell pervade(const Call *call, const View *done)
 {
     TRY(check_stack(call->engine));
@@ -37,7 +58,7 @@ Cell pervade(const Call *call, const View *done)
         builder_add_range(&z, done, 0, done->count);
     for (size_t i = done->count; i < call->model->count; i++) {
         TRY(check_interrupt(call->engine));
-        Cell item = result_item(call, i);
+        Cell item = item_by_definition(call, i);
         TRY(item);
         if (z.type == RPT_CELLS && z.count < z.capacity) {
             cell_store((Cell *)z.ravel + z.count++, item);
@@ -93,8 +114,7 @@ static Cell resume_unpacked(const Call *call, const View *done, const Cell *misf
     return cell_is_none(&z) ? pervade(call, done) : z;
 }
 
-/* False if no hook holds both the item and those that are done. */
-static bool widen_to_hold(Hook *hook, const View *done, const Cell *item)
+bool widen_to_hold(Hook *hook, const View *done, const Cell *item)
 {
     while (hook_widen(hook) && type_joined(hook->result, done) == hook->result)
         if (ravel_fits(hook->result, item))

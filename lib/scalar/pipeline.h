@@ -10,6 +10,7 @@
 
 #include "scalar/chain.h"
 #include "scalar/hook.h"
+#include "value/threads.h"
 
 /* A leaf, a constant worked out from leaves, or a function of earlier terms. */
 typedef struct Term {
@@ -56,3 +57,16 @@ bool pipeline_fill(Pipeline *pipeline, void *z, size_t at, size_t n);
 
 /* Finds the runs of terms that a series kernel can take over. */
 void pipeline_plan_series(Pipeline *pipeline);
+
+/* shared_chain.c */
+
+/* The work of making n items, apart from storing them. */
+size_t pipeline_work(const Pipeline *pipeline, size_t n);
+
+/* Runs a task for each chunk of the pass, with a pipeline that no other thread is using. False if
+ * one fails, and then the pipeline is as the first to fail left it. */
+typedef bool PipelineTask(Pipeline *pipeline, void *context, Chunk chunk);
+bool pipeline_share(Pipeline *pipeline, Split split, PipelineTask *task, void *context);
+
+/* pipeline_fill for every item, on several threads if that pays. */
+bool pipeline_fill_all(Pipeline *pipeline, void *z);

@@ -6,11 +6,13 @@
 #include "kernel/move.h"
 #include "scalar/hook.h"
 #include "value/builder.h"
+#include "value/threads.h"
 
 enum {
     SHORT_ROW_BYTES = 384, /* With a bit counted as a byte. */
     BLOCK_ROWS = 64,       /* A block has a multiple of these, so that its bits start on a word. */
     BLOCK_BYTES = BLOCK_ROWS * SHORT_ROW_BYTES,
+    BATCH_BITS = 1 << 15,
 };
 
 static inline Items items_at(RowSource rows, size_t i)
@@ -62,12 +64,14 @@ static bool can_lay_out(RowSource source, size_t rows)
            (source.items->type != RPT_BOOL || (source.at == 0 && source.items->count == rows));
 }
 
-/* The same rows as one run, in the buffer if they are not one already. */
-static Items block_at(void *buffer, RowSource source, size_t first, size_t rows, size_t n)
+/* The same rows as one run, in the buffer if they are not one already. If all rows are alike, it
+ * is filled only while it is fresh. */
+static Items block_at(void *buffer, bool is_fresh, RowSource source, size_t first, size_t rows,
+                      size_t n)
 {
     if (source.repeated ? source.step == 0 : source.step == n)
         return items_at(source, first);
-    if (first == 0 || source.step)
+    if (is_fresh || source.step)
         lay_out(buffer, source, first, rows, n);
     return (Items){buffer, 0, false};
 }
@@ -77,44 +81,95 @@ static size_t row_bytes(RowSource a, RowSource b, size_t n)
     return n * max_size(max_size(type_bytes(a.items->type), type_bytes(b.items->type)), 1);
 }
 
-static bool hook_blocks(const Engine *engine, const Hook *hook, void *z, RowSource a, RowSource b,
-                        size_t rows, size_t n)
+/* A result to be filled through one hook. */
+typedef struct {
+    const Engine *engine;
+    const Hook *hook;
+    void *z;
+    RowSource a, b;
+    size_t rows, n;
+} Filling;
+
+/* Each of these fills the rows of a chunk, and is false if the hook stops or on an interrupt. */
+
+static bool fill_by_blocks(const Filling *f, Chunk rows)
 {
     _Alignas(64) char left[BLOCK_BYTES];
     _Alignas(64) char right[BLOCK_BYTES];
-    size_t height = BLOCK_ROWS * max_size(SHORT_ROW_BYTES / 3 / row_bytes(a, b, n), 1);
+    size_t n = f->n;
+    size_t height = BLOCK_ROWS * max_size(SHORT_ROW_BYTES / 3 / row_bytes(f->a, f->b, n), 1);
 
-    for (size_t first = 0; first < rows; first += height) {
-        size_t count = min_size(height, rows - first);
-        Items x = block_at(left, a, first, count, n);
-        Items y = block_at(right, b, first, count, n);
-        if (engine->interrupted || hook_apply(hook, z, first * n, x, y, count * n) < count * n)
+    for (size_t first = rows.at, end = rows.at + rows.n; first < end; first += height) {
+        size_t count = min_size(height, end - first);
+        Items x = block_at(left, first == rows.at, f->a, first, count, n);
+        Items y = block_at(right, first == rows.at, f->b, first, count, n);
+        if (f->engine->interrupted ||
+            hook_apply(f->hook, f->z, first * n, x, y, count * n) < count * n)
             return false;
     }
     return true;
 }
 
 /* A kernel starts its bits on a word, so such rows are made apart and then joined in batches. */
-static bool fill_rows(const Engine *engine, const Hook *hook, void *z, RowSource a, RowSource b,
-                      size_t rows, size_t n)
+static bool fill_by_batches(const Filling *f, Chunk rows)
 {
-    enum { BATCH_BITS = 1 << 15 };
+    uint64_t padded[BATCH_BITS / 64] = {0};
+    size_t n = f->n;
     size_t step = bit_words(n) * 64;
 
-    if (rows > 2 && row_bytes(a, b, n) <= SHORT_ROW_BYTES && can_lay_out(a, rows) &&
-        can_lay_out(b, rows))
-        return hook_blocks(engine, hook, z, a, b, rows, n);
-    if (hook->result != RPT_BOOL || step == n || rows == 1 || step > BATCH_BITS / 2)
-        return hook_rows(engine, hook, z, n, a, b, 0, rows, n);
-
-    uint64_t padded[BATCH_BITS / 64] = {0};
-    for (size_t i = 0, batch; i < rows; i += batch) {
-        batch = min_size(BATCH_BITS / step, rows - i);
-        if (!hook_rows(engine, hook, padded, step, a, b, i, batch, n))
+    for (size_t i = rows.at, end = rows.at + rows.n, batch; i < end; i += batch) {
+        batch = min_size(BATCH_BITS / step, end - i);
+        if (!hook_rows(f->engine, f->hook, padded, step, f->a, f->b, i, batch, n))
             return false;
-        move_kernels()->copy_bit_rows(z, i * n, padded, 0, &(Rows){batch, n, n, step});
+        move_kernels()->copy_bit_rows(f->z, i * n, padded, 0, &(Rows){batch, n, n, step});
     }
     return true;
+}
+
+static bool has_short_rows(const Filling *f)
+{
+    return f->rows > 2 && row_bytes(f->a, f->b, f->n) <= SHORT_ROW_BYTES &&
+           can_lay_out(f->a, f->rows) && can_lay_out(f->b, f->rows);
+}
+
+static bool fill_rows(void *filling, Chunk rows)
+{
+    const Filling *f = filling;
+    RavelType type = f->hook->result;
+
+    if (has_short_rows(f))
+        return fill_by_blocks(f, rows);
+    if (type == RPT_BOOL && f->n % 64 && f->rows > 1 && f->n <= BATCH_BITS / 2)
+        return fill_by_batches(f, rows);
+    char *z = (char *)f->z + ravel_bytes(type, rows.at * f->n);
+    return hook_rows(f->engine, f->hook, z, f->n, f->a, f->b, rows.at, rows.n, f->n);
+}
+
+/* The same for some columns of every row. */
+static bool fill_columns(void *filling, Chunk columns)
+{
+    Filling f = *(const Filling *)filling;
+    char *z = (char *)f.z + ravel_bytes(f.hook->result, columns.at);
+
+    f.a.at += f.a.repeated ? 0 : columns.at;
+    f.b.at += f.b.repeated ? 0 : columns.at;
+    return hook_rows(f.engine, f.hook, z, f.n, f.a, f.b, 0, f.rows, columns.n);
+}
+
+/* No two threads may write to one word of bits. */
+static bool fill(Filling *f, const ScalarFunction *function)
+{
+    size_t count = f->rows * f->n;
+    size_t work = ravel_bytes(f->hook->result, count) + f->rows * row_bytes(f->a, f->b, f->n) / 2 +
+                  count * arithmetic_work(function, f->b.items);
+    bool rows_share_words = f->hook->result == RPT_BOOL && f->n % 64;
+
+    if (!is_worth_threads(work))
+        return fill_rows(f, (Chunk){.n = f->rows});
+    if (f->n / CHUNK_ITEMS > f->rows && (f->rows == 1 || !rows_share_words))
+        return share_out(f->engine, split_work(f->n, work, CHUNK_ITEMS), fill_columns, f);
+    size_t multiple = rows_share_words || has_short_rows(f) ? BLOCK_ROWS : 1;
+    return share_out(f->engine, split_work(f->rows, work, multiple), fill_rows, f);
 }
 
 Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSource b, size_t rows,
@@ -127,7 +182,7 @@ Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSourc
          hooked = hook_widen(&hook)) {
         OWNED Cell z = result_new(engine, hook.result, shape, rows * n);
         TRY(z);
-        if (fill_rows(engine, &hook, ravel_to_fill(&z), a, b, rows, n))
+        if (fill(&(Filling){engine, &hook, ravel_to_fill(&z), a, b, rows, n}, f))
             return array_done(engine, cell_move(&z));
     }
 

@@ -4,12 +4,12 @@
  * integers. As much of each row as fits is packed with its position into one word, and the words
  * are sorted: 'cat' at position 7 might become 3 99 97 116 7. Rows that tie are then graded by what
  * comes next. */
-#include "kernel/gather.h"
-#include "kernel/sort.h"
 #include "search/compare.h"
 #include "search/grade.h"
+#include "search/shared_sort.h"
+#include "structure/shared_moves.h"
 
-enum { FEW_ROWS = 3 };
+enum { FEW_ROWS = 3, FETCH_WORK = 32 };
 
 typedef struct {
     Comparison comparison;
@@ -118,18 +118,26 @@ static uint64_t key_of_item(const Grading *grading, const Cell *item, size_t col
     return with_digits(grading, row.rank ? row.count + 1 : 0, row, row.type, column, row.count);
 }
 
-/* Sets the keys of order[at..at+n-1], from this column on. */
-static void fetch_keys(const Grading *grading, size_t at, size_t n, size_t column)
+/* The keys of some rows, from order[at] on, and from this column on. */
+typedef struct {
+    const Grading *grading;
+    size_t at, column;
+    bool is_whole_vector; /* Then the rows are single items, and still in their own order. */
+} Fetch;
+
+static void fetch_some_keys(const Fetch *fetch, size_t at, size_t n)
 {
+    const Grading *grading = fetch->grading;
     const View *b = &grading->b;
     int64_t *keys = grading->keys;
+    size_t column = fetch->column;
 
     if (b->type == RPT_CELLS) {
         for (size_t i = at; i < at + n; i++)
             keys[i] = key_of_item(grading, view_cells(b) + row_at(grading, i), column);
-    } else if (n == b->count) {
-        if (order_keys(keys, RPT_INT64, b, 0, n) != keys)
-            memcpy(keys, b->ravel, n * sizeof *keys);
+    } else if (fetch->is_whole_vector) {
+        if (order_keys(keys + at, RPT_INT64, b, at, n) != keys + at)
+            memcpy(keys + at, view_at(b, at), n * sizeof *keys);
     } else if (grading->digits == 1) {
         for (size_t i = at; i < at + n; i++) {
             size_t j = row_at(grading, i) * grading->width + column;
@@ -149,6 +157,24 @@ static void fetch_keys(const Grading *grading, size_t at, size_t n, size_t colum
     }
 }
 
+static bool fetch_chunk(void *context, Chunk chunk)
+{
+    const Fetch *fetch = context;
+    fetch_some_keys(fetch, fetch->at + chunk.at, chunk.n);
+    return true;
+}
+
+/* Sets the keys of order[at..at+n-1], from this column on. */
+static void fetch_keys(const Grading *grading, size_t at, size_t n, size_t column)
+{
+    Fetch fetch = {grading, at, column, n == grading->b.count};
+
+    if (is_worth_threads(n * FETCH_WORK))
+        share_out(NULL, split_work(n, n * FETCH_WORK, CHUNK_ITEMS), fetch_chunk, &fetch);
+    else
+        fetch_chunk(&fetch, (Chunk){.n = n});
+}
+
 static size_t row_length(const Grading *grading, size_t i)
 {
     return grading->b.type == RPT_CELLS
@@ -161,7 +187,7 @@ static bool is_settled(const Grading *grading)
 {
     size_t n = grading->rows;
     Indices order = {grading->order, RPT_INT32, n, grading->comparison.engine->io, n};
-    gather_kernels()->gather(grading->spare, grading->b.ravel, &order, type_bytes(grading->b.type));
+    shared_gather(grading->spare, grading->b.ravel, &order, type_bytes(grading->b.type));
     return !(order_kernels()->trend[grading->b.type](grading->spare, n, 0) &
              (grading->descending ? TREND_RISES : TREND_FALLS));
 }
@@ -191,7 +217,6 @@ static Cell refine_ties(Grading *grading, size_t at, size_t n, size_t column, si
 /* Grades order[at..at+n-1], which is ascending and whose rows agree before this column. */
 static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
 {
-    const OrderKernels *kernels = order_kernels();
     Engine *engine = grading->comparison.engine;
     int64_t *keys = grading->keys + at;
     int bits = grading->index_bits;
@@ -205,7 +230,7 @@ static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
             return cell_none();
         fetch_keys(grading, at, n, column);
         TRY(check_interrupt(engine));
-        range = convert_kernels()->range[RPT_INT64](keys, n);
+        range = view_range(&(View){RPT_INT64, 1, n, &n, keys});
     }
 
     /* Keys that leave no room for a position lose their last bits. Their ties are then refined by
@@ -213,10 +238,10 @@ static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
     int dropped = max_size(bits_for((uint64_t)range.high - range.low) + bits, 63) - 63;
     Packing packing = {grading->descending ? range.high : range.low, grading->descending, dropped,
                        bits};
-    bool lossy = kernels->pack(keys, grading->order + at, n, packing);
-    sort_kernels()->sort_64(keys, grading->spare, keys, n, &engine->interrupted);
+    bool lossy = shared_pack(keys, grading->order + at, n, packing);
+    shared_sort(engine, keys, grading->spare, keys, n, sizeof *keys);
     TRY(check_interrupt(engine));
-    size_t ties = kernels->unpack(grading->order + at, keys, n, bits);
+    size_t ties = shared_unpack(grading->order + at, keys, n, bits);
 
     if (lossy)
         column -= grading->digits;
@@ -303,6 +328,6 @@ Cell grade_by_keys(const Grade *grade)
         return out_of_memory(engine);
     grading.keys = keys;
     grading.spare = keys + n;
-    order_kernels()->ramp(grade->order, engine->io, 1, n);
+    shared_ramp(grade->order, engine->io, n);
     return has_keys ? refine(&grading, 0, n, 0) : merge_sort(&grading, grade->order, n);
 }

@@ -1,9 +1,8 @@
 /* sort.c: B[⍋B] and B[⍒B], without the grade. A vector may prove to be in order already, or to have
  * a range narrow enough for counting; any other is left to the quicksort kernels. */
-#include "kernel/sort.h"
-
 #include "search/grade.h"
 #include "search/order.h"
+#include "search/shared_sort.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
 
@@ -56,15 +55,15 @@ static Cell sort_by_keys(Engine *engine, Cell *b)
     TRY(z);
     void *keys = ravel_to_fill(&z);
 
+    View bits = {RPT_INT64, 1, n, &n, items.ravel};
     if (type_bytes(type) == 4) {
-        sort_kernels()->sort_32(keys, spare, order_keys(keys, RPT_INT32, &items, 0, n), n,
-                                &engine->interrupted);
-    } else if (type == RPT_INT64 || convert_kernels()->range[RPT_INT64](items.ravel, n).low >= 0) {
-        sort_kernels()->sort_64(keys, spare, items.ravel, n, &engine->interrupted);
+        shared_sort(engine, keys, spare, shared_order_keys(keys, RPT_INT32, &items), n, 4);
+    } else if (type == RPT_INT64 || view_range(&bits).low >= 0) {
+        shared_sort(engine, keys, spare, items.ravel, n, 8);
     } else {
-        sort_kernels()->sort_64(keys, spare, order_keys(keys, RPT_INT64, &items, 0, n), n,
-                                &engine->interrupted);
-        order_kernels()->real_keys(keys, keys, n);
+        shared_sort(engine, keys, spare, shared_order_keys(keys, RPT_INT64, &items), n, 8);
+        /* Turning floats into keys is its own inverse. */
+        shared_order_keys(keys, RPT_INT64, &(View){RPT_FLOAT64, 1, n, &n, keys});
     }
     TRY(check_interrupt(engine));
     return array_converted(engine, cell_move(&z), items.type);

@@ -4,6 +4,7 @@
 #include "value/argument.h"
 #include "value/builder.h"
 #include "value/ends.h"
+#include "value/threads.h"
 #include "value/short_text.h"
 
 /* Rows this long are written in order: gaps between them defeat the hardware's prefetching. */
@@ -77,21 +78,44 @@ static Cell join_vectors(Engine *engine, Cell left, Cell right)
     return end_to_end(engine, &a, &b, NULL);
 }
 
-/* `count` rows of a, each followed by a row of b. Both have the type of z. */
+/* Rows of a, each followed by a row of b. Both have the type of z. */
+typedef struct {
+    void *z;
+    const View *a, *b;
+    size_t a_width, b_width;
+} Interleaving;
+
+static bool interleave_rows(void *context, Chunk rows)
+{
+    Interleaving sides = *(const Interleaving *)context;
+    RavelType type = sides.a->type;
+    size_t a_width = sides.a_width;
+    size_t b_width = sides.b_width;
+    size_t width = a_width + b_width;
+    bool in_order = min_size(a_width, b_width) * type_bytes(type) >= LONG_ROW_BYTES;
+    /* Each side is copied in a pass of its own, over as many rows as stay in the cache. */
+    size_t batch = in_order ? 1 : rows_in_cache(type, width);
+
+    for (size_t row = rows.at, end = rows.at + rows.n; row < end; row += batch) {
+        size_t n = min_size(batch, end - row);
+        size_t at = row * width;
+        move_rows(sides.z, at, sides.a, row * a_width, (Rows){n, a_width, width, a_width});
+        move_rows(sides.z, at + a_width, sides.b, row * b_width,
+                  (Rows){n, b_width, width, b_width});
+    }
+    return true;
+}
+
 static void interleave(void *z, const View *a, const View *b, size_t count)
 {
-    size_t a_width = a->count / count;
-    size_t b_width = b->count / count;
-    size_t width = a_width + b_width;
-    bool in_order = min_size(a_width, b_width) * type_bytes(a->type) >= LONG_ROW_BYTES;
-    /* Each side is copied in a pass of its own, over as many rows as stay in the cache. */
-    size_t batch = in_order ? 1 : rows_in_cache(a->type, width);
+    Interleaving sides = {z, a, b, a->count / count, b->count / count};
+    size_t work = 2 * ravel_bytes(a->type, a->count + b->count);
+    size_t multiple = a->type == RPT_BOOL ? 64 : 1; /* So many rows of bits are whole words. */
 
-    for (size_t row = 0; row < count; row += batch) {
-        size_t n = min_size(batch, count - row);
-        move_rows(z, row * width, a, row * a_width, (Rows){n, a_width, width, a_width});
-        move_rows(z, row * width + a_width, b, row * b_width, (Rows){n, b_width, width, b_width});
-    }
+    if (is_worth_threads(work))
+        share_out(NULL, split_work(count, work, multiple), interleave_rows, &sides);
+    else
+        interleave_rows(&sides, (Chunk){.n = count});
 }
 
 /* Makes *side an array of n items of this type. A scalar is repeated. */

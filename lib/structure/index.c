@@ -10,6 +10,7 @@
 #include "structure/box.h"
 #include "structure/left.h"
 #include "structure/selection.h"
+#include "structure/shared_moves.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 
@@ -62,7 +63,7 @@ Cell fail_index(Engine *engine, int64_t index, size_t length)
 static Cell check_indices(Engine *engine, const Indices *index)
 {
     if (index->count > SHORT_INDEX) {
-        Range range = convert_kernels()->range[index->type](index->items, index->count);
+        Range range = view_range(&(View){index->type, 1, index->count, NULL, index->items});
         if (range.low >= index->origin && (size_t)(range.high - index->origin) < index->length)
             return cell_none();
     }
@@ -153,7 +154,7 @@ static void transfer_rows(Transfer *t, size_t base, const Indices *index)
     else if (t->type == RPT_BOOL)
         kernels->gather_bits(other, t->done, array, at, index, t->row);
     else if (!t->assigning)
-        kernels->gather(other, array, index, t->row * bytes);
+        shared_gather(other, array, index, t->row * bytes);
     else if (t->type == RPT_CELLS)
         scatter_cells(array, other, t->single, index, t->row);
     else
@@ -245,7 +246,7 @@ Cell index_ravel(Engine *engine, const View *b, const Cell *indices)
         char *items = ravel_to_fill(&z);
         bool in_range = b->type == RPT_BOOL
                             ? kernels->gather_bits((uint64_t *)items, at, b->ravel, 0, &rows, 1)
-                            : kernels->gather(items + at * bytes, b->ravel, &rows, bytes);
+                            : shared_gather(items + at * bytes, b->ravel, &rows, bytes);
         if (!in_range)
             return abandon(z, check_indices(engine, &rows));
         if (at && engine->interrupted)

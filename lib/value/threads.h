@@ -7,7 +7,7 @@
  * A shared path must give the very bits that the plain one does. It is then free to be taken or
  * not, for reasons that change from moment to moment:
  *
- *     if (is_worth_sharing(work))
+ *     if (is_worth_threads(work))
  *         share_out(engine, split_work(n, work, CHUNK_ITEMS), task, &context);
  *     else
  *         kernel(z, b, n);
@@ -44,7 +44,7 @@ extern size_t least_shared_work;
 /* Whether there are other threads, and they are likely to help just now. */
 bool threads_can_help(void);
 
-static inline bool is_worth_sharing(size_t work)
+static inline bool is_worth_threads(size_t work)
 {
     return UNLIKELY(work >= least_shared_work) && threads_can_help();
 }
@@ -59,7 +59,13 @@ typedef struct {
  * depend on the arguments alone. */
 Split split_work(size_t count, size_t work, size_t multiple);
 
-/* The same with one chunk for each thread, for tasks that are costly to set up. */
+/* The same if the work is worth sharing, and otherwise a single chunk. */
+static inline Split split_if_worthwhile(size_t count, size_t work, size_t multiple)
+{
+    return is_worth_threads(work) ? split_work(count, work, multiple) : (Split){count, count, 1, 1};
+}
+
+/* As split_work, with one chunk for each thread, for tasks that are costly to set up. */
 Split split_among_threads(size_t count, size_t work, size_t multiple);
 
 typedef struct {

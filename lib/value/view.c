@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "value/threads.h"
+
 const size_t short_lengths[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 size_t shape_count(const Shape *shape)
@@ -29,10 +31,41 @@ bool view_is_simple(const View *view)
     return true;
 }
 
+typedef struct {
+    const View *view;
+    Range ranges[MOST_CHUNKS];
+} Survey;
+
+static bool survey_chunk(void *context, Chunk chunk)
+{
+    Survey *survey = context;
+    const View *view = survey->view;
+
+    survey->ranges[chunk.index] =
+        convert_kernels()->range[view->type](view_at(view, chunk.at), chunk.n);
+    return true;
+}
+
+static NOINLINE Range range_on_threads(const View *view)
+{
+    Split split = split_work(view->count, ravel_bytes(view->type, view->count), CHUNK_ITEMS);
+    Survey survey = {view};
+    Range all = {INT64_MAX, INT64_MIN};
+
+    share_out(NULL, split, survey_chunk, &survey);
+    for (const Range *part = survey.ranges; part < survey.ranges + split.chunks; part++) {
+        all.low = part->low < all.low ? part->low : all.low;
+        all.high = part->high > all.high ? part->high : all.high;
+    }
+    return all;
+}
+
 Range view_range(const View *view)
 {
     if (view->count == 0)
         return (Range){0, 0};
+    if (is_worth_threads(view->count * type_bytes(view->type)))
+        return range_on_threads(view);
     if (view->type != RPT_BOOL)
         return convert_kernels()->range[view->type](view->ravel, view->count);
     size_t ones = convert_kernels()->count_ones(view->ravel, 0, view->count);
