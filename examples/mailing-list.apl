@@ -1,8 +1,11 @@
 #!/usr/bin/env apl
 ⍝ The benchmark that Jürgen Sauermann posted for GNU APL's packed ravels, by the same method:
-⍝ a million elements, the cycle counter, and the least of three warmed runs.
+⍝ a million elements, the cycle counter, and the least of three warmed runs. Like the post it
+⍝ uses one core, except in the last column.
 
 N←1000000
+CORES←⎕SYL[26;2]
+⎕SYL[26;2]←1
 
 ⍝ The post's three lines, and a second argument of each kind.
 AI_cell←⍳N
@@ -25,17 +28,23 @@ AGAIN:RESULT←0
   Z←(⌊/¯3↑TIMES)÷N
 ∇
 
-⍝ One line of the table: F on A and B stored as cells, stored as TYPE, and as they are.
-∇POST (F ROW) ARGUMENTS;GLYPH;BEFORE;AFTER;TYPE;A;B;A_CELLS;B_CELLS;A_PACKED;B_PACKED;SLOW;FAST;LINE
+⍝ One line of the table: F on A and B stored as cells, stored as TYPE, and as they are;
+⍝ then stored as TYPE again, on all cores.
+∇POST (F ROW) ARGUMENTS;GLYPH;BEFORE;AFTER;TYPE;A;B;A_CELLS;B_CELLS;A_PACKED;B_PACKED;EXPECTED;SLOW;FAST;SHARED;LINE
   (GLYPH BEFORE AFTER)←POST
   (TYPE A B)←ARGUMENTS
   A_CELLS←'CELLS' ⎕RPT A ⋄ B_CELLS←'CELLS' ⎕RPT B
   A_PACKED←TYPE ⎕RPT A ⋄ B_PACKED←TYPE ⎕RPT B
-  (A_CELLS F B_CELLS) CHECK (A_PACKED F B_PACKED) (A F B)
+  EXPECTED←A_CELLS F B_CELLS
+  EXPECTED CHECK (A_PACKED F B_PACKED) (A F B)
   SLOW←A_CELLS (F TIME) B_CELLS
   FAST←A_PACKED (F TIME) B_PACKED
+  ⎕SYL[26;2]←CORES
+  EXPECTED CHECK ,⊂A_PACKED F B_PACKED
+  SHARED←A_PACKED (F TIME) B_PACKED
+  ⎕SYL[26;2]←1
   LINE←(12↑TYPE,' ',GLYPH),'│',(9 1⍕BEFORE,AFTER),' │',(9 2⍕SLOW,FAST)
-  LINE,(8 0⍕SLOW÷FAST),'× │',9 2⍕A (F TIME) B
+  LINE,(8 0⍕SLOW÷FAST),'× │',(9 2⍕A (F TIME) B),' │',10 2⍕SHARED
 ∇
 
 ∇EXPECTED CHECK RESULTS
@@ -43,7 +52,7 @@ AGAIN:RESULT←0
 ∇
 
 ∇RULE
-  (12⍴'─'),'┼',(19⍴'─'),'┼',(28⍴'─'),'┼',10⍴'─'
+  (12⍴'─'),'┼',(19⍴'─'),'┼',(28⍴'─'),'┼',(10⍴'─'),'┼',11⍴'─'
 ∇
 
 INTEGERS←'INT64' AI64 BI64
@@ -59,8 +68,8 @@ CHARACTERS←'UNICODE16' AC16 BC16
 ''
 'Cycles per element, on ',(⍕N),' elements:'
 ''
-'            │     the post      │         measured here      │'
-'Operation   │ baseline   packed │ per cell   packed speed-up │ as built'
+'            │     the post      │         measured here      │          │',¯10↑(⍕CORES),' core',(CORES>1)/'s'
+'Operation   │ baseline   packed │ per cell   packed speed-up │ as built │    packed'
 RULE
 '⌈' 20.4 1.1 (⌈ROW) INTEGERS
 '⌊' 20.4 1.1 (⌊ROW) INTEGERS
@@ -90,3 +99,4 @@ RULE
 ''
 'The post only plans the character rows: their packed figure is its estimate.'
 'Here every float comparison honours ⎕CT, and integer + - × detect overflow.'
+⎕SYL[26;2]←CORES

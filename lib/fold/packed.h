@@ -38,8 +38,8 @@ Cell reduce_packed(Engine *engine, const ScalarFunction *f, const View *b, Lines
 
 /* reduce_packed.c: reduces windows by a kernel, and returns what fold_is_sound takes. With
  * `by_rows` they are whole rows. shared_reduce.c does the same on several threads. */
-uint64_t fold_windows(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows);
-uint64_t fold_windows_shared(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows);
+uint64_t reduce_by_kernel(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows);
+uint64_t reduce_by_kernel_shared(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows);
 
 static inline size_t windows_work(const View *b, const Windows *w)
 {

@@ -101,7 +101,7 @@ static uint64_t fold_rows(FoldOp op, void *z, const View *b, size_t rows, size_t
                                                               rows - done, width);
 }
 
-uint64_t fold_windows(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows)
+uint64_t reduce_by_kernel(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows)
 {
     if (by_rows)
         return fold_rows(op, z, b, w->outer, w->n);
@@ -114,8 +114,8 @@ static Cell by_kernel(Engine *engine, FoldOp op, const View *b, const Windows *w
     OWNED Cell z = result_new(engine, fold_type(op, b->type), shape, w->outer * w->run);
     TRY(z);
     uint64_t doubt = is_worth_threads(windows_work(b, w))
-                         ? fold_windows_shared(op, ravel_to_fill(&z), b, w, by_rows)
-                         : fold_windows(op, ravel_to_fill(&z), b, w, by_rows);
+                         ? reduce_by_kernel_shared(op, ravel_to_fill(&z), b, w, by_rows)
+                         : reduce_by_kernel(op, ravel_to_fill(&z), b, w, by_rows);
     return fold_is_sound(doubt, w->n) ? array_done(engine, cell_move(&z)) : cell_none();
 }
 

@@ -26,11 +26,11 @@ static bool reduce_chunk(void *context, Chunk chunk)
         part.run = chunk.n;
     else
         part.outer = chunk.n;
-    r->doubts[chunk.index] = fold_windows(r->op, z, &items, &part, r->by_rows);
+    r->doubts[chunk.index] = reduce_by_kernel(r->op, z, &items, &part, r->by_rows);
     return true;
 }
 
-uint64_t fold_windows_shared(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows)
+uint64_t reduce_by_kernel_shared(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows)
 {
     enum { STRIP_BYTES = 2048 }; /* The CPU does not fetch narrower strips of columns ahead. */
     size_t work = windows_work(b, w);

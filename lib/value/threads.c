@@ -42,9 +42,10 @@ typedef struct {
 
 static struct {
     atomic_bool is_taken; /* By a caller, who alone may change what is not atomic. */
-    _Atomic int64_t rest_end, shared_time;
+    _Atomic int64_t rest_end;
     int64_t saved;
     int workers;
+    Rehearsal *rehearsal;
 
     _Alignas(64) atomic_uint jobs; /* How many there have been. */
     atomic_bool is_open;           /* Workers may still join the job. */
@@ -184,9 +185,11 @@ static void start_workers(int wanted)
     pthread_attr_destroy(&attributes);
 }
 
-static void post_job(const Engine *engine, Split split, ChunkTask *task, void *context)
+static void post_job(const Job *job)
 {
-    pool.job = (Job){engine, split, task, context, split.chunks};
+    Split split = job->split;
+
+    pool.job = *job;
     for (int k = 0; k < split.threads; k++) {
         atomic_store_explicit(&pool.shares[k].next, split.chunks * k / split.threads,
                               memory_order_relaxed);
@@ -205,7 +208,6 @@ static void post_job(const Engine *engine, Split split, ChunkTask *task, void *c
  * too small to gain, would lose their threads by this. */
 static void balance_account(size_t taken, int64_t busy, int64_t elapsed)
 {
-    pool.shared_time += elapsed;
     if (taken == 0 || least_shared_work < USUAL_LEAST_WORK)
         return;
 
@@ -226,21 +228,41 @@ static size_t run_alone(Job *job)
     return job->failure;
 }
 
-size_t share_until_failure(const Engine *engine, Split split, ChunkTask *task, void *context)
+static size_t rehearse(Job *job)
 {
-    if (split.threads <= 1 || !threads_can_help() || atomic_exchange(&pool.is_taken, true))
-        return run_alone(&(Job){engine, split, task, context, split.chunks});
-
+    int64_t chunks = (int64_t)job->split.chunks;
+    int64_t turns = (chunks - 1) / job->split.threads + 1;
     int64_t start = now();
-    post_job(engine, split, task, context);
+    size_t failure = run_alone(job);
+    int64_t elapsed = now() - start;
+
+    pool.rehearsal->jobs++;
+    pool.rehearsal->shared += elapsed;
+    pool.rehearsal->critical += elapsed * turns / chunks;
+    return failure;
+}
+
+static size_t run_together(const Job *job)
+{
+    int64_t start = now();
+    post_job(job);
     int64_t posted = now();
     size_t taken = take_chunks(0);
     int64_t busy = now() - posted;
+
     pool.is_open = false;
     await_workers();
     balance_account(taken, busy, now() - start);
+    return pool.job.failure;
+}
 
-    size_t failure = pool.job.failure;
+size_t share_until_failure(const Engine *engine, Split split, ChunkTask *task, void *context)
+{
+    Job job = {engine, split, task, context, split.chunks};
+
+    if (split.threads <= 1 || !threads_can_help() || atomic_exchange(&pool.is_taken, true))
+        return run_alone(&job);
+    size_t failure = pool.rehearsal ? rehearse(&job) : run_together(&job);
     pool.is_taken = false;
     return failure;
 }
@@ -250,9 +272,10 @@ bool threads_can_help(void)
     return thread_count() > 1 && !pool.is_taken && now() >= pool.rest_end;
 }
 
-int64_t shared_nanoseconds(void)
+void set_rehearsal(Rehearsal *rehearsal)
 {
-    return pool.shared_time;
+    pool.rehearsal = rehearsal;
+    pool.rest_end = 0;
 }
 
 static Split split_into(size_t count, size_t chunks, size_t multiple)

@@ -98,5 +98,13 @@ static inline bool share_out(const Engine *engine, Split split, ChunkTask *task,
 typedef size_t ChunkCounter(void *context, Chunk chunk);
 void count_chunks(size_t *starts, Split split, size_t work, ChunkCounter *counter, void *context);
 
-/* For benchmarks: the time that has been spent inside shared jobs. */
-int64_t shared_nanoseconds(void);
+/* For benchmarks. While there is a rehearsal, jobs are cut up for all the threads, but the caller
+ * does every chunk and times them. That works for more threads than the machine has cores. */
+typedef struct {
+    size_t jobs;
+    int64_t shared;   /* Nanoseconds in those jobs. */
+    int64_t critical; /* The part of that which would fall to the busiest thread. */
+} Rehearsal;
+
+/* NULL ends it. */
+void set_rehearsal(Rehearsal *rehearsal);
