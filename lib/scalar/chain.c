@@ -257,7 +257,7 @@ static Cell whole_result(Pipeline *pipeline)
 {
     const View *result = &pipeline->result;
     OWNED Cell z = array_like(pipeline->engine, result->type, result);
-    bool filled = !cell_failed(&z) && pipeline_fill(pipeline, ravel_to_fill(&z), 0, result->count);
+    bool filled = !cell_failed(&z) && pipeline_fill_all(pipeline, ravel_to_fill(&z));
     return filled ? cell_move(&z) : cell_none();
 }
 

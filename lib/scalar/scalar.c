@@ -76,6 +76,8 @@ static ALWAYS_INLINE Cell apply(const Call *call, const Cell *a, const Cell *b)
 
     Cell z = room_for_result(call, &hook, a, b);
     TRY(z);
+    if (UNLIKELY(call->model->count > CHUNK_ITEMS) && is_worth_threads(call_work(call, &hook)))
+        return apply_shared(call, &hook, z);
     size_t count = run_hook(call, &hook, &z, 0);
     return count == call->model->count ? z : resume(call, &hook, z, count);
 }
