@@ -18,6 +18,7 @@
 // clang-format off
 #define PAGE(name) ".incbin \"" REFERENCE "/" name "\"\n"
 __asm__(".pushsection " READ_ONLY_SECTION "\n"
+        ".globl language_reference\n" /* -flto may put its user in another object. */
         "language_reference:\n"
         PAGE("language.md")
         PAGE("scalar-functions.md")
