@@ -7,6 +7,7 @@
 #include "kernel/bits.h"
 #include "kernel/convert.h"
 #include "kernel/gather.h"
+#include "kernel/map_loop.h"
 #include "kernel/mask_word.h"
 
 /* Calls a function with the width, its last argument, as a constant. */
@@ -23,6 +24,10 @@
         else                             \
             function(__VA_ARGS__, 16);   \
     } while (0)
+
+enum {
+    UNCACHED_BYTES = 1 << 19
+}; /* Items and results of this size outgrow the second-level cache. */
 
 /* Writes runs of bits one after another, with no branch. */
 typedef struct {
@@ -72,11 +77,16 @@ LANES_INLINE void choose_items(char *z, const uint64_t *mask, const char *b, siz
     bool dense = HAS_SHUFFLES && ones * SIMD_BYTES * 2 > n * (b ? bytes : 1);
     /* A few more bytes than the average word gives. */
     size_t usual = ones < 64 ? 0 : (ones * 64 / n + 8) * bytes;
+    bool prefetches = map_prefetches && dense && b && n * bytes >= UNCACHED_BYTES;
 
     /* A word may store all its 64 items, and two more, whatever its bits. */
     for (; ones > n / 512 && (size_t)(end - z) >= 66 * bytes; at += 64) {
         uint64_t word = *mask++;
         char *next = z + ones_in(word) * bytes;
+        if (prefetches) {
+            prefetch_ahead(b + at * bytes, 64 * bytes);
+            prefetch_ahead(z, (size_t)(next - z));
+        }
         if (dense && b)
             compress_word(z, word, b + at * bytes, bytes);
         else if (dense)
