@@ -39,13 +39,18 @@ def inputs(items: str, as_text: bool) -> str:
     return f"""Items←{{{items}}}
 V←Items N Rand 1 ⋄ U←Items N Rand 1 ⋄ W←Items N Rand 2
 H←100↑W ⋄ F←6↑W ⋄ S←W[0] ⋄ R←L⊂V ⋄ Q←L⊂U ⋄ C←({BOOK["cube"]})⍴V
-""" + ("T←⍕V ⋄ E←⍕¨V\n" if as_text else "")
+""" + (
+        "T←⍕V ⋄ E←⍕¨V\n" if as_text else ""
+    )
 
 
 def cases(group: dict) -> list[tuple[str, str]]:
     """Each phrase with each shape of matrix, if it has one."""
-    return [(phrase, shape) for phrase in group["phrases"]
-            for shape in (BOOK["matrices"] if "M" in phrase else [""])]
+    return [
+        (phrase, shape)
+        for phrase in group["phrases"]
+        for shape in (BOOK["matrices"] if "M" in phrase else [""])
+    ]
 
 
 def time_type(apl: str, items: str, chosen: list[tuple[str, str]]) -> list[float]:
@@ -53,8 +58,13 @@ def time_type(apl: str, items: str, chosen: list[tuple[str, str]]) -> list[float
     script = PREAMBLE + inputs(items, any("⍎" in phrase for phrase, _ in chosen))
     for phrase, shape in chosen:
         script += (f"Shape {shape}\n" if shape else "") + f"Time '{phrase}'\n"
-    output = subprocess.run([apl, "--script", "--OFF", "-f", "/dev/stdin"], input=script,
-                            stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
+    output = subprocess.run(
+        [apl, "--script", "--OFF", "-f", "/dev/stdin"],
+        input=script,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+        check=True,
+    ).stdout
     return [1000 * float(word.replace("¯", "-")) / BOOK["items"] for word in output.split()]
 
 
@@ -62,8 +72,11 @@ def report(apl: str, title: str, group: dict, pattern: str) -> None:
     chosen = [case for case in cases(group) if re.search(pattern, f"{title} {case[0]}")]
     if not chosen:
         return
-    columns = {name: time_type(apl, items, chosen) for name, items in BOOK["types"].items()
-               if name not in group.get("skip", [])}
+    columns = {
+        name: time_type(apl, items, chosen)
+        for name, items in BOOK["types"].items()
+        if name not in group.get("skip", [])
+    }
     print(f"\n{title:28}" + "".join(f"{name:>8} " for name in columns))
     for i, (phrase, shape) in enumerate(chosen):
         line = f"{phrase:19}{shape:9}"
