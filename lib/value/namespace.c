@@ -286,6 +286,24 @@ Cell namespace_set_named(Engine *engine, const Cell *space, const char *name, Ce
     return namespace_set(engine, space, &key, cell_move(&b));
 }
 
+/* Takes a position out of the hash table, and moves the later ones down by one. */
+static void remove_slot(Keys *keys, size_t position)
+{
+    size_t mask = keys->slot_count - 1;
+    size_t at = slot_of(keys, &keys->names[position]) - keys->slots;
+
+    /* The keys that follow in the same run may have been pushed past it, so they go in afresh. */
+    keys->slots[at] = 0;
+    for (at = (at + 1) & mask; keys->slots[at]; at = (at + 1) & mask) {
+        size_t entry = keys->slots[at];
+        keys->slots[at] = 0;
+        *slot_of(keys, &keys->names[entry - 1]) = entry;
+    }
+    if (position + 1 < keys->count)
+        for (size_t i = 0; i <= mask; i++)
+            keys->slots[i] -= keys->slots[i] > position;
+}
+
 Cell namespace_remove(Engine *engine, const Cell *space, size_t position)
 {
     Namespace *fields = namespace_of(space);
@@ -294,13 +312,13 @@ Cell namespace_remove(Engine *engine, const Cell *space, size_t position)
         return out_of_memory(engine);
 
     Keys *keys = fields->keys;
+    if (keys->slots)
+        remove_slot(keys, position);
     OWNED Cell value = fields->values[position];
     OWNED Cell key = keys->names[position];
     size_t later = (--keys->count - position) * sizeof(Cell);
     memmove(&keys->names[position], &keys->names[position + 1], later);
     memmove(&fields->values[position], &fields->values[position + 1], later);
-    if (keys->slots)
-        fill_slots(keys);
     return cell_none();
 }
 

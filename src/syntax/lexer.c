@@ -230,9 +230,12 @@ static Cell lex_system_name(Lexer *lexer)
     while (is_ascii_letter(peek(lexer, width)))
         width++;
     TRY(lex_name(lexer, width));
+    static const uint32_t root[] = {U'⎕', 'T', 'H', 'I', 'S'}; /* Its dot selects a member. */
+    bool is_root =
+        width == COUNT_OF(root) && memcmp(lexer->codes + lexer->at - width, root, sizeof root) == 0;
     uint32_t initial = peek(lexer, 1);
     bool names_function = (initial >= 'a' && initial <= 'z') || initial == 'Z';
-    if (width == 1 || peek(lexer, 0) != '.' || !names_function)
+    if (width == 1 || peek(lexer, 0) != '.' || !names_function || is_root)
         return cell_none();
 
     TRY(emit_next(lexer, 1, (Token){.kind = TOKEN_OPEN_BRACKET}));
