@@ -46,7 +46,7 @@ Cell run_variable(Interpreter *apl, const Node *node)
         return cell_share(&symbol->binding.value);
     if (apl->speculating && !(symbol && symbol->system && symbol->system->localise))
         return cell_error(VALUE_ERROR);
-    if (symbol && symbol->system)
+    if (symbol && symbol->system && symbol->system->get)
         return raised(apl, node, symbol->system->get(apl));
     if (symbol && (!symbol->binding.callable || symbol->binding.role != ROLE_VALUE))
         return raise_at(apl, node, fail_role(apl, symbol));
