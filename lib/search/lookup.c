@@ -43,7 +43,7 @@ NOINLINE static size_t scan_unlike(Comparison *comparison, const View *a, size_t
 
     if (b->type == RPT_CELLS && a->type != RPT_CELLS) {
         View scalar = cell_view(view_cells(b) + j);
-        if (!cell_is_simple_scalar(view_cells(b) + j))
+        if (!cell_is_simple_scalar(view_cells(b) + j) || cell_is_namespace(view_cells(b) + j))
             return n;
         return scan_unlike(comparison, a, from, &scalar, 0);
     }

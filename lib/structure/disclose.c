@@ -253,7 +253,7 @@ static Cell survey_leaves(Engine *engine, Survey *total, const View *b)
             continue;
         }
         View item = cell_view(cell);
-        if (item.type == RPT_CELLS) {
+        if (item.type == RPT_CELLS && !cell_is_namespace(cell)) {
             *total = survey;
             TRY(survey_leaves(engine, total, &item));
             survey = *total;
@@ -284,6 +284,10 @@ static Cell copy_leaves(Engine *engine, MoveQueue *queue, const View *z, size_t 
             continue;
         }
         View item = cell_view(cell);
+        if (cell_is_namespace(cell)) {
+            ravel_store(ravel, RPT_CELLS, at++, cell_share(cell));
+            continue;
+        }
         if (item.type == RPT_CELLS) {
             Cell after = copy_leaves(engine, queue, z, at, &item);
             TRY(after);
