@@ -9,7 +9,7 @@
 #include "kernel/bits.h"
 #include "kernel/shuffle.h"
 
-enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8, DEEP_BYTES = 1 << 20 };
+enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8, BAND_BYTES = 256, LARGE_BYTES = 1 << 18 };
 
 #if defined(SIMD_AVX512)
 #define INTERLEAVE(half, bits, a, b) _mm512_unpack##half##_epi##bits((__m512i)a, (__m512i)b)
@@ -95,15 +95,15 @@ static inline size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Goes across a band of rows at a time. Tiles at the edges step back to overlap their neighbours.
- * A band fills one cache line of each row of z; but from main memory longer runs are faster, unless
- * the rows of b compete for the same sets of the cache. */
+/* Goes across a band of rows at a time, which fills a few cache lines of each row of z. Tiles at
+ * the edges step back to overlap their neighbours. The hardware cannot follow so many rows at once,
+ * so for a large matrix the lines that come next on both sides are asked for. */
 static INLINE void tiles(char *z, const char *b, Rows rows, size_t size, bool tall)
 {
     const size_t side = 16 / size, height = tall ? side * LANES : side;
     ptrdiff_t z_step = rows.z_step * size, b_step = rows.b_step * size;
-    bool deep = rows.count * rows.width * size > DEEP_BYTES && b_step % 1024;
-    size_t band = (deep ? 1024 : 64) / size;
+    bool is_large = rows.count * rows.width * size > LARGE_BYTES;
+    size_t band = BAND_BYTES / size;
 
     for (size_t top = 0; top < rows.count; top += band) {
         size_t bottom = smaller(top + band, rows.count);
@@ -111,8 +111,10 @@ static INLINE void tiles(char *z, const char *b, Rows rows, size_t size, bool ta
             size_t j = smaller(left, rows.width - side);
             for (size_t row = top; row < bottom; row += height) {
                 size_t i = smaller(row, rows.count - height);
-                for (size_t k = left / side % 4; deep && k < height; k += 4)
+                for (size_t k = left / side % 4; is_large && k < height; k += 4)
                     __builtin_prefetch(b + (i + k) * b_step + j * size + 64);
+                for (size_t k = 0; is_large && k < side; k++)
+                    __builtin_prefetch(z + (j + 2 * side + k) * z_step + i * size + 63, 1);
                 tile(z + j * z_step + i * size, z_step, b + i * b_step + j * size, b_step, size,
                      tall, side);
             }

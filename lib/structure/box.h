@@ -105,18 +105,6 @@ static ALWAYS_INLINE void queue_run(MoveQueue *queue, void *z, size_t z_at, cons
         queue_flush(queue);
 }
 
-/* moved_slice, by way of the queue. After a failure the queue must not be flushed. */
-static ALWAYS_INLINE Cell queue_slice(Engine *engine, MoveQueue *queue, const View *b, size_t at,
-                                      size_t n)
-{
-    if (b->type == RPT_CELLS || (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH))
-        return moved_slice(engine, b, at, n);
-    Cell z = vector_new(engine, b->type, n);
-    if (!cell_failed(&z))
-        queue_run(queue, ravel_to_fill(&z), 0, b, at, n);
-    return z;
-}
-
 /* Finishes a result that the functions above have filled. What they copied from must be alive. */
 static inline Cell moved_done(Engine *engine, Cell z)
 {

@@ -105,17 +105,14 @@ static Cell cut_rows(Engine *engine, const Runs *runs, const View *b)
     Cell *items = ravel_to_fill(&z);
     const View source = *b; /* A copy can stay in registers while the items are stored. */
     const size_t *end = runs->edge + 2 * runs->count;
-    MoveQueue queue;
-    queue.count = 0;
     for (size_t row = 0, i = 0; i < count; row += width) {
         for (const size_t *edge = runs->edge; edge < end; edge += 2) {
-            Cell item = queue_slice(engine, &queue, &source, row + edge[0], edge[1] - edge[0]);
+            Cell item = moved_slice(engine, &source, row + edge[0], edge[1] - edge[0]);
             TRY(item);
             items[i++] = item;
             TRY(check_interrupt(engine));
         }
     }
-    queue_flush(&queue);
     return cell_move(&z);
 }
 
