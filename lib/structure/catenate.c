@@ -1,4 +1,5 @@
 /* catenate.c: joining two arrays along an axis that they have, or along a new one. */
+#include "kernel/transpose.h"
 #include "structure/box.h"
 #include "structure/structure.h"
 #include "value/argument.h"
@@ -92,6 +93,15 @@ static bool interleave_rows(void *context, Chunk rows)
     size_t a_width = sides.a_width;
     size_t b_width = sides.b_width;
     size_t width = a_width + b_width;
+    size_t bytes = a_width * type_bytes(type);
+
+    /* Rows of one small item, as in A,[1.5]B, are woven together a register at a time. */
+    if (a_width == b_width && (bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8)) {
+        transpose_kernels()->interleave((char *)sides.z + 2 * rows.at * bytes,
+                                        view_at(sides.a, rows.at * a_width),
+                                        view_at(sides.b, rows.at * b_width), bytes, rows.n);
+        return true;
+    }
     bool in_order = min_size(a_width, b_width) * type_bytes(type) >= LONG_ROW_BYTES;
     /* Each side is copied in a pass of its own, over as many rows as stay in the cache. */
     size_t batch = in_order ? 1 : rows_in_cache(type, width);
