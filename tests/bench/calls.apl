@@ -6,9 +6,9 @@ Z←A+B
 
 ∇F TIMED NAME;I;N;START;X
 N←3000000 ⋄ X←0
-START←⎕FIO[50] 1
+START←⎕FIO[50] 1000000
 ⍎':For I :In ⍳N ⋄ X←I ',F,' X ⋄ :EndFor'
-(16↑NAME),6 1⍕1000×((⎕FIO[50] 1)-START)÷N
+(20↑NAME),6 1⍕1000×((⎕FIO[50] 1000000)-START)÷N
 ∇
 
 lambda←{⍺+⍵}
@@ -29,6 +29,6 @@ trapped←{0::0 ⋄ ⍺+⍵}
 'dop' TIMED 'dop'
 'trapped' TIMED 'error guard'
 
-START←⎕FIO[50] 1
+START←⎕FIO[50] 1000000
 X←0 {⍵=0:⍺ ⋄ (⍺+⍵) ∇ ⍵-1} 3000000
-(16↑'tail call'),6 1⍕1000×((⎕FIO[50] 1)-START)÷3000000
+(20↑'tail call'),6 1⍕1000×((⎕FIO[50] 1000000)-START)÷3000000
