@@ -3,6 +3,7 @@
 #include "eval/code.h"
 #include "eval/fault.h"
 #include "eval/member.h"
+#include "eval/space.h"
 #include "format/number.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
@@ -58,7 +59,7 @@ static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
     View known = *kept ? cell_view(&(*kept)->lines->text) : text;
 
     if (*kept && (*kept)->dialect == origin.dialect && (*kept)->scope == origin.scope &&
-        is_same_text(&text, &known)) {
+        (*kept)->space == running_space(apl) && is_same_text(&text, &known)) {
         *code = *kept;
         (*code)->references++;
         return cell_none();

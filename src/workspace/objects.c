@@ -2,6 +2,7 @@
 #include "workspace/objects.h"
 
 #include "eval/node.h"
+#include "eval/space.h"
 #include "value/builder.h"
 #include "value/text.h"
 #include "workspace/function_record.h"
@@ -40,6 +41,7 @@ static Cell collect(Interpreter *apl, bool global)
 {
     BUILDER z = builder_growing(&apl->engine, RPT_CELLS);
 
+    TRY(check_no_script(apl));
     for (size_t i = 0; i < apl->symbols.count; i++) {
         Symbol *symbol = apl->symbols.all[i];
         Cell record =
