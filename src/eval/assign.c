@@ -122,8 +122,14 @@ static Cell assign_at(Interpreter *apl, Cell *place, const Brackets *indices, co
     View value = cell_view(b);
     size_t position = scalar_position(engine, &array, indices->items, indices->count);
 
-    if (apl->plain || position == SIZE_MAX || value.count != 1)
-        return index_assign(engine, place, indices->items, indices->count, b);
+    if (apl->plain || position == SIZE_MAX || value.count != 1) {
+        Cell outcome = index_assign(engine, place, indices->items, indices->count, b);
+        /* To Dyalog APL, a value of the wrong shape is a LENGTH ERROR whatever its rank. */
+        bool misfits = cell_failed(&outcome) && cell_error_of(&outcome) == RANK_ERROR &&
+                       array.rank > 1 && indices->count == array.rank;
+        return misfits && running_dialect(apl) == DIALECT_DYALOG ? cell_error(LENGTH_ERROR)
+                                                                 : outcome;
+    }
     Cell item = view_item(engine, &value, 0);
     TRY(item);
     return array_set(engine, place, position, item);
