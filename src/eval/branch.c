@@ -133,6 +133,8 @@ void prepare_branch(Node *root)
     else if (is_call_of(root, PRIMITIVE_REPLICATE) || is_call_of(root, PRIMITIVE_RESHAPE) ||
              is_call_of(root, PRIMITIVE_TAKE))
         run = choose_scalar_branch(root->left) ? choose_scalar_branch(root->left) : run_branch_if;
-    if (run)
-        *(root->fused ? &root->unfused : &root->run) = run;
+    if (run && root->fused)
+        root->unfused = run;
+    else if (run)
+        root->run = run;
 }

@@ -8,10 +8,14 @@
 
 #include <stdio.h>
 
+/* Whether a token needs a blank between it and another such: a literal or a name, but no glyph. */
 static bool is_word(const Token *token, const View *text)
 {
     uint32_t first = view_character(text, token->start);
-    return token->kind <= TOKEN_NAME && first != U'→' && first != U'⍎' && first != U'⍬';
+    bool is_literal = token->kind == TOKEN_CONSTANT || token->kind == TOKEN_NUMBERS;
+
+    return (is_literal || token->kind == TOKEN_NAME) && first != U'→' && first != U'⍎' &&
+           first != U'⍬';
 }
 
 static void add_token(RavelBuilder *line, const Token *token, const View *text)
