@@ -11,6 +11,7 @@
 
 #include "kernel/linear.h"
 #include "numeric/system.h"
+#include "value/threads.h"
 
 typedef struct {
     double scale;    /* 0 if there was nothing to reflect. */
@@ -57,39 +58,64 @@ static void exchange(double *restrict a, double *restrict b, size_t n)
     }
 }
 
-/* The column of B, from k on, that is longest from row k down; *length gets how long. */
-static size_t longest_column(const System *system, size_t k, double *length)
-{
-    size_t longest = k;
-    double most = 0;
+/* Work on the columns from `first` on, each of which is independent of the others. */
+typedef struct {
+    const Engine *engine;
+    const System *system;
+    const Step *steps;
+    size_t step, first;
+    double *squares; /* Gets the square of the length of each column of B, below row `step`. */
+} Columns;
 
-    for (size_t j = k; j < system->unknowns; j++) {
-        const double *rest = column_of(system, j) + k;
-        double squares = linear_kernels()->dot(0, rest, rest, system->rows - k);
-        if (squares > most) {
-            most = squares;
-            longest = j;
-        }
+static Cell for_columns(Engine *engine, ChunkTask *task, Columns *columns, size_t n, size_t passes)
+{
+    size_t work = n * passes * columns->system->rows * sizeof(double);
+
+    if (n > 0)
+        share_out(engine, split_if_worthwhile(n, work, 1), task, columns);
+    return check_interrupt(engine);
+}
+
+static double squares_from(const System *system, size_t row, size_t column)
+{
+    const double *rest = column_of(system, column) + row;
+    return linear_kernels()->dot(0, rest, rest, system->rows - row);
+}
+
+static bool reflect_columns(void *context, Chunk chunk)
+{
+    const Columns *c = context;
+    size_t end = c->first + chunk.at + chunk.n;
+
+    for (size_t j = c->first + chunk.at; j < end && !c->engine->interrupted; j++) {
+        reflect(c->system, c->steps, c->step, column_of(c->system, j));
+        if (j < c->system->unknowns)
+            c->squares[j] = squares_from(c->system, c->step + 1, j);
     }
-    *length = sqrt(most);
-    return longest;
+    return true;
 }
 
 /* Turns B into R, and applies each reflection to the first `width` columns of the system. */
 static Cell triangulate(Engine *engine, const System *system, Step *steps, size_t width)
 {
+    SCRATCH double *squares = memory_new(engine, system->unknowns, sizeof *squares);
+    if (!squares)
+        return out_of_memory(engine);
+
+    for (size_t j = 0; j < system->unknowns; j++)
+        squares[j] = squares_from(system, 0, j);
     for (size_t k = 0; k < system->unknowns; k++) {
-        double length;
-        steps[k].exchange = longest_column(system, k, &length);
-        if (length <= engine->ct * fabs(system->items[0]))
+        size_t longest = k;
+        for (size_t j = k + 1; j < system->unknowns; j++)
+            if (squares[j] > squares[longest])
+                longest = j;
+        if (sqrt(squares[longest]) <= engine->ct * fabs(system->items[0]))
             return fail(engine, DOMAIN_ERROR, "the matrix is singular");
-        if (steps[k].exchange != k)
-            exchange(column_of(system, k), column_of(system, steps[k].exchange), system->rows);
-        steps[k].scale = make_reflection(system, k);
-        for (size_t j = k + 1; j < width; j++) {
-            TRY(check_interrupt(engine));
-            reflect(system, steps, k, column_of(system, j));
-        }
+        if (longest != k)
+            exchange(column_of(system, k), column_of(system, longest), system->rows);
+        steps[k] = (Step){make_reflection(system, k), longest};
+        Columns rest = {engine, system, steps, k, k + 1, squares};
+        TRY(for_columns(engine, reflect_columns, &rest, width - k - 1, 2));
     }
     return cell_none();
 }
@@ -120,6 +146,23 @@ Cell solve_by_reflection(Engine *engine, const System *system)
 
 /* ⌹B is (⌹R)+.×⍉Q, where Q is all the reflections. So each of its rows is a row of ⌹R, padded with
  * zeros, that has gone through the reflections from last to first. */
+static bool make_rows_of_inverse(void *context, Chunk chunk)
+{
+    const Columns *c = context;
+    size_t n = c->system->unknowns;
+
+    for (size_t i = chunk.at; i < chunk.at + chunk.n; i++) {
+        double *row = column_of(c->system, c->first + i);
+        for (size_t k = i; k < n; k++) {
+            const double *r = column_of(c->system, k);
+            row[k] = ((k == i) - linear_kernels()->dot(0, r + i, row + i, k - i)) / r[k];
+        }
+        for (size_t k = n; k-- && !c->engine->interrupted;)
+            reflect(c->system, c->steps, k, row);
+    }
+    return true;
+}
+
 Cell invert_by_reflection(Engine *engine, const System *system)
 {
     size_t n = system->unknowns;
@@ -128,17 +171,8 @@ Cell invert_by_reflection(Engine *engine, const System *system)
         return out_of_memory(engine);
 
     TRY(triangulate(engine, system, steps, n));
-    for (size_t i = 0; i < n; i++) {
-        double *row = column_of(system, n + i);
-        for (size_t k = i; k < n; k++) {
-            const double *r = column_of(system, k);
-            row[k] = ((k == i) - linear_kernels()->dot(0, r + i, row + i, k - i)) / r[k];
-        }
-        for (size_t k = n; k--;) {
-            TRY(check_interrupt(engine));
-            reflect(system, steps, k, row);
-        }
-    }
+    Columns sides = {engine, system, steps, .first = n};
+    TRY(for_columns(engine, make_rows_of_inverse, &sides, n, n));
     for (size_t k = n; k--;)
         if (steps[k].exchange != k)
             exchange(column_of(system, n + k), column_of(system, n + steps[k].exchange),

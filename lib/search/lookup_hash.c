@@ -6,39 +6,19 @@
  * the tag, and that of a neighbouring tag if a match could have it. Only exact duplicates are left
  * off a chain, since tolerant equality is not transitive. */
 #include "kernel/tolerance.h"
-#include "search/item_hash.h"
-#include "search/lookup.h"
+#include "search/hashing.h"
 
 enum {
-    BUCKET_LOAD = 4,     /* Entries for each bucket of a full table. */
     FIRST_ROOM = 8192,   /* Entries, until the haystack proves to have more. */
     MOST_NEAR_LINES = 6, /* An item with more numbers near a line is compared with every other. */
-    CROWD = 8            /* Steps along chains for each item, beyond which sorting is faster. */
 };
 
-typedef struct {
-    const Search *search;
-    ItemHasher hasher;
-    TagTable table;
-    void *table_memory;
-    uint32_t *next; /* The position that follows each on its chain, or 0. */
-    size_t steps, most;
-    HashOutcome outcome;
-} Hashing;
-
-/* A block of one side, from `at`. */
-typedef struct {
-    const View *side;
-    size_t at, n;
-    const uint32_t *tags;
-    uint32_t own_tags[SEARCH_BLOCK], positions[SEARCH_BLOCK];
-    uint64_t doubts[SEARCH_BLOCK / 64];
-} Batch;
-
-static void hashing_release(Hashing *hashing)
+void hashing_release(Hashing *hashing)
 {
     memory_free(hashing->table_memory);
     memory_free(hashing->next);
+    hashing->table_memory = hashing->next = NULL;
+    hashing->table = (TagTable){0};
 }
 
 Grid grid_for(double ct, int margin)
@@ -79,16 +59,23 @@ static uint32_t tag_of_cell(ItemHasher *hasher, const Cell *item, uint64_t cross
     return hash ^ hash >> 32;
 }
 
+const uint32_t *packed_tags(const Hashing *hashing, uint32_t *room, const void *items, size_t n)
+{
+    if (type_bytes(hashing->search->haystack.type) == sizeof *room)
+        return items;
+    search_kernels()->grid_tags(room, items, n, hashing->hasher.grid);
+    return room;
+}
+
 /* Also marks as doubtful the nested items that hold a number near a line. */
 static void find_tags(Hashing *hashing, Batch *batch)
 {
     const void *items = view_at(batch->side, batch->at);
     size_t bytes = type_bytes(batch->side->type);
 
-    batch->tags = bytes == 4 ? items : batch->own_tags;
+    batch->tags =
+        bytes == 16 ? batch->own_tags : packed_tags(hashing, batch->own_tags, items, batch->n);
     memset(batch->doubts, 0, sizeof batch->doubts);
-    if (bytes == 8)
-        search_kernels()->grid_tags(batch->own_tags, items, batch->n, hashing->hasher.grid);
     for (size_t i = 0; bytes == 16 && i < batch->n; i++) {
         batch->own_tags[i] = tag_of_cell(&hashing->hasher, (const Cell *)items + i, 0);
         if (hashing->hasher.near_lines)
@@ -128,9 +115,7 @@ static void find_doubts(Hashing *hashing, Batch *batch)
             bit_set(batch->doubts, i, 1);
 }
 
-/* Puts an item of the haystack at the end of the chain from `position`, unless it is a duplicate.
- */
-static Cell link_item(Hashing *hashing, size_t position, size_t own)
+Cell link_item(Hashing *hashing, size_t position, size_t own)
 {
     const Search *search = hashing->search;
 
@@ -148,11 +133,14 @@ static Cell link_item(Hashing *hashing, size_t position, size_t own)
 }
 
 /* Whether the item at a position matches. An item that is not a first cannot keep another from
- * being one. */
+ * being one; but integers on a chain are all firsts, and another thread may be writing the answers.
+ */
 static bool answers_for(Hashing *hashing, size_t position, const void *item)
 {
     const Search *search = hashing->search;
-    return (search->question != LOOKUP_FIRSTS || bit_get(search->answers, position)) &&
+    bool needs_first = search->question == LOOKUP_FIRSTS && search->haystack.type != RPT_INT64;
+
+    return (!needs_first || bit_get(search->answers, position)) &&
            same_as(hashing, position, item, search->engine->ct);
 }
 
@@ -196,8 +184,7 @@ static size_t settle_doubt(Hashing *hashing, uint32_t tag, const void *item, siz
     return limit;
 }
 
-/* With `entering` the batch is of the haystack; with `asking`, of the needles. It may be both. */
-static Cell hash_batch(Hashing *hashing, Batch *batch, bool entering, bool asking)
+Cell hash_batch(Hashing *hashing, Batch *batch, bool entering, bool asking)
 {
     const Search *search = hashing->search;
     bool firsts = search->question == LOOKUP_FIRSTS;
@@ -224,7 +211,7 @@ static Cell hash_batch(Hashing *hashing, Batch *batch, bool entering, bool askin
             if (asking)
                 batch->positions[i] =
                     settle_doubt(hashing, batch->tags[i], view_at(batch->side, own),
-                                 entering ? own : search->haystack.count);
+                                 entering || firsts ? own : search->haystack.count);
             if (firsts)
                 bit_set(search->answers, own, batch->positions[i] == own);
         }
@@ -266,8 +253,10 @@ static Cell hash_both(const Search *search, size_t most, bool tolerant, HashOutc
     Hashing hashing = {search, {comparison_within(engine, 0), grid, tolerant}, .most = most};
     bool same_sides = a->ravel == search->needles.ravel && a->count == search->needles.count;
 
-    TRY(hash_side(&hashing, a, true, same_sides));
-    if (!same_sides)
+    bool is_entered = most == SIZE_MAX && enter_on_threads(&hashing);
+    if (!is_entered)
+        TRY(hash_side(&hashing, a, true, same_sides));
+    if ((is_entered || !same_sides) && !ask_on_threads(&hashing))
         TRY(hash_side(&hashing, &search->needles, false, true));
     *outcome = hashing.outcome;
     return cell_none();

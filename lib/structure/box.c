@@ -3,6 +3,7 @@
 
 #include "kernel/gather.h"
 #include "kernel/transpose.h"
+#include "structure/shared_box.h"
 
 void box_add(Box *box, size_t length, ptrdiff_t z_step, ptrdiff_t b_step)
 {
@@ -166,7 +167,7 @@ static bool move_small_cells(void *z, size_t z_at, const View *b, size_t b_at, c
     return true;
 }
 
-void move_box(void *z, size_t z_at, const View *b, size_t b_at, const Box *box)
+void move_box_alone(void *z, size_t z_at, const View *b, size_t b_at, const Box *box)
 {
     Plan plan;
 

@@ -5,6 +5,7 @@
 #include "kernel/mask.h"
 #include "structure/box.h"
 #include "structure/selection.h"
+#include "structure/shared_moves.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 
@@ -53,8 +54,7 @@ static Cell where_ones(Engine *engine, const View *mask, size_t ones)
     RavelType type = type_wider(RPT_INT8, type_of_integer((int64_t)mask->count + engine->io - 1));
     Cell z = vector_new(engine, type, ones);
     TRY(z);
-    mask_kernels()->where(ravel_to_fill(&z), mask->ravel, engine->io, mask->count, ones,
-                          type_bytes(type));
+    shared_where(ravel_to_fill(&z), mask->ravel, engine->io, mask->count, ones, type_bytes(type));
     return z;
 }
 
@@ -88,8 +88,8 @@ static Cell compress(Engine *engine, const Cell *mask, const Cell *b, int axis)
         return cell_move(&z);
     OWNED Cell whole = stretched(engine, mask, 1, items.count);
     TRY(whole);
-    mask_kernels()->compress(ravel_to_fill(&z), cell_view(&whole).ravel, items.ravel, items.count,
-                             cell_view(&z).count, type_bytes(items.type));
+    shared_compress(ravel_to_fill(&z), cell_view(&whole).ravel, items.ravel, items.count,
+                    cell_view(&z).count, type_bytes(items.type));
     return moved_done(engine, cell_move(&z));
 }
 
@@ -150,7 +150,7 @@ static Cell repeat(Engine *engine, const Counts *counts, const Cell *b, int axis
         all.total = cell_view(&z).count;
     }
     if (all.n == items.count) {
-        mask_kernels()->repeat(ravel_to_fill(&z), &all, items.ravel, type_bytes(items.type));
+        shared_repeat(ravel_to_fill(&z), &all, items.ravel, type_bytes(items.type));
         return moved_done(engine, cell_move(&z));
     }
     cell_release(&z);

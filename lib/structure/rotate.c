@@ -1,6 +1,7 @@
 /* rotate.c: ⌽ ⊖ and ⍉, which keep every item of a vector or a plane but change its place. */
 #include "structure/box.h"
 #include "structure/left.h"
+#include "structure/shared_moves.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/ends.h"
@@ -41,8 +42,7 @@ static Cell reverse_along(Engine *engine, const Cell *axis, int k, Cell right)
     } else if (items.type == RPT_BOOL) {
         move_kernels()->reverse_bits(ravel, items.ravel, planes.outer, planes.length);
     } else {
-        move_kernels()->reverse(ravel, items.ravel, type_bytes(items.type), planes.outer,
-                                planes.length);
+        shared_reverse(ravel, items.ravel, type_bytes(items.type), planes.outer, planes.length);
     }
     return moved_done(engine, z);
 }
