@@ -154,13 +154,15 @@ static void transpose_planes(void *z, const View *b, Planes planes)
     move_box(z, 0, b, 0, &box);
 }
 
-static void rotate_each_row(void *z, const View *b, const View *amounts, size_t width)
+/* This and the next stop early on an interrupt. */
+static void rotate_each_row(const Engine *engine, void *z, const View *b, const View *amounts,
+                            size_t width)
 {
     const View source = *b;
     MoveQueue queue;
 
     queue.count = 0;
-    for (size_t i = 0, at = 0; i < amounts->count; i++, at += width) {
+    for (size_t i = 0, at = 0; i < amounts->count && !engine->interrupted; i++, at += width) {
         size_t shift = least_rotation(view_integer(amounts, i), width);
         if (source.type == RPT_BOOL && width <= 64) {
             uint64_t row = bits_load(source.ravel, at, width);
@@ -174,14 +176,15 @@ static void rotate_each_row(void *z, const View *b, const View *amounts, size_t 
 }
 
 /* Fetches each item from where it is, a strip of columns at a time. */
-static void rotate_each_column(char *z, const View *b, const View *amounts, Planes planes)
+static void rotate_each_column(const Engine *engine, char *z, const View *b, const View *amounts,
+                               Planes planes)
 {
     enum { STRIP = 256 };
     size_t size = type_bytes(b->type);
     uint32_t offsets[STRIP];
 
     for (size_t plane = 0; plane < planes.outer; plane++)
-        for (size_t left = 0; left < planes.inner; left += STRIP) {
+        for (size_t left = 0; left < planes.inner && !engine->interrupted; left += STRIP) {
             size_t n = min_size(planes.inner - left, STRIP);
             size_t at = plane * planes.length * planes.inner;
             for (size_t j = left; j < left + n; j++)
@@ -203,7 +206,7 @@ static Cell rotate_as_rows(Engine *engine, void *z, const View *b, const View *a
         return out_of_memory(engine);
 
     transpose_planes(z, b, planes);
-    rotate_each_row(spare, &(View){.type = b->type, .count = b->count, .ravel = z}, amounts,
+    rotate_each_row(engine, spare, &(View){.type = b->type, .count = b->count, .ravel = z}, amounts,
                     planes.length);
     transpose_planes(z, &(View){.type = b->type, .count = b->count, .ravel = spare},
                      (Planes){planes.outer, planes.inner, planes.length});
@@ -222,14 +225,18 @@ static Cell rotate_apart(Engine *engine, const View *amounts, int k, const View 
     Cell outcome = cell_none();
 
     if (planes.inner == 1)
-        rotate_each_row(ravel_to_fill(&z), b, amounts, planes.length);
+        rotate_each_row(engine, ravel_to_fill(&z), b, amounts, planes.length);
     else if (fetches)
-        rotate_each_column(ravel_to_fill(&z), b, amounts, planes);
+        rotate_each_column(engine, ravel_to_fill(&z), b, amounts, planes);
     else
         outcome = rotate_as_rows(engine, ravel_to_fill(&z), b, amounts, planes);
     if (!cell_failed(&outcome))
+        outcome = check_interrupt(engine);
+    if (!cell_failed(&outcome))
         return moved_done(engine, z);
-    cell_drop(z); /* Nothing has been moved into it. */
+    array_retype(&z,
+                 RPT_BOOL); /* Cells that were only moved own nothing, and must not be released. */
+    cell_drop(z);
     return outcome;
 }
 
