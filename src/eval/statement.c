@@ -179,6 +179,8 @@ Tree *statement_tree(Interpreter *apl, Statement *statement)
         return NULL;
     }
     prepare_root(apl, statement, tree->root);
+    if (!statement->trees) /* Lifting asks this of a statement that has never run. */
+        statement->returns = ends_dfn(statement, tree->root);
     tree->migration_level = apl->engine.ml;
     tree->alternative = statement->trees;
     statement->trees = tree;
