@@ -186,6 +186,20 @@ static Path without_suffix(Path path)
     return path;
 }
 
+/* Looks in the directory of the file whose lines are being run, if there is one. */
+static FILE *open_beside_script(const Interpreter *apl, const char *name,
+                                const char *const *suffixes, Path *path)
+{
+    const Source *source = input_of(apl)->source;
+    const char *slash = source ? strrchr(source->name, '/') : NULL;
+
+    errno = ENOENT;
+    if (!slash || *name == '/')
+        return NULL;
+    return open_first(path_of("%.*s/%s", (int)(slash - source->name), source->name, name).text,
+                      suffixes, path);
+}
+
 FILE *library_open(Interpreter *apl, const Title *title, const char *const *suffixes, Path *path)
 {
     Path stem = *path = library_path(apl, title, "", "");
@@ -198,7 +212,10 @@ FILE *library_open(Interpreter *apl, const Title *title, const char *const *suff
         return file;
     if (title->library == 5)
         return open_supplied(title->name, suffixes, path);
-    return title->library < 0 ? open_first(title->name, suffixes, path) : NULL;
+    if (title->library >= 0)
+        return NULL;
+    file = open_first(title->name, suffixes, path);
+    return file || errno != ENOENT ? file : open_beside_script(apl, title->name, suffixes, path);
 }
 
 static void print_title(Interpreter *apl, const char *verb, const Title *title)
