@@ -133,17 +133,21 @@ AM_TESTS_ENVIRONMENT = export APL=$(abs_builddir)/apl APL_SOURCE=$(abs_srcdir) \
 	APL_TEST_LIBRARY=$(abs_builddir)/libsample.so CC='$(CC)' CFLAGS='$(CFLAGS)' \
 	LDFLAGS='$(LDFLAGS)' MAKE='$(MAKE)' PYTHON='$(PYTHON)';
 
-benchmarks: apl$(EXEEXT) bench-building$(EXEEXT) bench-limit$(EXEEXT) python-package
+benchmarks: apl$(EXEEXT) bench-building$(EXEEXT) bench-limit$(EXEEXT) bench-threads$(EXEEXT) \
+	python-package
 bench: benchmarks
 	PYTHON='$(PYTHON)' python3 -B $(srcdir)/tests/bench/compare.py ./apl $(GROUPS)
 .PHONY: benchmarks bench
 
 # tests/fuzz/run builds the fuzzer.
-EXTRA_PROGRAMS = fuzzer bench-building bench-limit
+EXTRA_PROGRAMS = fuzzer bench-building bench-limit bench-threads
 bench_building_SOURCES = tests/bench/building.c
 bench_building_CFLAGS = $(kernel_flags)
 bench_limit_SOURCES = tests/bench/limit.c
 bench_limit_CFLAGS = $(kernel_flags) $(NATIVE_TUNING)
+bench_threads_SOURCES = tests/bench/threads.c
+bench_threads_DEPENDENCIES = $(unit_tests_DEPENDENCIES)
+bench_threads_LDADD = $(libapl_so_1_OBJECTS) $(LDADD)
 fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c
 fuzzer_LDFLAGS = -fsanitize=fuzzer
 

@@ -119,6 +119,8 @@ ravel_map_trial=-Wl,--version-script=$srcdir/src/python/binding.map
 RAVEL_TRY_LINK_FLAG([LIBRARY_FLAGS], [-Wl,-soname,libapl.so.1])
 RAVEL_TRY_LINK_FLAG([LIBRARY_FLAGS], [-Wl,--version-script=$(srcdir)/src/api/libapl.map], [$ravel_map_trial])
 RAVEL_TRY_LINK_FLAG([BINDING_FLAGS], [-Wl,--version-script=$(srcdir)/src/python/binding.map], [$ravel_map_trial])
+# The pool's threads last as long as the process, so their code must outlive a dlclose.
+RAVEL_TRY_LINK_FLAG([LIBRARY_FLAGS], [-Wl,-z,nodelete])
 AS_CASE([$host_os], [darwin*],
   [LIBRARY_FLAGS='-Wl,-install_name,$(libdir)/libapl.so.1' BINDING_FLAGS='-undefined dynamic_lookup'])
 

@@ -30,6 +30,7 @@ OTHER_PARTS = [
     "mailing-list",
     "limit",
     "building",
+    "threads",
     "python",
     "start",
     "data",
