@@ -350,6 +350,39 @@ static void count_columns(int32_t *z, const uint64_t *b, size_t at, size_t n, Li
     memcpy(z, counts, n * sizeof *z);
 }
 
+/* Counts rows of up to 14 bits, four to a word. Each is first spread to 16 bits of its own, where
+ * vector instructions count them all at once. Returns how many of the rows it did. */
+static size_t count_narrow_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length)
+{
+    size_t first = 0;
+#ifdef NATIVE
+    enum { BATCH = 256 };
+    const uint64_t places = low_bits(length) * 0x0001000100010001;
+    uint64_t spread[BATCH / 4];
+
+    for (; first + BATCH <= rows; first += BATCH) {
+        for (size_t k = 0, at = first * length; k < BATCH / 4; k++, at += 4 * length) {
+            uint64_t word;
+            memcpy(&word, (const char *)b + at / 8, sizeof word);
+            spread[k] = _pdep_u64(word >> at % 8, places);
+        }
+        for (size_t i = 0; i < BATCH; i++) {
+            uint16_t x = ((const uint16_t *)spread)[i];
+            x -= x >> 1 & 0x5555;
+            x = (x & 0x3333) + (x >> 2 & 0x3333);
+            x = (x + (x >> 4)) & 0x0F0F;
+            z[first + i] = (x + (x >> 8)) & 0x1F;
+        }
+    }
+#else
+    (void)z;
+    (void)b;
+    (void)rows;
+    (void)length;
+#endif
+    return first;
+}
+
 /* A word that is loaded from the byte where a row starts has at least 56 of its bits. */
 static void count_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length)
 {
@@ -361,7 +394,9 @@ static void count_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length
     const size_t quick = length <= LONG_ROW && rows > unsafe ? rows - unsafe : 0;
     uint64_t word;
 
-    for (size_t i = 0, at = before_last; i < quick; i++, at += length) {
+    size_t done = length <= SURE_BITS / 4 ? count_narrow_rows(z, b, quick, length) : 0;
+
+    for (size_t i = done, at = done * length + before_last; i < quick; i++, at += length) {
         memcpy(&word, (const char *)b + at / 8, sizeof word);
         z[i] = __builtin_popcountll(word >> at % 8 & last_bits);
     }

@@ -4,6 +4,7 @@
 enum {
     STRIP_BYTES = 8192, /* Of results that stay in the cache while rows are folded in. */
     ROWS_TOGETHER = 4,
+    NARROW_PLANE = 64, /* Columns. */
 };
 
 #define KIND FLOAT64

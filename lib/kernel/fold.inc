@@ -121,12 +121,52 @@ SPECIALISED uint64_t GROUP(absorb)(FoldOp op, Result *restrict z, const Item *b,
     return doubt;
 }
 
+/* Narrow planes would spend their time starting loops. So a register of columns at a time goes up
+ * a plane. Its spare lanes take in other items, and the next plane overwrites their results.
+ * That leaves the last planes to the caller. Returns how many it did. */
+SPECIALISED size_t GROUP(narrow_planes)(FoldOp op, Result *z, const Item *b, Windows w)
+{
+    typedef Item Items __attribute__((vector_size(SIMD_BYTES / sizeof(Result) * sizeof(Item)),
+                                      aligned(1), may_alias));
+    typedef Result Results __attribute__((vector_size(SIMD_BYTES), aligned(1), may_alias));
+    const size_t lanes = SIMD_BYTES / sizeof(Result);
+    size_t spared = (lanes + w.run - 1) / w.run;
+    size_t planes = w.outer > spared ? w.outer - spared : 0;
+
+    for (size_t i = 0; i < planes; i++) {
+        for (size_t j = 0; j < w.run; j += lanes) {
+            const Item *first = b + w.start + i * w.stride + j;
+            ptrdiff_t k = w.n - 1;
+            Results results =
+                __builtin_convertvector(*(const Items *)(first + k * w.step), Results);
+            while (k--) {
+                Results items =
+                    __builtin_convertvector(*(const Items *)(first + k * w.step), Results);
+                if (op == FOLD_ADD)
+                    results += items;
+                else
+                    results = (Results)OF(combine)(op, (Lanes)items, (Lanes)results);
+            }
+            *(Results *)(z + i * w.run + j) = results;
+        }
+    }
+    return planes;
+}
+
 SPECIALISED uint64_t GROUP(columns_by)(FoldOp op, Result *restrict z, const Item *b, Windows w)
 {
     const size_t strip = STRIP_BYTES / sizeof *z;
     uint64_t doubt = 0;
 
-    for (size_t i = 0; i < w.outer; i++)
+    bool may_wrap = GROUP(item_doubt)(op, 1);
+    bool is_narrow =
+        w.run <= NARROW_PLANE && (fold_is_extreme(op) || (op == FOLD_ADD && !may_wrap));
+    size_t done = is_narrow ? GROUP(narrow_planes)(op, z, b, w) : 0;
+
+    for (size_t j = 0; IS_FLOAT && j < done * w.run; j++)
+        doubt |= GROUP(store)(op, z + j, z[j]);
+    z += done * w.run;
+    for (size_t i = done; i < w.outer; i++)
         for (size_t at = 0, n; at < w.run; at += n, z += n) {
             const Item *first = b + w.start + i * w.stride + at;
             ptrdiff_t k = w.n - 1;

@@ -18,7 +18,7 @@ typedef enum {
     BATCH_ROWS,    /* The cells make a table, and the vector has one item for each of its rows... */
     BATCH_COLUMNS, /* ...or for each of its columns. */
     BATCH_PLANES,  /* The array has a value's shape. Each item is that position of all n values. */
-    BATCH_KEYED,   /* Value k is a vector of those items of the array whose group is k. */
+    BATCH_KEYED,   /* Value k has those items of the vector whose group is k. A scalar n is ⍳n. */
 } BatchKind;
 
 /* It is given away and lent as a Cell is. */

@@ -22,16 +22,6 @@ static bool read_values(const Batch *batch, Values *values)
     return boxed || batch->kind == BATCH_WHOLE;
 }
 
-/* The items of a nested array lie all over memory, so one that is some way ahead is fetched. */
-static ALWAYS_INLINE View view_and_prefetch(const Cell *items, size_t i, size_t n)
-{
-    enum { AHEAD = 12 };
-
-    if (i + AHEAD < n)
-        cell_prefetch(&items[i + AHEAD]);
-    return cell_view(&items[i]);
-}
-
 static Cell tallies(Engine *engine, const Cell *items, size_t n)
 {
     Cell z = vector_new(engine, RPT_INT64, n);
@@ -39,7 +29,8 @@ static Cell tallies(Engine *engine, const Cell *items, size_t n)
     int64_t *counts = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        View item = view_and_prefetch(items, i, n);
+        prefetch_ahead(items, i, n);
+        View item = cell_view(&items[i]);
         counts[i] = item.rank ? item.shape[0] : 1;
     }
     return array_narrowed(engine, z);
@@ -54,7 +45,8 @@ static Cell shapes(Engine *engine, const Cell *items, size_t n)
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        View item = view_and_prefetch(items, i, n);
+        prefetch_ahead(items, i, n);
+        View item = cell_view(&items[i]);
         bool is_short = item.rank == 1 && item.count < COUNT_OF(known);
         if (is_short && known[item.count]) {
             results[i] = cell_share(known[item.count]);
@@ -69,22 +61,56 @@ static Cell shapes(Engine *engine, const Cell *items, size_t n)
     return cell_move(&z);
 }
 
+/* Copies item `position` of each value for as long as they are vectors of the builder's type, whose
+ * items have `size` bytes. Returns the position of the first value that is left. */
+static ALWAYS_INLINE size_t copy_alike(RavelBuilder *z, const Cell *items, size_t n,
+                                       size_t position, size_t size)
+{
+    const RavelType type = z->type;
+    char *ravel = z->ravel;
+    size_t i = z->count;
+
+    for (; i < n; i++) {
+        prefetch_ahead(items, i, n);
+        View item = cell_view(&items[i]);
+        if (item.type != type || item.rank != 1 || position >= item.count)
+            break;
+        memcpy(ravel + i * size, (const char *)item.ravel + position * size, size);
+    }
+    z->count = i;
+    return i;
+}
+
+static size_t copy_packed(RavelBuilder *z, const Cell *items, size_t n, size_t position)
+{
+    switch (z->capacity < n ? 0 : type_bytes(z->type)) {
+    case 1:
+        return copy_alike(z, items, n, position, 1);
+    case 2:
+        return copy_alike(z, items, n, position, 2);
+    case 4:
+        return copy_alike(z, items, n, position, 4);
+    case 8:
+        return copy_alike(z, items, n, position, 8);
+    default:
+        return z->count;
+    }
+}
+
 /* Item `position` of every value. If `is_pick` they must be vectors that have it; otherwise the
  * position is 0, and an empty value gives its prototype. */
 static Cell items_at(Engine *engine, const Cell *items, size_t n, size_t position, bool is_pick)
 {
     BUILDER z = builder_exact(engine, RPT_BOOL, n);
 
-    for (size_t i = 0; i < n; i++) {
-        View item = view_and_prefetch(items, i, n);
+    for (size_t i = 0; i < n; i = copy_packed(&z, items, n, position)) {
+        prefetch_ahead(items, i, n);
+        View item = cell_view(&items[i]);
         if (is_pick && (item.rank != 1 || position >= item.count))
             return declined();
-        if (item.type == z.type && type_bytes(z.type) && z.type != RPT_CELLS && item.count &&
-            z.count < z.capacity)
-            move_run(z.ravel, z.count++, &item, position, 1);
-        else
-            builder_add(&z, item.count ? view_item(engine, &item, position)
-                                       : prototype_of(engine, &item));
+        builder_add(&z,
+                    item.count ? view_item(engine, &item, position) : prototype_of(engine, &item));
+        TRY(builder_status(&z));
     }
     return builder_finish(&z, NULL);
 }
@@ -130,6 +156,7 @@ static Cell cuts(Engine *engine, const Function *f, const View *counts, const Ce
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
+        prefetch_ahead(items, i, n);
         Cell result = cut(engine, f, view_integer(counts, counts->count > 1 ? i : 0), &items[i]);
         TRY(result);
         cell_store(&results[i], result);

@@ -6,9 +6,18 @@
 #include "lift/put_off.h"
 #include "lift/step.h"
 #include "scalar/whole.h"
+#include "structure/structure.h"
+
+Cell list_members(Lift *lift, Batch *batch)
+{
+    if (batch->kind != BATCH_KEYED || !cell_is_integer(&batch->array))
+        return cell_none();
+    return batch_set(lift, batch, BATCH_KEYED, interval(lift->engine, batch->array));
+}
 
 Cell settle_keyed(Lift *lift, Batch *batch)
 {
+    TRY(list_members(lift, batch));
     Engine *engine = lift->engine;
     size_t members = cell_view(&batch->array).count;
     BATCH sorted = batch_absent();
@@ -108,6 +117,10 @@ Cell lift_on_keyed(Lift *lift, const Function *f, Batch *a, Batch *b, Batch *z, 
     bool monadic = a->kind == BATCH_ABSENT;
     PrimitiveId id = monadic ? monad_of(f) : dyad_of(f);
 
+    if (id != PRIMITIVE_TALLY) {
+        TRY(list_members(lift, a));
+        TRY(list_members(lift, b));
+    }
     if (id == PRIMITIVE_SCALAR && is_itemwise(a) && is_itemwise(b)) {
         *done = true;
         return batch_set(

@@ -7,12 +7,20 @@
 #include "lift/put_off.h"
 #include "structure/structure.h"
 
+/* A stencil makes bytes of bits, and one plane by itself is likely to be wanted as bits again. */
+static Cell set_lone_plane(Lift *lift, Batch *z, Cell plane)
+{
+    TRY(plane);
+    bool is_bytes = cell_view(&plane).type == RPT_INT8;
+    return batch_set(lift, z, BATCH_FRAMED, is_bytes ? array_narrowed(lift->engine, plane) : plane);
+}
+
 Cell set_planes(Lift *lift, Batch *z, Cell planes)
 {
     TRY(planes);
     View items = cell_view(&planes);
     if (items.rank == 0)
-        return batch_set(lift, z, BATCH_FRAMED, first(lift->engine, planes));
+        return set_lone_plane(lift, z, first(lift->engine, planes));
     if (items.count == 0)
         return discard_arguments(cell_none(), planes, declined());
     return batch_set(lift, z, BATCH_PLANES, planes);
@@ -113,7 +121,7 @@ Cell lift_on_planes(Lift *lift, const Function *f, Batch *a, Batch *b, Batch *z,
         return batch_set(lift, z, BATCH_WHOLE, call_on_planes(engine, f, a, b));
     if (id == PRIMITIVE_FIRST ||
         (id == PRIMITIVE_PICK && !batch_varies(a) && cell_view(&a->array).count == 1))
-        return batch_set(lift, z, BATCH_FRAMED, call_on_planes(engine, f, a, b));
+        return set_lone_plane(lift, z, call_on_planes(engine, f, a, b));
     *done = false;
     return cell_none();
 }

@@ -91,9 +91,7 @@ static Cell lifted_groups(Engine *engine, const Function *f, const Groups *group
 
     if (!is_simple_vector || groups->members < FEWEST_LIFTED || groups->members > INT32_MAX)
         return cell_none();
-    OWNED Cell members =
-        cell_is_none(values) ? interval(engine, cell_integer(groups->members)) : cell_share(values);
-    TRY(members);
+    OWNED Cell members = cell_is_none(values) ? cell_integer(groups->members) : cell_share(values);
     Grouping grouping = {
         {(const int32_t *)groups->group, (const int32_t *)groups->sizes}, distinct, &members};
     Batch z;

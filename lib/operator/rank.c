@@ -58,23 +58,70 @@ static Cell level_ranks(Engine *engine, Cell *results)
     return cell_none();
 }
 
-/* The results as the items of an array in the frame's shape. a is NULL for the monadic form. */
-static Cell each_cell(Engine *engine, const Function *f, const Cut *a, const Cut *b,
-                      const Shape *frame)
+static Cell result_at(Engine *engine, const Function *f, const Cut *a, const Cut *b, size_t i)
 {
-    size_t count = shape_count(frame);
+    TRY(check_interrupt(engine));
+    Cell item = cell_at(engine, b, i);
+    TRY(item);
+    return required(engine, a ? call_on_items(engine, f, cell_at(engine, a, i), item)
+                              : call_monadic(engine, f, item));
+}
+
+/* The first `done` results are the cells of `stack`, and the next is `odd`. All become items. */
+static Cell finish_as_items(Engine *engine, const Function *f, const Cut *a, const Cut *b,
+                            Cell stack, size_t done, Cell odd, size_t count)
+{
+    OWNED Cell next = odd;
     BUILDER z = builder_exact(engine, RPT_BOOL, count);
 
+    TRY(stack);
+    if (done) {
+        OWNED Cell before = batch_to_items(engine, (Batch){stack, BATCH_FRAMED}, done);
+        TRY(before);
+        View items = cell_view(&before);
+        builder_add_range(&z, &items, 0, done);
+    }
+    builder_add(&z, cell_move(&next));
+    for (size_t i = done + 1; i < count; i++) {
+        TRY(builder_status(&z));
+        builder_add(&z, result_at(engine, f, a, b, i));
+    }
+    return builder_finish(&z, NULL);
+}
+
+/* Calls f on each cell; a is NULL for the monadic form. While the results are packed and of one
+ * shape, they go straight into a frame. Otherwise *kind becomes BATCH_BOXED. */
+static Cell each_cell(Engine *engine, const Function *f, const Cut *a, const Cut *b, size_t count,
+                      BatchKind *kind)
+{
+    BUILDER z = builder_growing(engine, RPT_BOOL);
+    Shape cell = {0};
+
     for (size_t i = 0; i < count; i++) {
-        TRY(check_interrupt(engine));
-        Cell item = cell_at(engine, b, i);
-        TRY(item);
-        item = required(engine, a ? call_on_items(engine, f, cell_at(engine, a, i), item)
-                                  : call_monadic(engine, f, item));
-        builder_add(&z, item);
+        OWNED Cell result = result_at(engine, f, a, b, i);
+        TRY(result);
+        View items = cell_view(&result);
+        if (i == 0) {
+            cell = shape_of(&items);
+            Shape all = shape_framed(count, &cell);
+            z.announced = shape_count(&all);
+        }
+        if (items.type == RPT_CELLS || items.count == 0 || z.announced == SIZE_MAX ||
+            !same_shape(&items, &(View){.rank = cell.rank, .shape = cell.axis})) {
+            Shape so_far = shape_framed(i, &cell);
+            *kind = BATCH_BOXED;
+            return finish_as_items(engine, f, a, b, i ? builder_finish(&z, &so_far) : cell_none(),
+                                   i, cell_move(&result), count);
+        }
+        if (cell_is_simple_scalar(&result))
+            builder_add(&z, cell_move(&result));
+        else
+            builder_add_range(&z, &items, 0, items.count);
         TRY(builder_status(&z));
     }
-    return builder_finish(&z, frame);
+    Shape shape = shape_framed(count, &cell);
+    *kind = BATCH_FRAMED;
+    return builder_finish(&z, &shape);
 }
 
 /* The results, which may be an error, put together as one array. */
@@ -87,7 +134,7 @@ static Cell assemble(Engine *engine, const Cell *axis, Cell array)
     return disclose(engine, axis, cell_move(&results));
 }
 
-static Cell assemble_lifted(Engine *engine, const Cell *axis, Batch results, const Shape *frame)
+static Cell assemble_batch(Engine *engine, const Cell *axis, Batch results, const Shape *frame)
 {
     if (results.kind == BATCH_FRAMED && !axis)
         return unframed(engine, results.array, frame);
@@ -104,7 +151,7 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
     int left_axes = dyadic ? cell_view(&a).rank : -1;
     int right_axes = cell_view(&b).rank;
     Cut x, y;
-    Batch lifted;
+    Batch results;
 
     TRY(read_frame_ranks(engine, ranks, &left_axes, &right_axes));
     cut_cells(&y, &b, right_axes);
@@ -123,8 +170,9 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
     Shape frame = shape_of(&framed->frame);
     if (shape_count(&frame) == 0)
         return cell_share(framed->whole);
-    if (lifted_rank(engine, f, (Framed){&a, left_axes}, (Framed){&b, right_axes},
-                    shape_count(&frame), &lifted))
-        return assemble_lifted(engine, axis, lifted, &frame);
-    return assemble(engine, axis, each_cell(engine, f, dyadic ? &x : NULL, &y, &frame));
+    size_t count = shape_count(&frame);
+    if (!lifted_rank(engine, f, (Framed){&a, left_axes}, (Framed){&b, right_axes}, count, &results))
+        results.array = each_cell(engine, f, dyadic ? &x : NULL, &y, count, &results.kind);
+    TRY(results.array);
+    return assemble_batch(engine, axis, results, &frame);
 }

@@ -45,25 +45,34 @@ static Cell read_stencil(Engine *engine, const Cell *operand, const View *b, Ste
     return cell_none();
 }
 
-/* b with its margins: two takes add them, first before the items and then after. */
+/* b in the middle of an array of fill items. */
 static Cell with_margins(Engine *engine, const Stencil *stencil, Cell right)
 {
     OWNED Cell b = right;
-    int64_t amounts[MAX_RANK];
+    View items = cell_view(&b);
+    Shape shape = shape_of(&items);
+    ptrdiff_t steps[MAX_RANK], padded_steps[MAX_RANK];
+    size_t at = 0;
+    Box box = {0};
 
-    for (size_t ends = 1; ends <= 2; ends++) {
-        for (int k = 0; k < stencil->frame.rank; k++) {
-            size_t length = stencil->slide[k].length + ends * stencil->slide[k].margin;
-            if (length > INT64_MAX)
-                return fail(engine, WS_FULL, "the window is too large");
-            amounts[k] = ends == 1 ? -(int64_t)length : (int64_t)length;
-        }
-        Cell a = vector_of_integers(engine, amounts, stencil->frame.rank);
-        TRY(a);
-        b = take(engine, NULL, a, cell_move(&b));
-        TRY(b);
+    for (int k = 0; k < stencil->frame.rank; k++)
+        shape.axis[k] += 2 * stencil->slide[k].margin;
+    if (items.count == 0 || items.rank == 0)
+        return items.rank ? empty_like(engine, &shape, &items) : cell_move(&b);
+    OWNED Cell fill = prototype_of(engine, &items);
+    TRY(fill);
+    Cell z = array_new(engine, items.type, &shape);
+    TRY(z);
+
+    steps_of(items.shape, items.rank, steps);
+    steps_of(shape.axis, shape.rank, padded_steps);
+    for (int k = 0; k < items.rank; k++) {
+        box_add(&box, items.shape[k], padded_steps[k], steps[k]);
+        at += (shape.axis[k] - items.shape[k]) / 2 * padded_steps[k];
     }
-    return cell_move(&b);
+    move_fill(ravel_to_fill(&z), items.type, 0, &fill, shape_count(&shape));
+    move_box(ravel_to_fill(&z), at, &items, 0, &box);
+    return moved_done(engine, z);
 }
 
 /* f's left argument for the window that has this number along each axis. */

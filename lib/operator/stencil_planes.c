@@ -6,6 +6,7 @@
 #include "structure/box.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
+#include "value/ends.h"
 
 enum { MOST_PLANES = 512 }; /* A larger window has work enough for a call of its own. */
 
@@ -28,25 +29,46 @@ static size_t offset_in_window(const Windows *windows, size_t i)
     return offset;
 }
 
-/* `frame` is that of the slab, which starts at row `first` of the windows. */
-static Cell item_planes(Engine *engine, const Windows *windows, size_t first, const Shape *frame)
+/* The item at `offset` in every window of a frame, as a vector. */
+static Cell plane_at(Engine *engine, const Windows *windows, size_t offset, const Shape *frame)
 {
-    const Slide *slides = windows->stencil->slide;
-    size_t start = first * slides[0].move * windows->steps[0];
     ptrdiff_t plane_steps[MAX_RANK];
     Box box = {0};
 
     steps_of(frame->axis, frame->rank, plane_steps);
     for (int k = 0; k < frame->rank; k++)
-        box_add(&box, frame->axis[k], plane_steps[k], slides[k].move * windows->steps[k]);
+        box_add(&box, frame->axis[k], plane_steps[k],
+                windows->stencil->slide[k].move * windows->steps[k]);
+    Cell plane = vector_new(engine, windows->padded.type, shape_count(frame));
+    TRY(plane);
+    move_box(ravel_to_fill(&plane), 0, &windows->padded, offset, &box);
+    return array_done(engine, plane);
+}
+
+/* `frame` is that of the slab, which starts at row `first` of the windows. Where the windows move
+ * down one row at a time, the planes of one column of the window are the same items a row apart. So
+ * they are parts of one taller plane, and need no copies of their own. */
+static Cell item_planes(Engine *engine, const Windows *windows, size_t first, const Shape *frame)
+{
+    const Slide *down = &windows->stencil->slide[0];
+    size_t start = first * down->move * windows->steps[0];
+    size_t sharing = down->move == 1 ? down->size : 1;
+    size_t distinct = shape_count(&windows->window) / sharing;
+    Shape plane = {1, {shape_count(frame)}};
+    Shape taller = *frame;
     OWNED Cell z = array_new(engine, RPT_CELLS, &windows->window);
+
     TRY(z);
-    for (size_t i = 0; i < shape_count(&windows->window); i++) {
-        Cell plane = vector_new(engine, windows->padded.type, shape_count(frame));
-        TRY(plane);
-        move_box(ravel_to_fill(&plane), 0, &windows->padded, start + offset_in_window(windows, i),
-                 &box);
-        ravel_store(ravel_to_fill(&z), RPT_CELLS, i, array_done(engine, plane));
+    taller.axis[0] += sharing - 1;
+    for (size_t i = 0; i < distinct; i++) {
+        OWNED Cell tall = plane_at(engine, windows, start + offset_in_window(windows, i), &taller);
+        TRY(tall);
+        for (size_t k = 0; k < sharing; k++) {
+            Cell part =
+                array_part(engine, cell_share(&tall), k * (plane.axis[0] / frame->axis[0]), &plane);
+            TRY(part);
+            ravel_store(ravel_to_fill(&z), RPT_CELLS, k * distinct + i, part);
+        }
     }
     return cell_move(&z);
 }
@@ -96,6 +118,11 @@ Cell lifted_windows(Engine *engine, const Function *f, const Stencil *stencil, c
     if (count < FEWEST_LIFTED || windows.padded.type == RPT_CELLS || windows.padded.count == 0 ||
         shape_count(&windows.window) > MOST_PLANES)
         return cell_none();
+    /* Planes of bits could not share their items, and each would be widened to be added. */
+    OWNED Cell bytes =
+        array_converted(engine, cell_share(padded), type_wider(windows.padded.type, RPT_INT8));
+    TRY(bytes);
+    windows.padded = cell_view(&bytes);
     steps_of(windows.padded.shape, windows.padded.rank, windows.steps);
     Job job = {
         f, make_windows, &windows, frame->axis[0], count / frame->axis[0], .wants_frame = true};

@@ -7,7 +7,11 @@
 #include "search/lookup.h"
 #include "structure/selection.h"
 
-enum { BLOCK = 2048 };
+enum {
+    BLOCK = 2048,
+    TABLE_SPAN = 1 << 17, /* Of keys that go through a table, which must stay in the cache. */
+    TABLE_KEYS = 1 << 26, /* More would keep Ctrl-C waiting. */
+};
 
 void groups_release(Groups *groups)
 {
@@ -37,6 +41,60 @@ static Cell number_members(Engine *engine, Groups *groups, const View *positions
     return cell_none();
 }
 
+/* The state of numbering keys from a short range, which have a place each in a table. */
+typedef struct {
+    uint32_t *group_of; /* One more than the group of each key, or 0 if it has not been met. */
+    int64_t low;
+    uint64_t *firsts;
+} Numbering;
+
+/* It is inlined for each type of key. */
+static ALWAYS_INLINE void number_keys(Groups *groups, Numbering table, const void *ravel,
+                                      RavelType type)
+{
+    const View keys = {type, .ravel = ravel};
+    uint32_t *restrict group = groups->group;
+    uint32_t *restrict sizes = groups->sizes;
+    uint32_t count = 0;
+
+    for (size_t i = 0, n = groups->members; i < n; i++) {
+        uint32_t *entry = &table.group_of[view_integer(&keys, i) - table.low];
+        if (UNLIKELY(*entry == 0)) {
+            count++;
+            *entry = count;
+            bit_set(table.firsts, i, 1);
+        }
+        group[i] = *entry - 1;
+        sizes[group[i]]++;
+    }
+    groups->count = count;
+}
+
+/* Does in one pass what two searches and a tally would. */
+static Cell group_by_table(Engine *engine, const View *keys, Range range, Groups *groups)
+{
+    size_t span = range.high - range.low + 1;
+    SCRATCH uint32_t *group_of = memory_zeroed(engine, span, sizeof *group_of);
+
+    groups->group = memory_new(engine, keys->count, sizeof *groups->group);
+    groups->sizes = memory_zeroed(engine, span, sizeof *groups->sizes);
+    if (!group_of || !groups->group || !groups->sizes)
+        return out_of_memory(engine);
+    groups->firsts = vector_new(engine, RPT_BOOL, keys->count);
+    TRY(groups->firsts);
+    Numbering table = {group_of, range.low, ravel_to_fill(&groups->firsts)};
+    memset(table.firsts, 0, ravel_bytes(RPT_BOOL, keys->count));
+    if (keys->type == RPT_INT8)
+        number_keys(groups, table, keys->ravel, RPT_INT8);
+    else if (keys->type == RPT_INT16)
+        number_keys(groups, table, keys->ravel, RPT_INT16);
+    else if (keys->type == RPT_INT32)
+        number_keys(groups, table, keys->ravel, RPT_INT32);
+    else
+        number_keys(groups, table, keys->ravel, keys->type);
+    return cell_none();
+}
+
 Cell groups_find(Engine *engine, const Cell *keys, Groups *groups)
 {
     OWNED Cell items = cell_share(keys);
@@ -45,6 +103,12 @@ Cell groups_find(Engine *engine, const Cell *keys, Groups *groups)
     groups->members = cell_view(&items).count;
     if (groups->members >= INT32_MAX)
         return fail(engine, WS_FULL, "%zu keys are too many to group", groups->members);
+    View list = cell_view(&items);
+    if (list.count <= TABLE_KEYS && (type_is_integer(list.type) || type_is_character(list.type))) {
+        Range range = view_range(&list);
+        if ((uint64_t)range.high - range.low < min_size(2 * list.count, TABLE_SPAN))
+            return group_by_table(engine, &list, range, groups);
+    }
     groups->firsts = look_up(engine, LOOKUP_FIRSTS, &items, &items);
     TRY(groups->firsts);
     OWNED Cell distinct = replicate(engine, NULL, cell_share(&groups->firsts), cell_share(&items));

@@ -1,6 +1,7 @@
 /* enclose.c: monadic ⊂ ⊆ and ↓, which make items out of an array or its subarrays. */
 #include "structure/box.h"
 #include "structure/structure.h"
+#include "value/pieces.h"
 
 Cell empty_of_arrays(Engine *engine, const Shape *outer, const Shape *inner, const View *b)
 {
@@ -28,10 +29,13 @@ Cell enclose_trailing(Engine *engine, int rank, const View *b)
     OWNED Cell z = array_new(engine, RPT_CELLS, &outer);
     TRY(z);
     Cell *items = ravel_to_fill(&z);
+    if (rank == 1 && size <= UINT32_MAX) {
+        TRY(pieces_cut(engine, items, b, &(uint32_t){size}, 0, count));
+        return cell_move(&z);
+    }
     for (size_t i = 0; i < count; i++) {
         TRY(check_interrupt(engine));
-        Cell item = rank == 1 ? moved_slice(engine, b, i * size, size)
-                              : array_slice(engine, b, i * size, &inner);
+        Cell item = array_slice(engine, b, i * size, &inner);
         TRY(item);
         items[i] = item;
     }

@@ -8,6 +8,24 @@
 
 enum { UNIT = 16, MOST_UNITS = 12 };
 
+/* Blocks that were freed together lie evenly spaced on their list. Following it waits for memory at
+ * every step, so the block that is likely to come several steps later is fetched now. */
+static ALWAYS_INLINE Cell piece_new(Engine *engine, RavelType type, size_t count)
+{
+    enum { AHEAD = 12 };
+    Cell z = value_allocate(engine, type, 1, &count, count, count);
+    TRY(z);
+    Block block = value_block(cell_value(&z));
+
+    if (block.bytes <= HEAP_TINY) {
+        uintptr_t next = (uintptr_t)engine->heap.free_lists[block.bytes / BLOCK_UNIT];
+        uintptr_t later = next + AHEAD * (next - (uintptr_t)block.start);
+        __builtin_prefetch((void *)later, 1);
+        __builtin_prefetch((void *)(later + 63), 1);
+    }
+    return z;
+}
+
 /* 0 if the pieces are bits, or long enough to be copied as usual. */
 static size_t units_for(RavelType type, size_t longest)
 {
@@ -81,7 +99,7 @@ static ALWAYS_INLINE Cell piece_at(Engine *engine, const View *b, size_t at, siz
     bool has_slack = (at + n) * size + UNIT <= b->count * size;
     if (UNLIKELY(b->type == RPT_BOOL ? n - 1 >= 64 : !units || !has_slack))
         return vector_slice(engine, b, at, n);
-    Cell z = value_allocate(engine, b->type, 1, &n, n, n);
+    Cell z = piece_new(engine, b->type, n);
     TRY(z);
     if (b->type == RPT_BOOL)
         *(uint64_t *)ravel_to_fill(&z) = bits_load(b->ravel, at, n);
@@ -146,7 +164,7 @@ static ALWAYS_INLINE Cell paired_arrays(Engine *engine, const View *a, const Vie
 {
     size_t count = a->count + b->count;
     size_t size = type_bytes(a->type);
-    Cell z = value_allocate(engine, a->type, 1, &count, count, count);
+    Cell z = piece_new(engine, a->type, count);
     TRY(z);
     char *ravel = ravel_to_fill(&z);
     char header_end[UNIT];
@@ -191,6 +209,8 @@ size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, cons
     size_t units = 1;
 
     for (size_t i = 0; i < n; i++) {
+        prefetch_ahead(a, i, n * a_step);
+        prefetch_ahead(b, i, n * b_step);
         Cell pair = paired(engine, &a[i * a_step], &b[i * b_step], &units);
         if (cell_is_none(&pair) || cell_failed(&pair))
             return i;

@@ -3,13 +3,19 @@
 
 #include "value/array.h"
 
-/* Starts to fetch an array's header and first items. It does no harm for any other Cell. */
-static ALWAYS_INLINE void cell_prefetch(const Cell *cell)
+/* The items of a nested array lie all over memory. In a loop over n of them that is at item i, this
+ * starts to fetch the header and first items of one some way ahead. */
+static ALWAYS_INLINE void prefetch_ahead(const Cell *items, size_t i, size_t n)
 {
-    uintptr_t address = cell->head & TAG_ARRAY ? cell->body : (uintptr_t)cell;
+    enum { AHEAD = 24 };
 
-    __builtin_prefetch((const void *)address);
-    __builtin_prefetch((const void *)(address + 63));
+    if (i + AHEAD < n) {
+        const Cell *item = &items[i + AHEAD];
+        const char *header =
+            item->head & TAG_ARRAY ? (const char *)cell_value(item) : (const char *)item;
+        __builtin_prefetch(header);
+        __builtin_prefetch(header + 63);
+    }
 }
 
 /* The items of n arrays of one packed type, as a vector. They have `total` items between them, and

@@ -132,7 +132,8 @@ START_TEST(many_short_rows_follow_their_definitions)
 {
     for (int trial = 0; trial < 200; trial++) {
         RavelType type = random_below(2) * random_below(RPT_COMPLEX);
-        Shape shape = {2, {128 + random_below(40), 2 + random_below(trial % 8 ? 20 : 200)}};
+        Shape shape = {
+            2, {128 + random_below(trial % 4 ? 40 : 400), 2 + random_below(trial % 8 ? 20 : 200)}};
         OWNED Cell b = exact_array(type, &shape, false);
         TwinOperand f;
         scalar_operand(&f, type ? ONE_OF(SCALAR_ADD, SCALAR_MAXIMUM, SCALAR_MINIMUM)
