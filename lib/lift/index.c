@@ -141,7 +141,7 @@ Cell lift_index(Lift *lift, Batch *b, Batch *indices, int count, Batch *z)
 
     /* Looking up is a scalar function of the indices, so keyed ones can stay as they are. */
     if (count == 1 && b->kind == BATCH_WHOLE && indices[0].kind == BATCH_KEYED) {
-        TRY(list_members(lift, &indices[0]));
+        TRY(fill_in_members(lift, &indices[0]));
         View table = cell_view(&b->array);
         View positions = cell_view(&indices[0].array);
         if (table.type != RPT_CELLS && positions.rank == 1)

@@ -8,7 +8,7 @@
 #include "scalar/whole.h"
 #include "structure/structure.h"
 
-Cell list_members(Lift *lift, Batch *batch)
+Cell fill_in_members(Lift *lift, Batch *batch)
 {
     if (batch->kind != BATCH_KEYED || !cell_is_integer(&batch->array))
         return cell_none();
@@ -17,7 +17,7 @@ Cell list_members(Lift *lift, Batch *batch)
 
 Cell settle_keyed(Lift *lift, Batch *batch)
 {
-    TRY(list_members(lift, batch));
+    TRY(fill_in_members(lift, batch));
     Engine *engine = lift->engine;
     size_t members = cell_view(&batch->array).count;
     BATCH sorted = batch_absent();
@@ -118,8 +118,8 @@ Cell lift_on_keyed(Lift *lift, const Function *f, Batch *a, Batch *b, Batch *z, 
     PrimitiveId id = monadic ? monad_of(f) : dyad_of(f);
 
     if (id != PRIMITIVE_TALLY) {
-        TRY(list_members(lift, a));
-        TRY(list_members(lift, b));
+        TRY(fill_in_members(lift, a));
+        TRY(fill_in_members(lift, b));
     }
     if (id == PRIMITIVE_SCALAR && is_itemwise(a) && is_itemwise(b)) {
         *done = true;

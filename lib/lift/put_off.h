@@ -15,7 +15,7 @@ Cell settle_planes(Lift *lift, Batch *batch);
 Cell settle_keyed(Lift *lift, Batch *batch);
 
 /* Makes sure that a keyed batch has its vector. Returns none or an error. */
-Cell list_members(Lift *lift, Batch *batch);
+Cell fill_in_members(Lift *lift, Batch *batch);
 
 /* batch_set for a nested array of planes. A lone plane becomes a frame of scalars. */
 Cell set_planes(Lift *lift, Batch *z, Cell planes);
