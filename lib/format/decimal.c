@@ -106,6 +106,18 @@ Significand significand_of(double positive)
                          exponent};
 }
 
+/* Whether the roundings in normalise may have changed the last of so many digits. With 12 or fewer
+ * they decide only what is a tie as written, where GNU APL's digits are the ones to give. */
+static bool is_last_digit_doubtful(Significand significand, int precision)
+{
+    if (precision <= 12 || precision == EXACT_DIGITS)
+        return false;
+    Wide scaled = (Wide)significand.fixed * powers_of_ten[precision - 3];
+    double fraction = (double)(uint64_t)(scaled % SIGNIFICAND_ONE) / SIGNIFICAND_ONE;
+    int roundings = abs(significand.exponent) / 16 + 10;
+    return fabs(fraction - 0.5) <= roundings * DBL_EPSILON * (double)powers_of_ten[precision];
+}
+
 Decimal decimal_of_float(double real, int precision)
 {
     if (real == 0)
@@ -114,6 +126,8 @@ Decimal decimal_of_float(double real, int precision)
     int scale = significand.exponent + 1 - precision;
     uint64_t digits;
 
+    if (is_last_digit_doubtful(significand, precision))
+        return decimal_by_printf(real, precision);
     if (precision < 3)
         digits = drop_digits(significand.fixed / SIGNIFICAND_ONE, 3 - precision);
     else

@@ -2,17 +2,6 @@
 #include "operator/operator.h"
 #include "value/argument.h"
 
-/* One step of f⍣¯1. GNU APL undoes a bare A-B by adding A, as if it were B-A, and its programs get
- * that answer. Inside a composition, as in (A∘-)⍣¯1, the inverse is the true one. */
-static Cell undo(Engine *engine, const Function *f, Cell a, Cell b)
-{
-    const ScalarFunction *scalar = dyadic_scalar_of(f);
-
-    if (scalar && scalar->id == SCALAR_SUBTRACT && !cell_is_none(&a))
-        return eval_VV(engine, &scalar_functions[SCALAR_ADD], a, b);
-    return call_inverse(engine, f, a, b);
-}
-
 Cell power_times(Engine *engine, const Function *f, const Cell *times, Cell left, Cell right)
 {
     OWNED Cell a = left;
@@ -24,7 +13,7 @@ Cell power_times(Engine *engine, const Function *f, const Cell *times, Cell left
         TRY(check_interrupt(engine));
         if (cell_is_none(&b))
             return fail(engine, VALUE_ERROR, "the operand gave no result to go on with");
-        b = n < 0 ? undo(engine, f, cell_share(&a), cell_move(&b))
+        b = n < 0 ? call_inverse(engine, f, cell_share(&a), cell_move(&b))
                   : call_function(engine, f, cell_share(&a), cell_move(&b));
         TRY(b);
     }

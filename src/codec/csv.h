@@ -27,6 +27,7 @@ typedef struct {
     size_t used_width; /* Without the columns at the right that hold nothing. */
     size_t widest;     /* The most cells in any row, even one that was refused. */
     char separator;
+    bool has_decimal_comma; /* Stated, in a file with no quotes: then a comma is no separator. */
 } CsvTable;
 
 static inline const char *csv_next_cell(const char *cell)

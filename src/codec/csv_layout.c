@@ -21,8 +21,10 @@ static Cell find_separator(CsvTable *table, CsvLines lines, char *separator)
     size_t most = 1;
     bool found = false;
 
-    *separator = ',';
-    for (const char *candidate = ",;\t|"; *candidate; candidate++) {
+    const char *candidates = table->has_decimal_comma ? ";\t|" : ",;\t|";
+
+    *separator = candidates[0];
+    for (const char *candidate = candidates; *candidate; candidate++) {
         Cell outcome = csv_split(table, *candidate, lines, SAMPLE_ROWS);
         if (is_fatal(&outcome))
             return outcome;
@@ -162,6 +164,7 @@ Cell csv_read_table(CsvTable *table, const CsvOptions *options, const char *byte
     char separator = options->separator;
 
     TRY(check_for_nulls(table->engine, lines));
+    table->has_decimal_comma = options->decimal == ',' && !memchr(bytes, '"', n);
     table->text = memory_new(table->engine, n + 1, 1);
     if (!table->text)
         return out_of_memory(table->engine);

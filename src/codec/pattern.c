@@ -104,7 +104,11 @@ Cell pattern_find(Pattern *pattern, const uint32_t *codes, size_t n, size_t at, 
     TRY(check_interrupt(pattern->engine));
     if (at == 0 && pattern->searched < WORTH_COMPILING) {
         pattern->searched += n;
-        if (pattern->searched >= WORTH_COMPILING) /* If this fails, matching still works. */
+        /* Compiled code ignores the case of only ASCII letters in a back reference. */
+        uint32_t back_references = 0;
+        pcre2_pattern_info(pattern->code, PCRE2_INFO_BACKREFMAX, &back_references);
+        if (pattern->searched >= WORTH_COMPILING &&
+            back_references == 0) /* It may fail harmlessly. */
             pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
     }
     int found = pcre2_match(pattern->code, codes, n, at, options, pattern->match, pattern->matcher);

@@ -67,7 +67,7 @@ static bool recurs_on_right(const Node *names, const Node *name)
     return other != name;
 }
 
-Cell assign_each(Interpreter *apl, const Node *names, const Cell *value)
+static Cell assign_in_turn(Interpreter *apl, const Node *names, const Cell *value)
 {
     Engine *engine = &apl->engine;
     OWNED Cell b = cell_share(value);
@@ -87,11 +87,71 @@ Cell assign_each(Interpreter *apl, const Node *names, const Cell *value)
         i--;
         OWNED Cell item = view_item(engine, &items, items.count > 1 ? i : 0);
         if (!is_name(name))
-            TRY(assign_each(apl, name, &item));
+            TRY(assign_in_turn(apl, name, &item));
         else if (!recurs_on_right(names, name))
             TRY(symbol_assign(apl, name->symbol, cell_move(&item)));
     }
     return cell_none();
+}
+
+/* Whether some names may have been assigned by the time that another refuses its value. */
+static bool may_fail_midway(const Node *names)
+{
+    for (const Node *name = names->items; name; name = name->next)
+        if (!is_name(name) || name->symbol->system)
+            return true;
+    return false;
+}
+
+/* What a name held before a multiple assignment. */
+typedef struct {
+    Symbol *symbol;
+    Cell value;
+} Former;
+
+/* Notes the values of the names, at any depth, unless `formers` is NULL. Returns how many there
+ * are. */
+static size_t note_values(Interpreter *apl, const Node *names, Former *formers)
+{
+    size_t count = 0;
+
+    for (const Node *name = names->items; name; name = name->next) {
+        if (!is_name(name)) {
+            count += note_values(apl, name, formers ? formers + count : NULL);
+            continue;
+        }
+        Symbol *symbol = name->symbol;
+        bool is_setting = symbol->system && symbol->system->localise && symbol->system->get;
+        if (symbol->system && !is_setting)
+            continue;
+        if (formers)
+            formers[count] = (Former){symbol, is_setting ? symbol->system->get(apl)
+                                                         : cell_share(&symbol->binding.value)};
+        count++;
+    }
+    return count;
+}
+
+Cell assign_each(Interpreter *apl, const Node *names, const Cell *value)
+{
+    if (!may_fail_midway(names))
+        return assign_in_turn(apl, names, value);
+
+    size_t count = note_values(apl, names, NULL);
+    SCRATCH Former *formers = memory_new(&apl->engine, count + 1, sizeof *formers);
+    if (!formers)
+        return out_of_memory(&apl->engine);
+    note_values(apl, names, formers);
+
+    Cell outcome = assign_in_turn(apl, names, value);
+    for (Former *former = formers; former < formers + count; former++) {
+        bool is_variable = former->symbol->system || !former->symbol->binding.read_only;
+        if (cell_failed(&outcome) && is_variable && !cell_failed(&former->value))
+            symbol_assign(apl, former->symbol, former->value);
+        else
+            cell_drop(former->value);
+    }
+    return outcome;
 }
 
 /* (A B C)←value */
