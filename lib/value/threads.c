@@ -16,7 +16,7 @@
 enum {
     CHUNKS_IN_LEAST_WORK = 4,
     STACK_BYTES = 1 << 20,
-    REST_FOR_LOSS = 32, /* A rest is this many times as long as the loss that led to it. */
+    MOST_CAUTION = 5,
 };
 
 /* In nanoseconds. */
@@ -44,6 +44,7 @@ static struct {
     atomic_bool is_taken; /* By a caller, who alone may change what is not atomic. */
     _Atomic int64_t rest_end;
     int64_t saved;
+    int caution; /* A rest is 2 to this power times as long as the loss that led to it. */
     int workers;
     Rehearsal *rehearsal;
 
@@ -213,11 +214,15 @@ static void balance_account(size_t taken, int64_t busy, int64_t elapsed)
 
     int64_t alone = busy * (int64_t)pool.job.split.chunks / (int64_t)taken;
     pool.saved += alone - alone / 8 - elapsed;
-    if (pool.saved > MOST_SAVED)
+    if (pool.saved > MOST_SAVED) {
         pool.saved = MOST_SAVED;
+        pool.caution -= pool.caution > 0;
+    }
+    /* One loss may be chance, so rests start short, and grow while the losses go on. */
     if (pool.saved < 0) {
-        pool.rest_end = now() + (int64_t)min_size(-pool.saved * REST_FOR_LOSS, LONGEST_REST);
+        pool.rest_end = now() + (int64_t)min_size(-pool.saved << pool.caution, LONGEST_REST);
         pool.saved = 0;
+        pool.caution += pool.caution < MOST_CAUTION;
     }
 }
 

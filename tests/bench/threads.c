@@ -96,7 +96,8 @@ static void report(Apl *apl, const char *family, const char *phrase, int cores)
     double alone = quickest_run(apl, phrase, 1, false).microseconds;
     double together = quickest_run(apl, phrase, cores, false).microseconds;
     Run cut = quickest_run(apl, phrase, PREDICTED_THREADS, true);
-    double serial = cut.microseconds - (double)cut.rehearsal.shared / 1e3;
+    double entry = quickest_run(apl, "N", 1, false).microseconds; /* The cost of the call itself. */
+    double serial = cut.microseconds - entry - (double)cut.rehearsal.shared / 1e3;
     double predicted = serial + (double)cut.rehearsal.critical / 1e3 +
                        (double)cut.rehearsal.jobs * JOB_MICROSECONDS;
 
