@@ -1,6 +1,7 @@
 /* rank.c: f⍤ranks, which applies f to the cells that the trailing axes make. */
 #include "fold/lines.h"
 #include "lift/operators.h"
+#include "operator/empty_frame.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
 
@@ -169,7 +170,8 @@ Cell at_rank(Engine *engine, const Function *f, const Cell *ranks, const Cell *a
     const Cut *framed = dyadic && y.frame.rank == 0 ? &x : &y;
     Shape frame = shape_of(&framed->frame);
     if (shape_count(&frame) == 0)
-        return cell_share(framed->whole);
+        return over_no_cells(engine, f, (Framed){&a, left_axes}, (Framed){&b, right_axes}, &frame,
+                             framed->whole);
     size_t count = shape_count(&frame);
     if (!lifted_rank(engine, f, (Framed){&a, left_axes}, (Framed){&b, right_axes}, count, &results))
         results.array = each_cell(engine, f, dyadic ? &x : NULL, &y, count, &results.kind);
