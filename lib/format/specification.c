@@ -60,10 +60,11 @@ static void expand_float(Expansion *z, Significand significand, int precision)
         z->digits[z->count++] = '0';
     write_digits(z->digits + z->count, significand.fixed / SIGNIFICAND_ONE, 3);
     z->count += 3;
-    for (uint64_t rest = significand.fixed;
-         (rest %= SIGNIFICAND_ONE) && z->top - z->count >= lowest;) {
+    uint64_t rest = significand.fixed % SIGNIFICAND_ONE;
+    while (rest && z->top - z->count >= lowest) {
         rest *= 10;
         z->digits[z->count++] = (uint8_t)('0' + rest / SIGNIFICAND_ONE);
+        rest %= SIGNIFICAND_ONE;
     }
 }
 

@@ -14,7 +14,7 @@
 #define LARGEST_LISTED ((size_t)512 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
 #define MAPPED_UNIT ((size_t)64 << 10) /* A whole number of small pages, on any system. */
-#define SLAB ((size_t)64 << 10)
+#define SLAB MAPPED_UNIT /* So that a slab cut from a mapping is aligned to its size. */
 
 /* The start of a slab, which is aligned to its size. */
 typedef struct Slab {
@@ -178,7 +178,6 @@ static Block take_fresh(Heap *heap, size_t bytes, size_t alignment)
     return (Block){NULL, 0};
 }
 
-_Static_assert(MAPPED_UNIT % SLAB == 0, "a slab cut from a mapping is aligned to its size");
 static Block take_mapped(Heap *heap, size_t bytes);
 
 /* A small heap keeps to small pages. In a larger one, the items of a nested array would span more

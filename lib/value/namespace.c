@@ -314,11 +314,13 @@ Cell namespace_remove(Engine *engine, const Cell *space, size_t position)
     Keys *keys = fields->keys;
     if (keys->slots)
         remove_slot(keys, position);
-    OWNED Cell value = fields->values[position];
-    OWNED Cell key = keys->names[position];
+    Cell value = fields->values[position];
+    Cell key = keys->names[position];
     size_t later = (--keys->count - position) * sizeof(Cell);
     memmove(&keys->names[position], &keys->names[position + 1], later);
     memmove(&fields->values[position], &fields->values[position + 1], later);
+    cell_drop(key);
+    cell_drop(value);
     return cell_none();
 }
 

@@ -340,7 +340,9 @@ Cell keep_trapped_fault(Interpreter *apl)
 {
     Frame *frame = apl->frame;
 
-    if (!frame->fault && !(frame->fault = memory_zeroed(&apl->engine, 1, sizeof(Fault))))
+    if (!frame->fault)
+        frame->fault = memory_zeroed(&apl->engine, 1, sizeof(Fault));
+    if (!frame->fault)
         return out_of_memory(&apl->engine);
     fault_store(frame->fault, &apl->in_flight);
     return cell_none();

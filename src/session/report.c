@@ -18,17 +18,20 @@ static size_t edit_distance(const char *a, const char *b)
 
     if (m > LONGEST_NAME || n > LONGEST_NAME)
         return SIZE_MAX;
-    for (size_t i = 0; i <= m; i++)
+    /* cost[i][j] is the distance between the first i bytes of a and the first j of b. */
+    for (size_t i = 0; i <= m; i++) {
         for (size_t j = 0; j <= n; j++) {
             size_t best = i + j;
-            if (i && j)
-                best = min_size(min_size(cost[i - 1][j], cost[i][j - 1]) + 1,
-                                cost[i - 1][j - 1] +
-                                    (toupper((uint8_t)a[i - 1]) != toupper((uint8_t)b[j - 1])));
+            if (i && j) {
+                bool differ = toupper((uint8_t)a[i - 1]) != toupper((uint8_t)b[j - 1]);
+                size_t by_gap = min_size(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = min_size(by_gap, cost[i - 1][j - 1] + differ);
+            }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 best = min_size(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = (uint8_t)best;
         }
+    }
     return cost[m][n];
 }
 
@@ -91,7 +94,8 @@ static void print_title(Session *session, const Fault *fault)
 
     if (session->detailed && fault->unreadable && glyph_at(&text, n - 1) == '+')
         n--;
-    if (!(title = text_range_to_utf8(&apl->engine, &text, 0, n, NULL)))
+    title = text_range_to_utf8(&apl->engine, &text, 0, n, NULL);
+    if (!title)
         print(apl, "%s\n", error_class(error)->text);
     else if (session->colour)
         print(apl, ERROR_COLOUR "%s" PLAIN_COLOUR "\n", title);
