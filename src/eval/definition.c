@@ -212,22 +212,6 @@ Definition *binding_definition(const Binding *binding)
     return definition_of(binding->callable);
 }
 
-const Node *definition_expression(Interpreter *apl, const Definition *definition)
-{
-    const Code *code = definition->code;
-
-    if (cell_is_none(&definition->lambda) || code->statement_count != 1)
-        return NULL;
-    Statement *statement = code->statements;
-    if (statement->kind != STATEMENT_EXPRESSION || statement->stops || statement->traces)
-        return NULL;
-    const Tree *tree = statement_tree(apl, statement);
-    if (!tree)
-        return NULL;
-    /* A lambda's statement is λ←expression. */
-    return definition->is_dfn ? tree->root : tree->root->right;
-}
-
 bool definition_is_active(const Interpreter *apl, const Definition *definition)
 {
     for (const Frame *frame = apl->frame; frame; frame = frame->caller)

@@ -82,10 +82,6 @@ Cell definition_from_lambda(Interpreter *apl, const Cell *text, Symbol *name, De
 Cell definition_from_dfn(Interpreter *apl, const Cell *text, Symbol *name, Dialect dialect,
                          Scope *outer, Definition **made);
 
-/* The expression of a lambda or dfn that is just one, parsed for the roles that names have now;
- * else NULL. Its ⍺ and ⍵ are the symbols header.left and header.right. */
-const Node *definition_expression(Interpreter *apl, const Definition *definition);
-
 /* For those that make definitions. The first takes the text, and gives NULL if there is no memory.
  * Locals are added with the settings last, and a label with its line; a name that is NULL, was
  * added before, or is a ⎕ name but no setting, is passed over. They must be ended, also after a
