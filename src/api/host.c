@@ -12,13 +12,8 @@
 #include "session/tools.h"
 #include "value/text.h"
 
-/* The program's own commands, less )EDIT, which needs a terminal. */
 static const Command host_commands[] = {
-    {")KEYS", draw_keyboard, 0, 0, "", true},
-    {")PLOT", plot, 1, ANY_NUMBER, "expression", true},
-    {")PROFILE", profile_expression, 1, ANY_NUMBER, "expression", true},
-    {")TIME", time_expression, 1, ANY_NUMBER, "expression", true},
-    {"]KEYB", draw_keyboard, 0, 0, "", true},
+    COMMANDS_WITHOUT_TERMINAL,
     {NULL},
 };
 

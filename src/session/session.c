@@ -9,11 +9,7 @@
 
 static const Command tool_commands[] = {
     {")EDIT", edit_in_editor, 1, 1, "name", false},
-    {")KEYS", draw_keyboard, 0, 0, "", true},
-    {")PLOT", plot, 1, ANY_NUMBER, "expression", true},
-    {")PROFILE", profile_expression, 1, ANY_NUMBER, "expression", true},
-    {")TIME", time_expression, 1, ANY_NUMBER, "expression", true},
-    {"]KEYB", draw_keyboard, 0, 0, "", true},
+    COMMANDS_WITHOUT_TERMINAL,
     {NULL},
 };
 
