@@ -9,11 +9,13 @@ enum { ALIGNED_FROM = 1024 };           /* A ravel of this many bytes starts on 
 static ALWAYS_INLINE Cell value_allocate(Engine *engine, RavelType type, int rank,
                                          const size_t *axes, size_t count, size_t capacity)
 {
+    /* Below this, the size in bytes cannot wrap, even for items of 16. */
     if (UNLIKELY(capacity >> 58))
         return fail(engine, WS_FULL, "the array has too many items to count");
 
     size_t header = value_header_bytes(rank);
     size_t bytes = ravel_bytes(type, capacity ? capacity : 1);
+    /* Blocks start at multiples of 16, so the next cache line is at most 48 bytes on. */
     size_t slack = bytes >= ALIGNED_FROM ? 48 : 0;
     Block block = {NULL, 0};
     if (LIKELY(bytes < LARGEST_RAVEL))

@@ -16,10 +16,13 @@ size_t value_capacity(const Value *value)
 {
     Block block = value->has_store ? value->store->block : value_block((Value *)value);
     size_t bytes = (char *)block.start + block.bytes - (char *)value->ravel;
-    return value->type == RPT_BOOL ? bytes / 8 * 64
-                                   : bytes >> __builtin_ctzll(type_bytes(value->type));
+
+    if (value->type == RPT_BOOL)
+        return bytes / 8 * 64; /* Only whole words count. */
+    return bytes >> __builtin_ctzll(type_bytes(value->type));
 }
 
+/* An array that is safe to release before it is filled: its CELLS are 0, as are its spare bits. */
 static ALWAYS_INLINE Cell allocate_valid(Engine *engine, RavelType type, int rank,
                                          const size_t *axes, size_t count)
 {
@@ -75,9 +78,10 @@ static RavelType packed_type(const Cell *cells, size_t n)
 
     for (size_t i = 1; i < n && type != RPT_CELLS; i++) {
         RavelType next = cell_item_type(&cells[i]);
-        type =
-            type_is_character(next) == type_is_character(type) ? type_wider(type, next) : RPT_CELLS;
+        bool is_same_kind = type_is_character(next) == type_is_character(type);
+        type = is_same_kind ? type_wider(type, next) : RPT_CELLS;
     }
+    /* A large integer would not survive among floats. */
     if (type == RPT_FLOAT64 || type == RPT_COMPLEX)
         for (size_t i = 0; i < n; i++)
             if (!ravel_fits(type, &cells[i]))

@@ -1,6 +1,7 @@
 /* array.h: making arrays, and changing the ones that have a single owner.
  *
- * A result is allocated, filled through ravel_to_fill, and handed on through array_done. */
+ * A result is allocated, filled through ravel_to_fill, and handed on through array_done. Only
+ * then is it *finished*; a function whose comment says so has done that itself. */
 #pragma once
 
 #include "value/ravel.h"
@@ -19,8 +20,7 @@ Cell matrix_new(Engine *engine, RavelType type, size_t rows, size_t columns);
 Cell array_borrowed(Engine *engine, RavelType type, const Shape *shape, const void *ravel,
                     void (*release)(void *host), void *host);
 
-/* Whether this is the only way to the items of an allocated array, which may then be overwritten.
- */
+/* Whether this is the only way to an allocated array's items, which may then be overwritten. */
 static inline bool array_is_unique(const Cell *cell)
 {
     return cell->head == TAG_ARRAY && cell_value(cell)->references == 1 &&
@@ -39,6 +39,7 @@ static inline void *ravel_to_fill(Cell *array)
     return value_ravel(cell_value(array));
 }
 
+/* The slow part of array_done, for a scalar or for CELLS. */
 Cell array_settle(Engine *engine, Cell array);
 
 /* Restores what every reader relies on: a simple scalar is never an allocated array, and spare
@@ -61,8 +62,7 @@ Cell vector_slice(Engine *engine, const View *b, size_t at, size_t n);
 /* A subarray: as many items of b as the shape holds, from position `at`. Finished. */
 Cell array_slice(Engine *engine, const View *b, size_t at, const Shape *shape);
 
-/* Vectors of C data, in the narrowest type. vector_of_cells takes the items, which may be errors.
- */
+/* Vectors of C data, in the narrowest type. The Cells are given away, and may be errors. */
 Cell vector_of_integers(Engine *engine, const int64_t *items, size_t n);
 Cell vector_of_cells(Engine *engine, Cell *items, size_t n);
 #define VECTOR_OF(engine, ...) \

@@ -52,7 +52,8 @@ static inline Cell check_stack(Engine *engine)
     return cell_none();
 }
 
-enum { STINT = 1 << 20 }; /* Items that a kernel is given between two of the next. */
+/* A kernel cannot be interrupted, so it is given at most this many items between two checks. */
+enum { STINT = 1 << 20 };
 
 /* TRY this at least every few milliseconds in a loop that can run long. */
 static inline Cell check_interrupt(Engine *engine)

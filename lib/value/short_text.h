@@ -1,5 +1,4 @@
-/* short_text.h: cutting and joining the strings that live inside a Cell, without leaving registers.
- */
+/* short_text.h: cutting and joining the strings that live inside a Cell, all in registers. */
 #pragma once
 
 #include "value/cell.h"
@@ -25,6 +24,7 @@ static inline ShortBytes short_text_bytes(const Cell *text)
 /* The text of the low n bytes, for n up to SHORT_LENGTH. */
 static inline Cell short_text_of(ShortBytes bytes, size_t n)
 {
+    /* Sixteen bytes from the right place in this are a mask for the tag and n characters. */
     static const uint8_t ramp[32] = {[0 ... 15] = UINT8_MAX};
     uint64_t mask[2];
 
@@ -33,7 +33,8 @@ static inline Cell short_text_of(ShortBytes bytes, size_t n)
                   (uint64_t)(bytes >> 56) & mask[1]};
 }
 
-/* The text of n ≤ SHORT_LENGTH bytes from position `at` of `count`. */
+/* The text of n ≤ SHORT_LENGTH bytes from position `at` of `count`. One load of 16 bytes is
+ * quickest, but must not pass the end; near there, the last 16 are loaded and shifted down. */
 static ALWAYS_INLINE Cell short_text_slice(const uint8_t *text, size_t count, size_t at, size_t n)
 {
     ShortBytes bytes = 0;
