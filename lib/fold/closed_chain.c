@@ -11,16 +11,12 @@
 #include "scalar/whole.h"
 #include "structure/selection.h"
 #include "structure/shared_moves.h"
+#include "value/outcome.h"
 
 enum {
     SLAB = 8192,      /* Items. */
     NARROW_SLAB = 32, /* reduce() sums floats down fewer columns in an order of its own. */
 };
-
-static Cell unless_failed(Cell z)
-{
-    return cell_failed(&z) ? cell_none() : z;
-}
 
 /* One row of the chain, from position `start`. */
 typedef struct {
@@ -92,7 +88,7 @@ static Cell reduced_slab(Pipeline *pipeline, const Function *f, bool first_axis,
             return cell_none();
         ravel_copy(engine, ravel_to_fill(&slab), type, rows * width, &row, 0, width);
     }
-    return unless_failed(reduce(engine, f, NULL, first_axis, cell_move(&slab)));
+    return none_if_failed(reduce(engine, f, NULL, first_axis, cell_move(&slab)));
 }
 
 static Cell reduced_rows(Pipeline *pipeline, const Function *f, const Shape *shape)
@@ -113,7 +109,7 @@ static Cell reduced_rows(Pipeline *pipeline, const Function *f, const Shape *sha
         View items = cell_view(&part);
         builder_add_range(&z, &items, 0, items.count);
     }
-    return unless_failed(builder_finish(&z, shape));
+    return none_if_failed(builder_finish(&z, shape));
 }
 
 /* From the last slab to the first, each with the result so far as one more row. Sums of narrow
@@ -136,12 +132,12 @@ static Cell reduced_columns(Pipeline *pipeline, const Function *f, const Shape *
         Cell part =
             reduced_slab(pipeline, f, true, row * width, end - row, width, apart ? &none : &z);
         if (apart && end != rows && !cell_is_none(&part))
-            part = unless_failed(eval_VV(pipeline->engine, function, part, cell_move(&z)));
+            part = none_if_failed(eval_VV(pipeline->engine, function, part, cell_move(&z)));
         cell_replace(&z, part);
         if (cell_is_none(&z))
             return none;
     }
-    return unless_failed(array_reshaped(pipeline->engine, cell_move(&z), shape));
+    return none_if_failed(array_reshaped(pipeline->engine, cell_move(&z), shape));
 }
 
 Cell chain_reduce(Engine *engine, const ScalarFunction *function, bool first_axis,
@@ -219,5 +215,5 @@ Cell chain_compress(Engine *engine, const Chain *mask, const Chain *items)
         return z;
 
     Cell b = chain_evaluate(engine, items);
-    return cell_is_none(&b) ? b : unless_failed(replicate(engine, NULL, cell_move(&a), b));
+    return cell_is_none(&b) ? b : none_if_failed(replicate(engine, NULL, cell_move(&a), b));
 }

@@ -6,6 +6,7 @@
 #include "kernel/product.h"
 #include "fold/packed.h"
 #include "scalar/whole.h"
+#include "value/outcome.h"
 
 enum {
     TINY_PRODUCT = 256,  /* Terms that are quicker to add one by one. */
@@ -327,7 +328,7 @@ static double largest_magnitude(const View *b)
  * products can cancel, so a small result proves nothing. */
 static bool may_have_rounded_integers(const Inner *p, const Cell *z)
 {
-    if (type_wider(p->a->type, p->b->type) != RPT_FLOAT64 || cell_is_none(z) || cell_failed(z))
+    if (type_wider(p->a->type, p->b->type) != RPT_FLOAT64 || !cell_is_value(z))
         return false;
     if (p->a->count * p->columns <= TINY_PRODUCT && may_hide_integers(z))
         return true;
@@ -342,10 +343,10 @@ static bool may_have_rounded_integers(const Inner *p, const Cell *z)
 static Cell in_integers(Engine *engine, const Inner *p, const Function *f)
 {
     OWNED Cell a = slice_as_integers(engine, p->a, 0, p->a->count);
-    if (cell_is_none(&a) || cell_failed(&a))
+    if (!cell_is_value(&a))
         return cell_move(&a);
     OWNED Cell b = slice_as_integers(engine, p->b, 0, p->b->count);
-    if (cell_is_none(&b) || cell_failed(&b))
+    if (!cell_is_value(&b))
         return cell_move(&b);
 
     View sides[] = {cell_view(&a), cell_view(&b)};

@@ -5,6 +5,7 @@
 #include "fold/packed.h"
 #include "fold/parted.h"
 #include "kernel/short_rows.h"
+#include "value/outcome.h"
 
 enum {
     SHORT_FOLD = 160, /* Rows up to this width are reduced several at a time. */
@@ -141,7 +142,7 @@ static Cell by_parts(Engine *engine, const ScalarFunction *f, const View *b, Lin
     View parts = {RPT_FLOAT64, 1, 2 * b->count, &parts.count, b->ravel};
     lines.inner *= 2;
     OWNED Cell sums = reduce_packed(engine, f, &parts, lines, width, NULL);
-    if (cell_failed(&sums) || cell_is_none(&sums))
+    if (!cell_is_value(&sums))
         return cell_move(&sums);
 
     parts = cell_view(&sums);
@@ -161,7 +162,7 @@ static Cell by_groups(Engine *engine, const ScalarFunction *f, const View *b, Li
     View most = view_part(b, 0, &grouped);
     const ScalarFunction *within = f->id == SCALAR_SUBTRACT ? &scalar_functions[SCALAR_ADD] : f;
     OWNED Cell partial = reduce_packed(engine, within, &most, groups, groups.length, NULL);
-    if (cell_failed(&partial) || cell_is_none(&partial))
+    if (!cell_is_value(&partial))
         return cell_move(&partial);
 
     View items = cell_view(&partial);
@@ -183,7 +184,7 @@ static Cell by_transposing(Engine *engine, const ScalarFunction *f, const View *
     View items = cell_view(&z);
     Lines down = {1, lines.length, lines.outer};
     cell_replace(&z, reduce_packed(engine, f, &items, down, width, run == 1 ? shape : NULL));
-    if (cell_failed(&z) || cell_is_none(&z) || run == 1)
+    if (!cell_is_value(&z) || run == 1)
         return cell_move(&z);
     items = cell_view(&z);
     cell_replace(&z, transposed(engine, &items, run));
@@ -197,7 +198,7 @@ static Cell by_halves(Engine *engine, const ScalarFunction *f, const View *b, Li
 {
     size_t part = w->n % 2 ? w->n - 1 : w->n / 2;
     OWNED Cell folded = reduce_packed(engine, f, b, lines, part, NULL);
-    if (cell_failed(&folded) || cell_is_none(&folded))
+    if (!cell_is_value(&folded))
         return cell_move(&folded);
 
     View items = cell_view(&folded);

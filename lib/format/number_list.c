@@ -5,6 +5,7 @@
 #include "format/number.h"
 #include "format/numeral.h"
 #include "value/builder.h"
+#include "value/outcome.h"
 
 enum {
     MOST_DIGITS = 18, /* So many always fit an integer. */
@@ -137,7 +138,7 @@ Cell numbers_from_text(Engine *engine, const Cell *text)
     Bytes bytes = {characters.ravel, (const uint8_t *)characters.ravel + characters.count};
     skip_blanks(&bytes);
     Cell first = read_word(engine, &bytes);
-    if (bytes.next == bytes.end || cell_is_none(&first) || cell_failed(&first))
+    if (bytes.next == bytes.end || !cell_is_value(&first))
         return first;
     return read_list(engine, first, bytes);
 }

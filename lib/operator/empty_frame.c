@@ -4,6 +4,7 @@
 
 #include "lift/job.h"
 #include "structure/structure.h"
+#include "value/outcome.h"
 
 enum { TRIED_CELLS = FEWEST_LIFTED };
 
@@ -43,7 +44,7 @@ Cell over_no_cells(Engine *engine, const Function *f, Framed a, Framed b, const 
                    const Cell *otherwise)
 {
     OWNED Cell tried = try_on_fills(engine, f, a, b);
-    if (cell_is_none(&tried) || cell_failed(&tried))
+    if (!cell_is_value(&tried))
         return cell_share(otherwise);
 
     View result = cell_view(&tried);

@@ -3,6 +3,7 @@
 #include "scalar/call.h"
 #include "scalar/whole.h"
 #include "value/builder.h"
+#include "value/outcome.h"
 
 /* Items that the definition takes over from a hook that has stopped, before it is tried again. */
 enum { DETOUR = 32 };
@@ -78,20 +79,16 @@ static Cell rest_as_integers(const Call *call, const View *items, size_t at)
     return slice_as_integers(call->engine, items, at, items->count - at);
 }
 
-static bool is_array(const Cell *outcome)
-{
-    return !cell_is_none(outcome) && !cell_failed(outcome);
-}
-
 /* Floats have given an integer that they cannot hold. Often they are all whole, as in a column of
  * time stamps cut from a table, and the kernels for integers can go on. None if they are not. */
 static Cell resume_in_integers(const Call *call, const View *done)
 {
     Engine *engine = call->engine;
     OWNED Cell first = slice_as_integers(engine, done, 0, done->count);
-    OWNED Cell b = is_array(&first) ? rest_as_integers(call, call->b, done->count) : cell_none();
-    OWNED Cell a = is_array(&b) ? rest_as_integers(call, call->a, done->count) : cell_none();
-    if (!is_array(&a))
+    OWNED Cell b =
+        cell_is_value(&first) ? rest_as_integers(call, call->b, done->count) : cell_none();
+    OWNED Cell a = cell_is_value(&b) ? rest_as_integers(call, call->a, done->count) : cell_none();
+    if (!cell_is_value(&a))
         return cell_none();
 
     OWNED Cell rest = eval_VV(engine, call->function, cell_move(&a), cell_move(&b));

@@ -2,6 +2,7 @@
  * whole chain runs on that, and the result is cut up again. */
 #include "kernel/mask.h"
 #include "scalar/chain.h"
+#include "value/outcome.h"
 #include "value/pieces.h"
 
 enum {
@@ -117,11 +118,6 @@ static Cell flat_leaf(Engine *engine, const Slab *slab, const Cell *leaf)
                              : repeated_items(engine, slab, &items);
 }
 
-static bool is_array(const Cell *outcome)
-{
-    return !cell_is_none(outcome) && !cell_failed(outcome);
-}
-
 /* Runs the first *count steps backwards from their last. Gives an array, or else none or an error.
  */
 static Cell flat_result(Engine *engine, const Slab *slab, const ChainStep *steps, int *count)
@@ -131,8 +127,8 @@ static Cell flat_result(Engine *engine, const Slab *slab, const ChainStep *steps
     if (!step->function)
         return flat_leaf(engine, slab, step->leaf);
     OWNED Cell a = step->dyadic ? flat_result(engine, slab, steps, count) : cell_integer(0);
-    Cell b = is_array(&a) ? flat_result(engine, slab, steps, count) : cell_none();
-    if (!is_array(&b))
+    Cell b = cell_is_value(&a) ? flat_result(engine, slab, steps, count) : cell_none();
+    if (!cell_is_value(&b))
         return cell_none();
     return step->dyadic ? eval_VV(engine, step->function, cell_move(&a), b)
                         : eval_V(engine, step->function, b);
@@ -161,7 +157,7 @@ static bool fill_slab(Engine *engine, const Chain *chain, const Slab *slab, Cell
 {
     OWNED Cell flat = flat_result(engine, slab, chain->steps, &(int){chain->count});
 
-    if (!is_array(&flat) || engine->interrupted)
+    if (!cell_is_value(&flat) || engine->interrupted)
         return false;
     View items = cell_view(&flat);
     if (!type_is_numeric(items.type))

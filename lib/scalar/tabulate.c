@@ -2,6 +2,7 @@
  * integer in the range, and the results are looked up. */
 #include "kernel/gather.h"
 #include "scalar/call.h"
+#include "value/outcome.h"
 
 enum { USES_OF_AN_ENTRY = 8 }; /* The fewest, on average, that pay for a table. */
 
@@ -23,7 +24,7 @@ static Cell table_for(const Call *call, Range range)
     *(call->model == call->b ? &on_keys.b : &on_keys.a) = &items;
     on_keys.model = &items;
     Cell table = pervade(&on_keys, &(View){0});
-    return cell_failed(&table) ? cell_none() : table;
+    return none_if_failed(table);
 }
 
 Cell tabulate(const Call *call)

@@ -10,6 +10,7 @@
 #include "structure/box.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
+#include "value/outcome.h"
 
 enum { LEAST_SAMPLE = 32, MOST_SAMPLE = 1024, ITEMS_FOR_EACH_SAMPLE = 16 };
 
@@ -139,7 +140,7 @@ Cell grade_at(Engine *engine, const Cell *b, const Cell *places, bool descending
 
     OWNED Cell part =
         grade_between(engine, b, range.low - engine->io, range.high - range.low + 1, descending);
-    if (cell_is_none(&part) || cell_failed(&part))
+    if (!cell_is_value(&part))
         return cell_move(&part);
     OWNED Cell within = eval_VV(engine, &scalar_functions[SCALAR_SUBTRACT], cell_share(places),
                                 cell_integer(range.low - engine->io));

@@ -5,6 +5,7 @@
 #include "structure/selection.h"
 #include "value/argument.h"
 #include "value/ends.h"
+#include "value/outcome.h"
 
 static bool failed(Cell outcome)
 {
@@ -296,8 +297,8 @@ static bool choose(Route *route, const Cell *index)
     if (route->leg_count == MOST_LEGS || route->list_count == MOST_LISTS)
         return false;
     OWNED Cell positions = chosen_positions(route->engine, &items, &b);
-    return !cell_failed(&positions) && !cell_is_none(&positions) &&
-           route_reshape(route, &(Shape){1, {b.count}}) && index_each_axis(route, &positions);
+    return cell_is_value(&positions) && route_reshape(route, &(Shape){1, {b.count}}) &&
+           index_each_axis(route, &positions);
 }
 
 bool route_index(Route *route, const Cell *indices, int count)

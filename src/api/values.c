@@ -4,6 +4,7 @@
 #include "api/host.h"
 #include "value/argument.h"
 #include "value/namespace.h"
+#include "value/outcome.h"
 #include "value/text.h"
 
 _Static_assert((int)APL_BIT == RPT_BOOL && (int)APL_FLOAT64 == RPT_FLOAT64 &&
@@ -13,7 +14,7 @@ _Static_assert((int)APL_BIT == RPT_BOOL && (int)APL_FLOAT64 == RPT_FLOAT64 &&
 /* Cells that a packed type could hold are packed, so that the host sees numbers as numbers. */
 static Cell packed_if_simple(Engine *engine, Cell cell)
 {
-    if (cell_failed(&cell) || cell_is_none(&cell))
+    if (!cell_is_value(&cell))
         return cell;
     View view = cell_view(&cell);
     bool may_pack = view.type == RPT_CELLS && view.rank > 0 && view_is_simple(&view);

@@ -2,6 +2,7 @@
  * takes the place of whichever had the same hash. */
 #include "codec/atoms.h"
 
+#include "value/outcome.h"
 #include "value/short_text.h"
 #include "value/text.h"
 
@@ -106,7 +107,7 @@ static NOINLINE Cell look_in_pool(StringPool *pool, const char *bytes, size_t n)
 
     if (entry->length != n || memcmp(entry->bytes, bytes, n) != 0) {
         Cell text = decode(pool->engine, bytes, n);
-        if (cell_failed(&text) || cell_is_none(&text))
+        if (!cell_is_value(&text))
             return text;
         cell_replace(&entry->text, text);
         entry->length = (uint8_t)n;

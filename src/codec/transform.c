@@ -6,6 +6,7 @@
 #include "syntax/lexer.h"
 #include "value/argument.h"
 #include "value/namespace.h"
+#include "value/outcome.h"
 #include "value/text.h"
 
 enum { CODE_OFFSET, CODE_LENGTH, CODE_BLOCK, CODE_PATTERN, CODE_COUNT };
@@ -332,7 +333,7 @@ static Cell add_by_function(Search *search, size_t i, RavelBuilder *z)
     }
     if (!cell_is_none(&result))
         result = as_characters(search->engine, result);
-    if (cell_is_none(&result) || cell_failed(&result) || cell_view(&result).rank > 1)
+    if (!cell_is_value(&result) || cell_view(&result).rank > 1)
         return fail(search->engine, DOMAIN_ERROR, "the function of ⎕R must give a string");
     View text = cell_view(&result);
     builder_add_range(z, &text, 0, text.count);

@@ -3,6 +3,7 @@
 
 #include "io/command.h"
 #include "io/output.h"
+#include "value/outcome.h"
 #include "value/text.h"
 
 enum { FRAMED_STYLE = 8 }; /* Of ⎕CR: a frame around every array, with marks for axes and types. */
@@ -38,7 +39,7 @@ static Cell draw_result(Interpreter *apl, const Arguments *arguments, int style)
     TRY(text);
     Cell value = execute_text(apl, &text);
 
-    if (cell_failed(&value) || cell_is_none(&value))
+    if (!cell_is_value(&value))
         return value;
     return print_value(apl, format_drawing(&apl->engine, style, value));
 }

@@ -9,6 +9,7 @@
 #include "structure/structure.h"
 #include "syntax/lines.h"
 #include "value/argument.h"
+#include "value/outcome.h"
 #include "value/text.h"
 
 enum { LONGEST_KEPT = 1000 };
@@ -141,7 +142,7 @@ static Cell execute_numbers(Interpreter *apl, const Cell *text)
 {
     Cell z = apl->plain ? cell_none() : numbers_from_text(&apl->engine, text);
 
-    if (cell_failed(&z) || cell_is_none(&z))
+    if (!cell_is_value(&z))
         return cell_none();
     apl->committed = false;
     return z;

@@ -9,6 +9,7 @@
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/argument.h"
+#include "value/outcome.h"
 
 static bool is_grade(const Node *node)
 {
@@ -29,7 +30,7 @@ static Cell taken_from_grade(Interpreter *apl, const Node *take, const Node *gra
         return cell_none();
     Cell z = grade_part(&apl->engine, b, cell_integer_of(take->left_leaf),
                         is_call_of(grade, PRIMITIVE_GRADE_DOWN));
-    return cell_failed(&z) ? cell_none() : z;
+    return none_if_failed(z);
 }
 
 /* By the row of the grade's own dialect. */
@@ -57,7 +58,7 @@ static Cell run_first_of_grade(Interpreter *apl, const Node *node)
     TRY(b);
     Cell z = grade_part(&apl->engine, &b, 1, is_call_of(node->right, PRIMITIVE_GRADE_DOWN));
 
-    if (cell_is_none(&z) || cell_failed(&z))
+    if (!cell_is_value(&z))
         z = whole_grade(apl, node->right, cell_move(&b));
     TRY(z);
     return raised(apl, node, first(&apl->engine, z));
@@ -83,7 +84,7 @@ static Cell run_index_of_grade(Interpreter *apl, const Node *node)
     OWNED Cell b = evaluate(apl, node->left->right);
     TRY(b);
     Cell z = grade_at(&apl->engine, &b, &places, is_call_of(node->left, PRIMITIVE_GRADE_DOWN));
-    if (!cell_is_none(&z) && !cell_failed(&z))
+    if (cell_is_value(&z))
         return z;
 
     OWNED Cell order = whole_grade(apl, node->left, cell_move(&b));
@@ -101,7 +102,7 @@ static Cell run_index_of_sort(Interpreter *apl, const Node *node)
     OWNED Cell order = cell_is_none(b) ? cell_none()
                                        : grade_at(&apl->engine, b, &places,
                                                   is_call_of(sort->items, PRIMITIVE_GRADE_DOWN));
-    if (!cell_is_none(&order) && !cell_failed(&order))
+    if (cell_is_value(&order))
         return raised(apl, sort, index_array(&apl->engine, b, &order, 1));
 
     OWNED Cell sorted = evaluate(apl, sort);
@@ -119,11 +120,11 @@ static Cell run_translate(Interpreter *apl, const Node *node)
     TRY(from);
     View items = cell_view(&b);
     OWNED Cell to = is_worth_translating(&items) ? speculate(apl, node->left) : cell_none();
-    bool has_table = !cell_is_none(&to) && !cell_failed(&to);
+    bool has_table = cell_is_value(&to);
 
     if (has_table) {
         Cell z = translate(&apl->engine, &to, &from, &b);
-        if (!cell_is_none(&z) && !cell_failed(&z))
+        if (cell_is_value(&z))
             return z;
     }
     OWNED Cell index = finish_with_both(apl, search, cell_move(&from), cell_move(&b));

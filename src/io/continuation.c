@@ -5,6 +5,7 @@
 #include "io/multiline.h"
 #include "syntax/scan.h"
 #include "value/builder.h"
+#include "value/outcome.h"
 
 #define CONTINUATION "·     "
 
@@ -84,7 +85,7 @@ Cell input_unit(Interpreter *apl, const char *prompt)
     OWNED Cell first = input_statement(apl, prompt, false);
     Nesting nesting = {0};
 
-    if (cell_failed(&first) || cell_is_none(&first))
+    if (!cell_is_value(&first))
         return cell_move(&first);
     View text = cell_view(&first);
     if (!is_command_line(&text) && !is_not_apl(&text, true))

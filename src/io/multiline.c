@@ -3,6 +3,7 @@
 
 #include "syntax/scan.h"
 #include "value/builder.h"
+#include "value/outcome.h"
 
 #define CONTINUATION "→     "
 
@@ -194,7 +195,7 @@ Cell input_statement(Interpreter *apl, const char *prompt, bool in_function)
 {
     Cell line = input_line(apl, prompt);
 
-    if (cell_failed(&line) || cell_is_none(&line))
+    if (!cell_is_value(&line))
         return line;
     View text = cell_view(&line);
     if (is_command_line(&text) || is_complete(&text, find_opening(&text, in_function)))

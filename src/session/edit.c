@@ -12,6 +12,7 @@
 #include "session/tools.h"
 #include "syntax/lines.h"
 #include "syntax/scan.h"
+#include "value/outcome.h"
 #include "value/text.h"
 
 static Cell fail_file(Interpreter *apl, const char *path)
@@ -165,7 +166,7 @@ static bool wants_another_try(Interpreter *apl)
         return false;
     print(apl, "Edit again? [Y/n] ");
     OWNED Cell reply = keyboard_line(apl, "");
-    if (cell_failed(&reply) || cell_is_none(&reply))
+    if (!cell_is_value(&reply))
         return false;
     View text = cell_view(&reply);
     return (glyph_at(&text, skip_blanks(&text, 0)) | 0x20) != 'n';

@@ -8,6 +8,7 @@
 #include "io/input.h"
 #include "structure/structure.h"
 #include "value/argument.h"
+#include "value/outcome.h"
 #include "value/text.h"
 #include "workspace/source.h"
 #include "workspace/tacit.h"
@@ -251,7 +252,7 @@ Cell fix_extended_form(Interpreter *apl, const Cell *text)
         return z;
     if (assigned && !cell_failed(&z))
         return text_from_string(engine, assigned->name);
-    bool named = !cell_failed(&z) && !cell_is_none(&z) && type_is_character(cell_view(&z).type);
+    bool named = cell_is_value(&z) && type_is_character(cell_view(&z).type);
     return named ? cell_move(&z) : text_from_string(engine, "");
 }
 
