@@ -66,6 +66,12 @@ static inline Batch batch_absent(void)
     return (Batch){cell_none(), BATCH_ABSENT};
 }
 
+/* A left argument that the call has, but that was not made in the hope that nothing reads it. */
+static inline Batch batch_withheld(void)
+{
+    return (Batch){cell_integer(0), BATCH_ABSENT};
+}
+
 static inline Batch batch_whole(Cell value)
 {
     return (Batch){value, BATCH_WHOLE};

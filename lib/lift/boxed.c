@@ -29,7 +29,7 @@ static Cell tallies(Engine *engine, const Cell *items, size_t n)
     int64_t *counts = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_ahead(items, i, n);
+        prefetch_later_item(items, i, n);
         View item = cell_view(&items[i]);
         counts[i] = item.rank ? item.shape[0] : 1;
     }
@@ -45,7 +45,7 @@ static Cell shapes(Engine *engine, const Cell *items, size_t n)
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_ahead(items, i, n);
+        prefetch_later_item(items, i, n);
         View item = cell_view(&items[i]);
         bool is_short = item.rank == 1 && item.count < COUNT_OF(known);
         if (is_short && known[item.count]) {
@@ -71,7 +71,7 @@ static ALWAYS_INLINE size_t copy_alike(RavelBuilder *z, const Cell *items, size_
     size_t i = z->count;
 
     for (; i < n; i++) {
-        prefetch_ahead(items, i, n);
+        prefetch_later_item(items, i, n);
         View item = cell_view(&items[i]);
         if (item.type != type || item.rank != 1 || position >= item.count)
             break;
@@ -104,7 +104,7 @@ static Cell items_at(Engine *engine, const Cell *items, size_t n, size_t positio
     BUILDER z = builder_exact(engine, RPT_BOOL, n);
 
     for (size_t i = 0; i < n; i = copy_packed(&z, items, n, position)) {
-        prefetch_ahead(items, i, n);
+        prefetch_later_item(items, i, n);
         View item = cell_view(&items[i]);
         if (is_pick && (item.rank != 1 || position >= item.count))
             return declined();
@@ -156,7 +156,7 @@ static Cell cuts(Engine *engine, const Function *f, const View *counts, const Ce
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_ahead(items, i, n);
+        prefetch_later_item(items, i, n);
         Cell result = cut(engine, f, view_integer(counts, counts->count > 1 ? i : 0), &items[i]);
         TRY(result);
         cell_store(&results[i], result);

@@ -58,7 +58,7 @@ static size_t number_shapes(const Batch *batch, int32_t *numbers, size_t n)
     memset(number_of, -1, sizeof number_of);
     number_of[KEY_ODD] = 0;
     for (size_t i = 0; i < n; i++) {
-        prefetch_ahead(view_cells(&items), i, n);
+        prefetch_later_item(view_cells(&items), i, n);
         int key = key_of(&view_cells(&items)[i], &model);
         if (UNLIKELY(number_of[key] < 0))
             number_of[key] = count++;

@@ -18,6 +18,8 @@ Cell rule_fold(Step *step)
         return is_absent(&step->a) && !step->axis ? take_array(&step->b) : cell_none();
     TRY(choose_cell_axis(step, first_axis, step->b.shape.rank, &k));
     Cell axis = axis_past_frame(step, k);
+    if (scans && f == &plain && !type_is_integer(step->b.type))
+        return cell_none(); /* It may round otherwise than the definition. */
     if (!f->pure)
         return scans ? cell_none()
                      : lifted_fold(step->engine, step->lift->scope, f, k + 1, &step->a.batch.array,

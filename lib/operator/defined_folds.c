@@ -54,7 +54,12 @@ Cell scan_by_any(Engine *engine, const Function *f, const Cell *axis, bool first
     OWNED Cell b = right;
     Function room;
     const Function *plain = plain_operand(engine, f, &room);
-    Cell z = plain == f ? cell_none() : scan(engine, plain, axis, first_axis, cell_share(&b));
+    View items = cell_view(&b);
+    /* +\ adds floats from the left, so a short scan keeps to its definition, as a short sum does.
+     */
+    bool rounds_alike = type_is_integer(items.type) || items.count >= LONG_FOLD;
+    Cell z = plain != f && rounds_alike ? scan(engine, plain, axis, first_axis, cell_share(&b))
+                                        : cell_none();
 
     return is_answer(&z) ? z : scan(engine, f, axis, first_axis, cell_move(&b));
 }

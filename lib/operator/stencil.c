@@ -45,33 +45,35 @@ static Cell read_stencil(Engine *engine, const Cell *operand, const View *b, Ste
     return cell_none();
 }
 
-/* b in the middle of an array of fill items. */
-static Cell with_margins(Engine *engine, const Stencil *stencil, Cell right)
+Cell padded_rows(Engine *engine, const Stencil *stencil, const View *b, size_t first, size_t count)
 {
-    OWNED Cell b = right;
-    View items = cell_view(&b);
-    Shape shape = shape_of(&items);
+    size_t margin = stencil->slide[0].margin;
+    size_t from = max_size(first, margin); /* The rows among these that b has. */
+    size_t to = min_size(first + count, margin + b->shape[0]);
+    Shape shape = shape_of(b);
     ptrdiff_t steps[MAX_RANK], padded_steps[MAX_RANK];
-    size_t at = 0;
     Box box = {0};
 
-    for (int k = 0; k < stencil->frame.rank; k++)
+    shape.axis[0] = count;
+    for (int k = 1; k < stencil->frame.rank; k++)
         shape.axis[k] += 2 * stencil->slide[k].margin;
-    if (items.count == 0 || items.rank == 0)
-        return items.rank ? empty_like(engine, &shape, &items) : cell_move(&b);
-    OWNED Cell fill = prototype_of(engine, &items);
+    if (b->count == 0)
+        return empty_like(engine, &shape, b);
+    OWNED Cell fill = prototype_of(engine, b);
     TRY(fill);
-    Cell z = array_new(engine, items.type, &shape);
+    Cell z = array_new(engine, b->type, &shape);
     TRY(z);
 
-    steps_of(items.shape, items.rank, steps);
+    steps_of(b->shape, b->rank, steps);
     steps_of(shape.axis, shape.rank, padded_steps);
-    for (int k = 0; k < items.rank; k++) {
-        box_add(&box, items.shape[k], padded_steps[k], steps[k]);
-        at += (shape.axis[k] - items.shape[k]) / 2 * padded_steps[k];
+    size_t at = (from - first) * padded_steps[0];
+    box_add(&box, to - from, padded_steps[0], steps[0]);
+    for (int k = 1; k < b->rank; k++) {
+        box_add(&box, b->shape[k], padded_steps[k], steps[k]);
+        at += (shape.axis[k] - b->shape[k]) / 2 * padded_steps[k];
     }
-    move_fill(ravel_to_fill(&z), items.type, 0, &fill, shape_count(&shape));
-    move_box(ravel_to_fill(&z), at, &items, 0, &box);
+    move_fill(ravel_to_fill(&z), b->type, 0, &fill, shape_count(&shape));
+    move_box(ravel_to_fill(&z), at, b, (from - margin) * steps[0], &box);
     return moved_done(engine, z);
 }
 
@@ -178,8 +180,13 @@ Cell stencil(Engine *engine, const Function *self, Cell a, Cell right)
     TRY(read_stencil(engine, &self->right.array, &items, &plan));
     if (shape_count(&plan.frame) == 0)
         return no_windows(engine, self->left.function, &plan, &items);
-    b = with_margins(engine, &plan, cell_move(&b));
-    TRY(b);
-    Cell z = lifted_windows(engine, self->left.function, &plan, &b);
-    return cell_is_none(&z) ? each_window(engine, self->left.function, &plan, &b) : z;
+    if (plan.frame.rank == 0)
+        return each_window(engine, self->left.function, &plan, &b);
+    Cell z = lifted_windows(engine, self->left.function, &plan, &items);
+    if (!cell_is_none(&z))
+        return z;
+    OWNED Cell padded =
+        padded_rows(engine, &plan, &items, 0, items.shape[0] + 2 * plan.slide[0].margin);
+    TRY(padded);
+    return each_window(engine, self->left.function, &plan, &padded);
 }

@@ -36,5 +36,9 @@ static inline int64_t padding_along(const Slide *slide, size_t window)
     return overhang > 0 ? -overhang : 0;
 }
 
-/* f on all the windows of the padded argument at once; none if that cannot be done. */
-Cell lifted_windows(Engine *engine, const Function *f, const Stencil *stencil, const Cell *padded);
+/* Some major cells of b as it is with fill items all round. They include at least one of its own.
+ */
+Cell padded_rows(Engine *engine, const Stencil *stencil, const View *b, size_t first, size_t count);
+
+/* f on all the windows of b at once; none if that cannot be done. */
+Cell lifted_windows(Engine *engine, const Function *f, const Stencil *stencil, const View *b);

@@ -12,6 +12,13 @@ enum { MOST_PLANES = 512 }; /* A larger window has work enough for a call of its
 
 typedef struct {
     const Stencil *stencil;
+    const View *b;
+    bool gives_padding; /* As the left argument. */
+} Source;
+
+/* The windows of one slab. */
+typedef struct {
+    const Stencil *stencil;
     View padded;
     Shape window;
     ptrdiff_t steps[MAX_RANK]; /* Of the padded array. */
@@ -45,13 +52,12 @@ static Cell plane_at(Engine *engine, const Windows *windows, size_t offset, cons
     return array_done(engine, plane);
 }
 
-/* `frame` is that of the slab, which starts at row `first` of the windows. Where the windows move
+/* `frame` is that of the slab. Where the windows move
  * down one row at a time, the planes of one column of the window are the same items a row apart. So
  * they are parts of one taller plane, and need no copies of their own. */
-static Cell item_planes(Engine *engine, const Windows *windows, size_t first, const Shape *frame)
+static Cell item_planes(Engine *engine, const Windows *windows, const Shape *frame)
 {
     const Slide *down = &windows->stencil->slide[0];
-    size_t start = first * down->move * windows->steps[0];
     size_t sharing = down->move == 1 ? down->size : 1;
     size_t distinct = shape_count(&windows->window) / sharing;
     Shape plane = {1, {shape_count(frame)}};
@@ -61,7 +67,7 @@ static Cell item_planes(Engine *engine, const Windows *windows, size_t first, co
     TRY(z);
     taller.axis[0] += sharing - 1;
     for (size_t i = 0; i < distinct; i++) {
-        OWNED Cell tall = plane_at(engine, windows, start + offset_in_window(windows, i), &taller);
+        OWNED Cell tall = plane_at(engine, windows, offset_in_window(windows, i), &taller);
         TRY(tall);
         for (size_t k = 0; k < sharing; k++) {
             Cell part =
@@ -91,46 +97,68 @@ static Cell padding_plane(Engine *engine, const Slide *slide, size_t first, cons
     return reshape(engine, cell_integer(shape_count(frame)), z);
 }
 
+static Cell padding_planes(Engine *engine, const Stencil *stencil, size_t first, const Shape *frame)
+{
+    Cell planes[MAX_RANK];
+
+    for (int k = 0; k < frame->rank; k++)
+        planes[k] = padding_plane(engine, &stencil->slide[k], k ? 0 : first, frame, k);
+    return vector_of_cells(engine, planes, frame->rank);
+}
+
 static Cell make_windows(Lift *lift, const void *context, size_t first, size_t count, Batch *a,
                          Batch *b)
 {
-    const Windows *windows = context;
-    Shape frame = windows->stencil->frame;
-    Cell paddings[MAX_RANK];
+    Engine *engine = lift->engine;
+    const Source *source = context;
+    const Stencil *stencil = source->stencil;
+    const Slide *down = &stencil->slide[0];
+    Shape frame = stencil->frame;
+    Cell rows = padded_rows(engine, stencil, source->b, first * down->move,
+                            (count - 1) * down->move + down->size);
 
+    /* Planes of bits could not share their items, and each would be widened to be added. */
+    OWNED Cell padded = array_converted(engine, rows, type_wider(source->b->type, RPT_INT8));
+    TRY(padded);
+    Windows windows = {stencil, cell_view(&padded), window_shape(stencil, source->b)};
+    steps_of(windows.padded.shape, windows.padded.rank, windows.steps);
     frame.axis[0] = count;
-    for (int k = 0; k < frame.rank; k++)
-        paddings[k] =
-            padding_plane(lift->engine, &windows->stencil->slide[k], k ? 0 : first, &frame, k);
-    note_width(lift, windows->padded.type, shape_count(&windows->window));
-    TRY(set_planes(lift, a, vector_of_cells(lift->engine, paddings, frame.rank)));
-    return set_planes(lift, b, item_planes(lift->engine, windows, first, &frame));
+    note_width(lift, windows.padded.type, shape_count(&windows.window));
+    if (source->gives_padding)
+        TRY(set_planes(lift, a, padding_planes(engine, stencil, first, &frame)));
+    else
+        *a = batch_withheld();
+    return set_planes(lift, b, item_planes(engine, &windows, &frame));
 }
 
-Cell lifted_windows(Engine *engine, const Function *f, const Stencil *stencil, const Cell *padded)
+/* Few definitions read their left argument, and one that tries to without having it declines. */
+static bool lift_windows(Engine *engine, const Function *f, Source source, Batch *z)
 {
-    const Shape *frame = &stencil->frame;
-    Windows windows = {stencil, cell_view(padded)};
-    size_t count = shape_count(frame);
+    const Shape *frame = &source.stencil->frame;
+    Job job = {f,
+               make_windows,
+               &source,
+               frame->axis[0],
+               shape_count(frame) / frame->axis[0],
+               .wants_frame = true};
+
+    if (f->lift && job_run(engine, &job, z))
+        return true;
+    source.gives_padding = true;
+    return job_run(engine, &job, z);
+}
+
+Cell lifted_windows(Engine *engine, const Function *f, const Stencil *stencil, const View *b)
+{
+    Shape window = window_shape(stencil, b);
     Batch z;
 
-    windows.window = window_shape(stencil, &windows.padded);
-    if (count < FEWEST_LIFTED || windows.padded.type == RPT_CELLS || windows.padded.count == 0 ||
-        shape_count(&windows.window) > MOST_PLANES)
-        return cell_none();
-    /* Planes of bits could not share their items, and each would be widened to be added. */
-    OWNED Cell bytes =
-        array_converted(engine, cell_share(padded), type_wider(windows.padded.type, RPT_INT8));
-    TRY(bytes);
-    windows.padded = cell_view(&bytes);
-    steps_of(windows.padded.shape, windows.padded.rank, windows.steps);
-    Job job = {
-        f, make_windows, &windows, frame->axis[0], count / frame->axis[0], .wants_frame = true};
-    if (!job_run(engine, &job, &z))
+    if (shape_count(&stencil->frame) < FEWEST_LIFTED || b->type == RPT_CELLS || b->count == 0 ||
+        shape_count(&window) > MOST_PLANES || !lift_windows(engine, f, (Source){stencil, b}, &z))
         return cell_none();
     if (z.kind == BATCH_FRAMED)
-        return unframed(engine, z.array, frame);
-    Cell results = in_shape(engine, z.array, frame);
+        return unframed(engine, z.array, &stencil->frame);
+    Cell results = in_shape(engine, z.array, &stencil->frame);
     TRY(results);
     return mix(engine, NULL, results);
 }

@@ -209,8 +209,8 @@ size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, cons
     size_t units = 1;
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_ahead(a, i, n * a_step);
-        prefetch_ahead(b, i, n * b_step);
+        prefetch_later_item(a, i, n * a_step);
+        prefetch_later_item(b, i, n * b_step);
         Cell pair = paired(engine, &a[i * a_step], &b[i * b_step], &units);
         if (cell_is_none(&pair) || cell_failed(&pair))
             return i;

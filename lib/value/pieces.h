@@ -5,7 +5,7 @@
 
 /* The items of a nested array lie all over memory. In a loop over n of them that is at item i, this
  * starts to fetch the header and first items of one some way ahead. */
-static ALWAYS_INLINE void prefetch_ahead(const Cell *items, size_t i, size_t n)
+static ALWAYS_INLINE void prefetch_later_item(const Cell *items, size_t i, size_t n)
 {
     enum { AHEAD = 24 };
 

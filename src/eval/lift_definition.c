@@ -180,7 +180,7 @@ Cell definition_lift(Lift *lift, const Function *self, Batch left, Batch right, 
 
     if (must_be_called(interpreter_of(lift->engine), definition) ||
         !is_straight(definition->code) || is_being_lifted(lift, definition) ||
-        (a.kind != BATCH_ABSENT && !takes_left) || header->left == header->right)
+        (!cell_is_none(&a.array) && !takes_left) || header->left == header->right)
         return declined();
 
     LOCALS locals;
