@@ -44,7 +44,7 @@ AGAIN:RESULT←0
   SHARED←A_PACKED (F TIME) B_PACKED
   ⎕SYL[26;2]←1
   LINE←(12↑TYPE,' ',GLYPH),'│',(9 1⍕BEFORE,AFTER),' │',(9 2⍕SLOW,FAST)
-  LINE,(8 0⍕SLOW÷FAST),'× │',(9 2⍕A (F TIME) B),' │',10 2⍕SHARED
+  LINE,(8 0⍕SLOW÷FAST),'× │',(9 2⍕A (F TIME) B),' │',7 2⍕SHARED
 ∇
 
 ∇EXPECTED CHECK RESULTS
@@ -52,7 +52,7 @@ AGAIN:RESULT←0
 ∇
 
 ∇RULE
-  (12⍴'─'),'┼',(19⍴'─'),'┼',(28⍴'─'),'┼',(10⍴'─'),'┼',11⍴'─'
+  (12⍴'─'),'┼',(19⍴'─'),'┼',(28⍴'─'),'┼',(10⍴'─'),'┼',7⍴'─'
 ∇
 
 INTEGERS←'INT64' AI64 BI64
@@ -68,8 +68,8 @@ CHARACTERS←'UNICODE16' AC16 BC16
 ''
 'Cycles per element, on ',(⍕N),' elements:'
 ''
-'            │     the post      │         measured here      │          │',¯10↑(⍕CORES),' core',(CORES>1)/'s'
-'Operation   │ baseline   packed │ per cell   packed speed-up │ as built │    packed'
+'            │     the post      │         measured here      │          │    all'
+'Operation   │ baseline   packed │ per cell   packed speed-up │ as built │  cores'
 RULE
 '⌈' 20.4 1.1 (⌈ROW) INTEGERS
 '⌊' 20.4 1.1 (⌊ROW) INTEGERS
@@ -97,6 +97,7 @@ RULE
 '=' 80 4 (=ROW) CHARACTERS
 '≠' 80 4 (≠ROW) CHARACTERS
 ''
+'The last column is for the packed arrays on all cores: here ',(⍕CORES),'.'
 'The post only plans the character rows: their packed figure is its estimate.'
 'Here every float comparison honours ⎕CT, and integer + - × detect overflow.'
 ⎕SYL[26;2]←CORES
