@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "eval/definition.h"
+#include "eval/space.h"
 #include "io/command.h"
 #include "quad/namespaces.h"
 #include "value/text.h"
@@ -130,6 +131,12 @@ static Cell erase_member(Interpreter *apl, const char *word)
 static Cell erase(Interpreter *apl, const Arguments *arguments)
 {
     for (char **word = arguments->word; *word; word++) {
+        OWNED Cell name = text_from_string(&apl->engine, *word);
+        TRY(name);
+        Cell erased = erase_scripted(apl, &name);
+        TRY(erased);
+        if (cell_integer_of(&erased))
+            continue;
         if (strchr(*word, '.')) {
             TRY(erase_member(apl, *word));
             continue;

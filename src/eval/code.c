@@ -8,18 +8,29 @@
 #include "syntax/lines.h"
 #include "syntax/scan.h"
 
-/* Sets the text of line i to that of the source, and of as many more lines as its braces take.
- * *taken is how many that made. */
-static Cell join_braces(Engine *engine, Code *code, const Cell *source, size_t i, size_t *taken)
+/* How many lines from line i make one, because braces or brackets are open. Brackets that no line
+ * closes are a mistake in their own line, and take no others. */
+static size_t lines_joined(const Code *code, const Cell *source, size_t i)
 {
-    size_t open = 0;
-    size_t end = i;
+    Openings open = {0};
+    size_t for_braces = 0;
 
-    while (end < code->line_count && (end == i || open)) {
-        View text = cell_view(&source[end++]);
-        open = code->line_count > 1 ? open_braces_after(&text, open, code->dialect) : 0;
+    for (size_t n = 1; code->line_count > 1 && i + n <= code->line_count; n++) {
+        View text = cell_view(&source[i + n - 1]);
+        count_openings(&open, &text, code->dialect);
+        if (!open.braces && !open.brackets)
+            return n;
+        if (!open.braces && !for_braces)
+            for_braces = n;
     }
-    *taken = end - i;
+    return for_braces ? for_braces : code->line_count - i;
+}
+
+/* Sets the text of line i to that of the source, and of as many more lines as it takes. *taken is
+ * how many that made. */
+static Cell join_open_lines(Engine *engine, Code *code, const Cell *source, size_t i, size_t *taken)
+{
+    *taken = lines_joined(code, source, i);
     Cell text = join_lines(engine, source + i, *taken);
     TRY(text);
     cell_replace(&code->lines[i].text, text);
@@ -31,7 +42,7 @@ static Cell lex_lines(Interpreter *apl, Code *code, const Cell *source, size_t *
     for (size_t i = 0, taken = 0; i < code->line_count; i += taken) {
         Line *line = &code->lines[i];
         *bad_line = code->first_line + i;
-        TRY(join_braces(&apl->engine, code, source, i, &taken));
+        TRY(join_open_lines(&apl->engine, code, source, i, &taken));
         TRY(lex(&apl->engine, &line->text, code_notation(code), symbol_for_lexer, &line->tokens));
     }
     return cell_none();
@@ -88,6 +99,8 @@ static Cell read_code(Interpreter *apl, Code *code, const Cell *source, size_t *
     TRY(lex_lines(apl, code, source, bad_line));
     if (code->kind == CODE_DFN)
         TRY(enter_dfn_scope(&apl->engine, code));
+    if (code->kind == CODE_EXECUTED && code->scope)
+        mark_targets(&code->lines->tokens);
     for (size_t i = 0; i < code->line_count; i++) {
         Line *line = &code->lines[i];
         *bad_line = code->first_line + i;

@@ -8,13 +8,14 @@
 #include "eval/node.h"
 
 /* Whether the running dfn can end before `callee` starts. */
-static bool can_give_way(const Definition *running, const Callable *callee)
+static bool can_give_way(const Frame *frame, const Callable *callee)
 {
+    const Definition *running = frame->definition;
     const Definition *next = definition_of(callee);
 
     if (callee == running->header.self->binding.callable)
         return true;
-    if (!next || !next->is_dfn || running->plain_count < running->local_count)
+    if (!next || !next->is_dfn || running->plain_count < running->local_count || frame->has_shadows)
         return false;
     return next->code->scope->outer != running->code->scope || !next->code->scope->captures;
 }
@@ -25,7 +26,7 @@ Cell run_tail_call(Interpreter *apl, const Node *node)
     TRY(b);
     const Binding *binding = &symbol_visible(node->function->symbol)->binding;
 
-    if (binding->role != ROLE_FUNCTION || !can_give_way(apl->frame->definition, binding->callable))
+    if (binding->role != ROLE_FUNCTION || !can_give_way(apl->frame, binding->callable))
         return call_with_right(apl, node, cell_move(&b));
     CALLABLE *callee = callable_share(binding->callable);
     Cell a = node->left ? evaluate(apl, node->left) : cell_none();

@@ -3,6 +3,7 @@
 #include "eval/code.h"
 #include "eval/fault.h"
 #include "eval/member.h"
+#include "eval/shadow.h"
 #include "eval/space.h"
 #include "format/number.h"
 #include "operator/operator.h"
@@ -94,7 +95,7 @@ static Cell code_of_input(Interpreter *apl, const Cell *input, Code **code)
     return outcome;
 }
 
-static Cell run_in_frame(Interpreter *apl, FrameKind kind, const Cell *line)
+static Cell run_in_frame(Interpreter *apl, FrameKind kind, const Cell *line, bool localises)
 {
     Statement unread = {.text = line};
     Frame frame = {apl->frame, .statement = &unread, .kind = kind};
@@ -105,7 +106,10 @@ static Cell run_in_frame(Interpreter *apl, FrameKind kind, const Cell *line)
     if (!cell_failed(&outcome))
         outcome = kind == FRAME_EXECUTE ? code_to_execute(apl, line, &code)
                                         : code_of_input(apl, line, &code);
-    outcome = code ? run_code(apl, &frame, code) : raise_in_statement(apl, NULL, outcome);
+    if (code && localises && code->scope)
+        outcome = shadow_targets(apl, code);
+    outcome = cell_failed(&outcome) ? raise_in_statement(apl, NULL, outcome)
+                                    : run_code(apl, &frame, code);
     frame_pop(apl, &frame);
     code_release(code);
     return outcome;
@@ -116,7 +120,7 @@ Cell execute_line(Interpreter *apl, const Cell *line)
     size_t trap_depth = apl->trap_depth;
 
     apl->trap_depth = 0;
-    Cell outcome = run_in_frame(apl, FRAME_IMMEDIATE, line);
+    Cell outcome = run_in_frame(apl, FRAME_IMMEDIATE, line, false);
     apl->trap_depth = trap_depth;
     if (!cell_failed(&outcome) || apl->unwind == UNWIND_ALL)
         return outcome;
@@ -148,7 +152,7 @@ static Cell execute_numbers(Interpreter *apl, const Cell *text)
     return z;
 }
 
-Cell execute_text(Interpreter *apl, const Cell *text)
+static Cell execute_source(Interpreter *apl, const Cell *text, bool localises)
 {
     Cell numbers = execute_numbers(apl, text);
     if (!cell_is_none(&numbers))
@@ -162,7 +166,17 @@ Cell execute_text(Interpreter *apl, const Cell *text)
         return fail_interrupted(apl);
     View characters = cell_view(&line);
     return is_command(&characters) ? apl->hooks.command(apl, &line)
-                                   : run_in_frame(apl, FRAME_EXECUTE, &line);
+                                   : run_in_frame(apl, FRAME_EXECUTE, &line, localises);
+}
+
+Cell execute_text(Interpreter *apl, const Cell *text)
+{
+    return execute_source(apl, text, true);
+}
+
+Cell execute_text_globally(Interpreter *apl, const Cell *text)
+{
+    return execute_source(apl, text, false);
 }
 
 Cell execute_trapped(Interpreter *apl, const Cell *text)

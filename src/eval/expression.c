@@ -30,6 +30,10 @@ static ALWAYS_INLINE Cell result_of(Interpreter *apl, const Node *call, Cell out
 
 Cell fail_role(Interpreter *apl, const Symbol *symbol)
 {
+    if (symbol->is_space && symbol_class(symbol) == NAME_UNUSED)
+        return fail(&apl->engine, VALUE_ERROR,
+                    "%s is a :Namespace script, which is no array; only a name can follow its dot",
+                    symbol->name);
     if (symbol_class(symbol_visible(symbol)) == NAME_UNUSED)
         return fail(&apl->engine, VALUE_ERROR, "%s has no value", symbol->name);
     return fail(&apl->engine, SYNTAX_ERROR, "%s changed its class within the statement",

@@ -10,6 +10,7 @@ typedef struct Node Node;
 typedef struct Code Code;
 typedef struct Scope Scope;
 typedef struct Script Script;
+typedef struct Shadow Shadow;
 
 enum { MAX_CALL_DEPTH = 500000 };
 
@@ -46,7 +47,8 @@ typedef struct Frame {
     uint32_t hidden_activation; /* For a dfn, the depth of the call whose values `hidden` holds. */
     uint8_t kind;               /* A FrameKind. */
     bool suspended;
-    bool moved; /* To a newer definition, so that `hidden` is from memory_new. */
+    bool moved;       /* To a newer definition, so that `hidden` is from memory_new. */
+    bool has_shadows; /* See shadow.h. */
 } Frame;
 
 /* Why UNWINDING is being passed up. */
@@ -98,6 +100,7 @@ struct Interpreter {
     Hooks hooks;
     struct System *system; /* The state of the ⎕ names and commands. */
 
+    Shadow *shadows; /* The latest; see shadow.h. */
     Script *script;  /* The innermost :Namespace that input has opened and not ended, or NULL. */
     Dialect dialect; /* Of lines of input. */
     bool suspends;   /* An error in a function suspends it; otherwise it is abandoned. */
@@ -155,7 +158,10 @@ Cell execute_line(Interpreter *apl, const Cell *line);
 /* ⍎text, for a character scalar or vector: the last statement's value, or none. */
 Cell execute_text(Interpreter *apl, const Cell *text);
 
-/* The same with errors trapped: one gives UNWIND_TRAPPED, and is in apl->in_flight. */
+/* The same, except that in a dfn it makes no name local. */
+Cell execute_text_globally(Interpreter *apl, const Cell *text);
+
+/* execute_text with errors trapped: one gives UNWIND_TRAPPED, and is in apl->in_flight. */
 Cell execute_trapped(Interpreter *apl, const Cell *text);
 
 /* ⍎¨B. As in GNU APL, an error or a branch in an item is an error of the whole call. */

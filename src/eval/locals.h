@@ -5,6 +5,7 @@
 #include "eval/call.h"
 #include "eval/code.h"
 #include "eval/fault.h"
+#include "eval/shadow.h"
 
 /* The value goes word by word, for the reason that cell_load gives. */
 static ALWAYS_INLINE void binding_copy(Binding *place, const Binding *binding)
@@ -75,6 +76,8 @@ static ALWAYS_INLINE void leave_call(Interpreter *apl, Frame *frame)
     const Local *locals = definition->locals;
     size_t plain_count = definition->plain_count;
 
+    if (UNLIKELY(frame->has_shadows))
+        end_shadows(apl, frame);
     for (size_t i = 0; i < plain_count; i++)
         restore_name(apl, &locals[i], &frame->hidden[i]);
     if (UNLIKELY(plain_count < definition->local_count))

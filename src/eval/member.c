@@ -165,7 +165,7 @@ Cell execute_within(Interpreter *apl, const Cell *axis, Cell left, Cell right)
     if (!cell_is_namespace(&space))
         return fail(engine, DOMAIN_ERROR, "the left argument of ⍎ is a namespace or its name");
     if (is_root(&space))
-        return execute_text(apl, &text);
+        return execute_text_globally(apl, &text);
 
     add_text(&line, text_from_string(engine, "λ.("));
     add_text(&line, cell_move(&text));
@@ -175,7 +175,7 @@ Cell execute_within(Interpreter *apl, const Cell *axis, Cell left, Cell right)
 
     Cell earlier = cell_move(&holder->binding.value);
     holder->binding.value = cell_share(&space);
-    Cell z = execute_text(apl, &source);
+    Cell z = execute_text_globally(apl, &source);
     cell_replace(&holder->binding.value, earlier);
     return z;
 }

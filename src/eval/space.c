@@ -7,11 +7,6 @@
 
 #include "eval/callable.h"
 
-typedef struct {
-    int io, pp, ml, div;
-    double ct;
-} Settings;
-
 struct Script {
     Script *outer;
     Symbol *space;
@@ -59,7 +54,7 @@ static Cell gate_monadic(Engine *engine, const Function *self, Cell b)
 }
 
 /* Makes the symbol's twin stand for its gate. */
-static Cell add_gate(Interpreter *apl, Symbol *symbol)
+static Cell add_gate(Interpreter *apl, Symbol *symbol, Settings settings)
 {
     if (!symbol->twin)
         symbol->twin = symbol_new(&apl->engine, symbol->name, strlen(symbol->name));
@@ -69,26 +64,45 @@ static Cell add_gate(Interpreter *apl, Symbol *symbol)
 
     Function function = {gate_monadic, gate_dyadic, .defined = true,
                          .context = callable_share(symbol->binding.callable)};
-    *gate = (Gate){{function, 1, CALLABLE_GATE}, settings_of(&apl->engine)};
+    *gate = (Gate){{function, 1, CALLABLE_GATE}, settings};
     binding_replace(apl, &symbol->twin->binding,
                     (Binding){cell_none(), &gate->callable, symbol->binding.role, true});
     return cell_none();
 }
 
-static bool is_directly_in(const Symbol *symbol, const Symbol *space)
+bool is_directly_in(const Symbol *symbol, const Symbol *space)
 {
+    if (!space)
+        return bare_name(symbol) == symbol->name;
     size_t length = strlen(space->name);
     return bare_name(symbol) == symbol->name + length + 1 &&
            strncmp(symbol->name, space->name, length) == 0;
 }
 
-static Cell add_gates(Interpreter *apl, const Symbol *space)
+bool is_within(const char *name, const char *space)
 {
+    size_t length = strlen(space);
+    return strncmp(name, space, length) == 0 && (name[length] == '\0' || name[length] == '.');
+}
+
+Settings script_settings(const Interpreter *apl, const Symbol *space)
+{
+    for (size_t i = 0; i < apl->symbols.count; i++) {
+        const Symbol *symbol = apl->symbols.all[i];
+        if (symbol->twin && symbol->twin->binding.callable && is_directly_in(symbol, space))
+            return ((const Gate *)symbol->twin->binding.callable)->settings;
+    }
+    return settings_of(&apl->engine);
+}
+
+Cell complete_script(Interpreter *apl, Symbol *space, Settings settings)
+{
+    space->is_space = true;
     for (size_t i = 0; i < apl->symbols.count; i++) {
         Symbol *symbol = apl->symbols.all[i];
         if (is_directly_in(symbol, space) && symbol_class(symbol) == NAME_FUNCTION &&
             symbol->binding.role != ROLE_SLASH)
-            TRY(add_gate(apl, symbol));
+            TRY(add_gate(apl, symbol, settings));
     }
     return cell_none();
 }
@@ -118,6 +132,59 @@ Symbol *symbol_in_space(Interpreter *apl, const Symbol *space, const char *name,
     return symbol_intern(apl, whole, prefix + 1 + length);
 }
 
+static size_t next_dot(const View *text, size_t at)
+{
+    while (at < text->count && view_character(text, at) != '.')
+        at++;
+    return at;
+}
+
+Cell symbol_from_path(Interpreter *apl, const View *text, Symbol **symbol)
+{
+    if (next_dot(text, 0) == text->count)
+        return symbol_from_text(apl, text, 0, text->count, symbol);
+
+    bool is_from_root = view_character(text, 0) == '#' && next_dot(text, 0) == 1;
+    *symbol = is_from_root ? NULL : running_space(apl);
+    for (size_t at = is_from_root ? 2 : 0, end = 0; at <= text->count; at = end + 1) {
+        const Symbol *space = *symbol;
+        end = next_dot(text, at);
+        TRY(symbol_from_text(apl, text, at, end - at, symbol));
+        if (!*symbol || (*symbol)->system) {
+            *symbol = NULL;
+            return cell_none();
+        }
+        *symbol = symbol_in_space(apl, space, bare_name(*symbol), strlen(bare_name(*symbol)));
+        if (!*symbol)
+            return out_of_memory(&apl->engine);
+    }
+    return cell_none();
+}
+
+Cell erase_scripted(Interpreter *apl, const Cell *text)
+{
+    View path = cell_view(text);
+    size_t known = apl->symbols.count;
+    Symbol *named = NULL;
+
+    if (type_is_character(path.type) && path.rank <= 1)
+        TRY(symbol_from_path(apl, &path, &named));
+    bool is_in_use = named && symbol_class(named) != NAME_UNUSED;
+    bool is_qualified = named && next_dot(&path, 0) < path.count && !is_directly_in(named, NULL);
+    bool is_scripted = is_in_use ? is_qualified : named && named->is_space;
+    for (size_t i = 0; is_scripted && i < apl->symbols.count; i++) {
+        Symbol *symbol = apl->symbols.all[i];
+        if (!is_within(symbol->name, named->name))
+            continue;
+        symbol->is_space = false;
+        binding_clear(apl, &symbol->binding);
+        if (symbol->twin)
+            binding_clear(apl, &symbol->twin->binding);
+    }
+    symbols_free_unused(apl, known);
+    return cell_integer(is_scripted);
+}
+
 static bool starts_with_word(const View *line, const char *word)
 {
     size_t at = 0;
@@ -135,16 +202,21 @@ bool is_space_line(const View *line)
     return starts_with_word(line, ":namespace") || starts_with_word(line, ":endnamespace");
 }
 
-static Cell open_script(Interpreter *apl, Symbol *space)
+Cell enter_script(Interpreter *apl, Symbol *space)
 {
-    if (space->system || symbol_class(space) != NAME_UNUSED)
-        return fail(&apl->engine, DEFN_ERROR, "%s is in use", space->name);
-
     Script *script = memory_new(&apl->engine, 1, sizeof *script);
     if (!script)
         return out_of_memory(&apl->engine);
     *script = (Script){apl->script, space, apl->frame, settings_of(&apl->engine)};
     apl->script = script;
+    return cell_none();
+}
+
+static Cell open_script(Interpreter *apl, Symbol *space)
+{
+    if (space->system || symbol_class(space) != NAME_UNUSED)
+        return fail(&apl->engine, DEFN_ERROR, "%s is in use", space->name);
+    TRY(enter_script(apl, space));
     space->is_space = true;
     return cell_none();
 }
@@ -173,7 +245,7 @@ Cell run_space_line(Interpreter *apl, const Cell *line)
         return open_script(apl, tokens.items[2].symbol);
     if (!apl->script)
         return fail(&apl->engine, SYNTAX_ERROR, ":EndNamespace is in no script");
-    Cell outcome = add_gates(apl, apl->script->space);
+    Cell outcome = complete_script(apl, apl->script->space, settings_of(&apl->engine));
     abandon_script(apl);
     return outcome;
 }
@@ -183,8 +255,13 @@ static bool is_hash(const Token *token)
     return token_is_named(token, "#");
 }
 
-/* How many tokens from `at` name a space before a dot and a name: 1 for X or #, 2 for ##, else 0.
- */
+static bool is_this(const Token *token)
+{
+    return token_is_named(token, "⎕THIS");
+}
+
+/* How many tokens from `at` name a space before a dot and a name: 1 for X, # or ⎕THIS, 2 for ##,
+ * else 0. */
 static size_t qualifier_length(const Token *at, const Token *end)
 {
     size_t length = at + 1 < end && is_hash(at) && is_hash(at + 1) ? 2 : 1;
@@ -193,11 +270,10 @@ static size_t qualifier_length(const Token *at, const Token *end)
     if (dot + 1 >= end || at->kind != TOKEN_NAME || dot->op != OPERATOR_INNER ||
         dot[1].kind != TOKEN_NAME || dot[1].is_system)
         return 0;
-    return is_hash(at) || symbol_visible(at->symbol)->is_space ? length : 0;
+    return is_hash(at) || is_this(at) || symbol_visible(at->symbol)->is_space ? length : 0;
 }
 
-/* Sets *space to the one that holds it. Returns none or WS FULL. */
-static Cell go_to_parent(Interpreter *apl, Symbol **space)
+Cell go_to_parent(Interpreter *apl, Symbol **space)
 {
     const char *bare = *space ? bare_name(*space) : NULL;
 
@@ -217,10 +293,10 @@ static Cell resolve_qualified(Interpreter *apl, const Code *code, const Token *a
     const char *name = bare_name(at[length + 1].symbol);
     Symbol *space = is_hash(at) ? NULL : symbol_visible(at->symbol);
 
-    if (length == 2) {
+    if (length == 2 || is_this(at))
         space = code->space;
+    if (length == 2)
         TRY(go_to_parent(apl, &space));
-    }
     Symbol *symbol = symbol_in_space(apl, space, name, strlen(name));
     if (!symbol)
         return out_of_memory(&apl->engine);
@@ -275,7 +351,7 @@ Cell check_no_script(Interpreter *apl)
         const Symbol *symbol = apl->symbols.all[i];
         if (bare_name(symbol) != symbol->name && symbol_class(symbol) != NAME_UNUSED)
             return fail(&apl->engine, DOMAIN_ERROR,
-                        "%s is of a :Namespace script, which only its own file can hold",
+                        "%s is of a :Namespace script, which a transfer file cannot hold",
                         symbol->name);
     }
     return cell_none();

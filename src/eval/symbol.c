@@ -1,5 +1,6 @@
 /* symbol.c: the table of names, and changes to their bindings. */
 #include "eval/definition.h"
+#include "eval/shadow.h"
 #include "eval/space.h"
 #include "value/text.h"
 
@@ -207,10 +208,14 @@ Binding *symbol_global(Interpreter *apl, Symbol *symbol)
 {
     Binding *binding = &symbol->binding;
 
-    for (const Frame *frame = apl->frame; frame; frame = frame->caller)
+    for (const Frame *frame = apl->frame; frame; frame = frame->caller) {
         for (size_t i = 0; frame->definition && i < frame->definition->local_count; i++)
             if (frame->definition->locals[i].symbol == symbol)
                 binding = &frame->hidden[i];
+        Binding *shadowed = shadowed_binding(apl, frame, symbol);
+        if (shadowed)
+            binding = shadowed;
+    }
     return binding;
 }
 

@@ -10,7 +10,7 @@
 #define CONTINUATION "·     "
 
 typedef struct {
-    size_t braces;
+    Openings open;
     int64_t blocks;
 } Nesting;
 
@@ -32,11 +32,8 @@ static void add_line(Nesting *nesting, const View *line, Dialect dialect)
 
     for (; at < line->count; at = piece_end(line, at, dialect)) {
         uint32_t code = glyph_at(line, at);
-        if (code == '{')
-            nesting->braces++;
-        else if (code == '}' && nesting->braces)
-            nesting->braces--;
-        else if (code == ':' && starts_statement && !nesting->braces)
+        count_opening(&nesting->open, code, dialect);
+        if (code == ':' && starts_statement && !nesting->open.braces)
             nesting->blocks += depth_change_at(line, at);
         if (code != ' ')
             starts_statement = code == U'⋄';
@@ -47,7 +44,7 @@ static void add_line(Nesting *nesting, const View *line, Dialect dialect)
 
 static bool is_open(const Nesting *nesting)
 {
-    return nesting->braces > 0 || nesting->blocks > 0;
+    return nesting->open.braces > 0 || nesting->open.brackets > 0 || nesting->blocks > 0;
 }
 
 /* Whether a line is for the editor or is a command, which no APL is like. */
@@ -70,7 +67,7 @@ static Cell add_continuation(Interpreter *apl, RavelBuilder *z, Nesting *nesting
         if (cell_is_none(&line))
             break;
         View text = cell_view(&line);
-        if (is_not_apl(&text, !nesting->braces))
+        if (is_not_apl(&text, !nesting->open.braces))
             break;
         add_line(nesting, &text, apl->dialect);
         builder_add(z, cell_character('\n'));

@@ -2,8 +2,10 @@
  * know of namespaces and dfns; those whose results it does not show; and ⎕OFF. */
 #include <math.h>
 
+#include "codec/lines.h"
 #include "eval/definition.h"
-#include "eval/scope.h"
+#include "eval/shadow.h"
+#include "eval/space.h"
 #include "io/input.h"
 #include "quad/namespaces.h"
 #include "search/dictionary.h"
@@ -23,6 +25,8 @@ static int class_in_tenths(const Symbol *symbol)
     NameClass class = symbol_class(symbol);
     const Definition *definition = binding_definition(&symbol->binding);
 
+    if (class == NAME_UNUSED && symbol->is_space)
+        return 10 * NAMESPACE_CLASS + 1;
     if (class == NAME_UNUSED || class == NAME_LABEL)
         return 10 * (int)class;
     if (class == NAME_VARIABLE)
@@ -46,7 +50,7 @@ static Cell ask_about(Interpreter *apl, const Cell *name, SymbolQuery *query)
 
     if (spelling.rank > 1)
         return fail(&apl->engine, RANK_ERROR, "a name is a vector");
-    TRY(symbol_from_text(apl, &spelling, 0, spelling.count, &symbol));
+    TRY(symbol_from_path(apl, &spelling, &symbol));
     Cell answer = query(apl, symbol_here(apl, symbol));
     symbols_free_unused(apl, known);
     return answer;
@@ -63,8 +67,11 @@ typedef Cell NameFunction(Interpreter *apl, const Cell *name, bool is_listed);
 
 static Cell class_of_name(Interpreter *apl, const Cell *name, bool is_listed)
 {
-    bool is_member = has_path(name);
-    Cell found = is_member ? classify_paths(apl, NULL, name) : ask_about(apl, name, query_class);
+    Cell found = ask_about(apl, name, query_class);
+    TRY(found);
+    bool is_member = has_path(name) && cell_integer_of(&found) <= 0;
+    if (is_member)
+        found = classify_paths(apl, NULL, name);
     TRY(found);
     int64_t tenths = cell_integer_of(&found);
 
@@ -88,7 +95,11 @@ static Cell shy(Interpreter *apl, Cell result)
 
 static Cell erase_name(Interpreter *apl, const Cell *name, bool is_listed)
 {
+    Cell erased = erase_scripted(apl, name);
+
     (void)is_listed;
+    if (cell_failed(&erased) || cell_integer_of(&erased))
+        return erased;
     if (has_path(name))
         return expunge_paths(apl, NULL, name);
     return call_default(apl, "⎕EX", cell_share(name));
@@ -171,13 +182,14 @@ static bool starts_with_one_of(const Cell *name, const View *letters)
 static Cell sorted_names(Interpreter *apl, const View *letters, const View *classes)
 {
     Engine *engine = &apl->engine;
+    const Symbol *space = running_space(apl);
     BUILDER found = builder_growing(engine, RPT_CELLS);
 
     for (size_t i = 0; i < apl->symbols.count; i++) {
         const Symbol *symbol = apl->symbols.all[i];
-        if (!is_wanted(class_in_tenths(symbol), classes))
+        if (!is_directly_in(symbol, space) || !is_wanted(class_in_tenths(symbol), classes))
             continue;
-        OWNED Cell name = text_from_string(engine, symbol->name);
+        OWNED Cell name = text_from_string(engine, bare_name(symbol));
         TRY(name);
         if (starts_with_one_of(&name, letters))
             builder_add(&found, cell_move(&name));
@@ -237,6 +249,47 @@ static Cell nested_representation(Interpreter *apl, const Cell *axis, Cell right
     return ask_about(apl, &b, query_lines);
 }
 
+/* A string may hold several names, with blanks between them. */
+static Cell shadow_words(Interpreter *apl, const Cell *words, bool is_listed)
+{
+    OWNED Cell b = as_characters(&apl->engine, cell_share(words));
+    TRY(b);
+    View text = cell_view(&b);
+
+    (void)is_listed;
+    for (size_t at = 0, end = 0; at < text.count; at = ++end) {
+        Symbol *symbol;
+        while (end < text.count && view_character(&text, end) != ' ')
+            end++;
+        if (end == at)
+            continue;
+        TRY(symbol_from_text(apl, &text, at, end - at, &symbol));
+        if (!symbol)
+            return fail(&apl->engine, DOMAIN_ERROR, "⎕SHADOW takes names");
+        TRY(shadow_name(apl, symbol));
+    }
+    return cell_integer(1);
+}
+
+static Cell shadow(Interpreter *apl, const Cell *axis, Cell b)
+{
+    (void)axis;
+    return shy(apl, for_each_name(apl, b, shadow_words));
+}
+
+/* The names of the running functions, innermost first. */
+static Cell get_callers(Interpreter *apl)
+{
+    BUILDER z = builder_growing(&apl->engine, RPT_CELLS);
+
+    for (const Frame *frame = apl->frame; frame; frame = frame->caller)
+        if (frame->kind == FRAME_FUNCTION)
+            builder_add(&z,
+                        text_from_string(&apl->engine, bare_name(frame->definition->header.name)));
+    TRY(builder_status(&z));
+    return z.count ? builder_finish(&z, NULL) : no_lines(&apl->engine);
+}
+
 static Cell sign_off(Interpreter *apl, const Cell *axis, Cell right)
 {
     OWNED Cell b = right;
@@ -257,5 +310,7 @@ static const SystemName names[] = {
     {"⎕NL", .monadic = list_names, .dyadic = list_starting, .is_dyalog_twin = true},
     {"⎕NR", .monadic = nested_representation},
     {"⎕OFF", .monadic = sign_off, .may_stand_alone = true},
+    {"⎕SHADOW", .monadic = shadow},
+    {"⎕SI", .get = get_callers, .is_dyalog_twin = true},
 };
 const SystemNames dyalog_names = {names, COUNT_OF(names)};

@@ -12,6 +12,7 @@ static Cell fail_left_out(Interpreter *apl, const char *name, const char *advice
 #define NO_COMPONENTS "there are no component files; see )SAVE and ⎕FIO"
 #define NO_TIES "see ⎕NGET, ⎕NPUT and ⎕FIO"
 #define NO_THREADS "APL code runs in one thread"
+#define SEE_SCRIPTS "see :Namespace and )COPY"
 #define NO_WINDOWS "there are no windows"
 
 /* Each row is a name, without its ⎕, and what to use instead. */
@@ -34,6 +35,10 @@ static Cell fail_left_out(Interpreter *apl, const char *name, const char *advice
     X(CMD, "see )HOST and ⎕FIO")                    \
     X(SH, "see )HOST and ⎕FIO")                     \
     X(CY, "see )COPY")                              \
+    X(CS, SEE_SCRIPTS)                              \
+    X(FIX, SEE_SCRIPTS)                             \
+    X(SRC, SEE_SCRIPTS)                             \
+    X(DF, "a namespace is displayed as its name")   \
     X(CLASS, NO_CLASSES)                            \
     X(INSTANCES, NO_CLASSES)                        \
     X(NEW, NO_CLASSES)                              \

@@ -5,6 +5,7 @@
 
 #include "codec/lines.h"
 #include "eval/member.h"
+#include "eval/space.h"
 #include "structure/structure.h"
 #include "syntax/key_name.h"
 #include "value/argument.h"
@@ -48,6 +49,32 @@ static void descend(Interpreter *apl, Location *location)
                  value && cell_is_namespace(value) ? cell_share(value) : cell_none());
 }
 
+/* A path from the root may start in a :Namespace script, as X.box.v does. This makes the variable
+ * X.box the holder, and moves *at past it. */
+static Cell pass_scripts(Interpreter *apl, const View *path, size_t *at, Location *location)
+{
+    size_t start = *at;
+
+    for (size_t stop = start; stop < path->count; stop++) {
+        if (view_character(path, stop) != '.')
+            continue;
+        OWNED Cell prefix = vector_slice(&apl->engine, path, start, stop - start);
+        TRY(prefix);
+        View spelling = cell_view(&prefix);
+        Symbol *symbol;
+        TRY(symbol_from_path(apl, &spelling, &symbol));
+        if (symbol && symbol->is_space)
+            continue;
+        if (symbol && bare_name(symbol) != symbol->name &&
+            cell_is_namespace(&symbol->binding.value)) {
+            cell_replace(&location->holder, cell_share(&symbol->binding.value));
+            *at = stop + 1;
+        }
+        break;
+    }
+    return cell_none();
+}
+
 static Cell locate(Interpreter *apl, const Cell *space, const Cell *path, Location *location)
 {
     View text = cell_view(path);
@@ -64,6 +91,8 @@ static Cell locate(Interpreter *apl, const Cell *space, const Cell *path, Locati
     }
     location->holder = space ? cell_share(space) : get_root(apl);
     TRY(location->holder);
+    if (!space)
+        TRY(pass_scripts(apl, &text, &at, location));
     for (size_t stop = at;; at = ++stop) {
         while (stop < end && view_character(&text, stop) != '.')
             stop++;
@@ -270,13 +299,43 @@ static Cell copy_named(Interpreter *apl, const Cell *target, const Cell *path)
                       copy_of(apl, &value, namespace_walk(&apl->engine)));
 }
 
-/* Gives a namespace the variables that b names, or the members of the namespaces in b. */
+/* Whether an item is a name and a value, and not just a name. */
+static bool is_pair(const Cell *item)
+{
+    View pair = cell_view(item);
+    return pair.type == RPT_CELLS && pair.rank == 1 && pair.count == 2;
+}
+
+static Cell set_pair(Interpreter *apl, const Cell *target, const Cell *item)
+{
+    Engine *engine = &apl->engine;
+    View pair = cell_view(item);
+
+    if (!is_pair(item))
+        return fail(engine, DOMAIN_ERROR, "each item must be a name and a value");
+    OWNED Cell name = namespace_key(engine, view_item(engine, &pair, 0));
+    TRY(name);
+    View spelling = cell_view(&name);
+    if (!is_plain_name(&spelling))
+        return fail(engine, DOMAIN_ERROR, "a pair must start with a name");
+    OWNED Cell key = key_of_name(engine, &name);
+    TRY(key);
+    return member_set(apl, target, &key, view_item(engine, &pair, 1));
+}
+
+/* Gives a namespace the variables that b names, the members of the namespaces in b, or b's pairs of
+ * a name and a value. */
 static Cell populate(Interpreter *apl, const Cell *target, const Cell *array)
 {
     View b = cell_view(array);
 
     if (b.count == 0)
         return cell_none();
+    if (b.type == RPT_CELLS && is_pair(view_cells(&b))) {
+        for (size_t i = 0; i < b.count; i++)
+            TRY(set_pair(apl, target, &view_cells(&b)[i]));
+        return cell_none();
+    }
     if (b.type == RPT_CELLS && cell_is_namespace(view_cells(&b))) {
         for (size_t i = 0; i < b.count; i++) {
             if (!cell_is_namespace(&view_cells(&b)[i]))

@@ -2,6 +2,7 @@
 #include "syntax/lexer.h"
 
 #include "format/number.h"
+#include "syntax/array_notation.h"
 #include "syntax/scan.h"
 #include "value/builder.h"
 #include "value/text.h"
@@ -17,12 +18,17 @@ typedef struct {
     uint32_t *codes; /* A copy of the text, which may be overwritten behind `at`. */
     size_t length, at;
     bool has_met_dot;
+    Openings open;
 } Lexer;
 
-/* The character `ahead` places on, with look-alikes mapped; 0 past the end. */
+/* The character `ahead` places on, with look-alikes mapped; 0 past the end. In an array's
+ * brackets a line break is a ⋄. */
 static uint32_t peek(const Lexer *lexer, size_t ahead)
 {
-    return lexer->at + ahead < lexer->length ? glyph_canonical(lexer->codes[lexer->at + ahead]) : 0;
+    if (lexer->at + ahead >= lexer->length)
+        return 0;
+    uint32_t code = lexer->codes[lexer->at + ahead];
+    return code == '\n' && lexer->open.brackets ? U'⋄' : glyph_canonical(code);
 }
 
 static bool is_gnu(const Lexer *lexer)
@@ -233,6 +239,8 @@ static Cell lex_system_name(Lexer *lexer)
     static const uint32_t root[] = {U'⎕', 'T', 'H', 'I', 'S'}; /* Its dot selects a member. */
     bool is_root =
         width == COUNT_OF(root) && memcmp(lexer->codes + lexer->at - width, root, sizeof root) == 0;
+    if (is_root)
+        lexer->tokens->items[lexer->tokens->count - 1].value = cell_character('#');
     uint32_t initial = peek(lexer, 1);
     bool names_function = (initial >= 'a' && initial <= 'z') || initial == 'Z';
     if (width == 1 || peek(lexer, 0) != '.' || !names_function || is_root)
@@ -303,6 +311,7 @@ static Cell lex_dfn_name(Lexer *lexer, uint32_t code)
 
 static Cell emit_mark(Lexer *lexer, TokenKind kind)
 {
+    count_opening(&lexer->open, peek(lexer, 0), lexer->notation.dialect);
     return emit_next(lexer, 1, (Token){.kind = kind});
 }
 
@@ -386,10 +395,15 @@ Cell lex(Engine *engine, const Cell *line, Notation notation, Intern *intern, To
     ravel_copy(engine, codes, RPT_UNICODE32, 0, &text, 0, text.count);
     for (;;) {
         lexer.at += blanks_from(&lexer, 0);
-        if (lexer.at == lexer.length || starts_comment(&text, lexer.at, notation.dialect))
-            return cell_none();
-        TRY(lex_token(&lexer));
+        bool is_comment = starts_comment(&text, lexer.at, notation.dialect);
+        if (lexer.at == lexer.length || (is_comment && !lexer.open.brackets))
+            break;
+        if (is_comment)
+            lexer.at = piece_end(&text, lexer.at, notation.dialect);
+        else
+            TRY(lex_token(&lexer));
     }
+    return is_gnu(&lexer) ? cell_none() : expand_array_notation(engine, &text, intern, tokens);
 }
 
 void tokens_release(Tokens *tokens)

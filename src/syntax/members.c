@@ -11,6 +11,11 @@ static bool is_dot(const Token *token)
     return token->kind == TOKEN_OPERATOR && token->op == OPERATOR_INNER;
 }
 
+static bool is_root(const Token *token)
+{
+    return token->kind == TOKEN_NAME && cell_is_character(&token->value);
+}
+
 static bool selects_member(const Parser *parser, const Token *dot)
 {
     const Token *left = dot - 1;
@@ -18,7 +23,15 @@ static bool selects_member(const Parser *parser, const Token *dot)
                         left->kind == TOKEN_CLOSE_BRACKET;
     bool may_be_member = dot[1].kind == TOKEN_NAME || dot[1].kind == TOKEN_OPEN_PAREN;
 
+    if (is_root(left) && (dot[1].kind == TOKEN_PRIMITIVE || dot[1].kind == TOKEN_LAMBDA))
+        return true;
     return may_be_space && may_be_member && ends_item(parser, left);
+}
+
+/* As in A.⎕IO, which only the root has. */
+static bool selects_setting(const Parser *parser, const Token *dot)
+{
+    return dot[1].is_system && !is_root(dot - 1) && class_of_token(parser, dot + 1) == VALUE;
 }
 
 static bool is_spelled(const Token *token)
@@ -35,10 +48,9 @@ static void set_mark(const Parser *parser, const Token *token, Mark mark)
 static void mark_selection(const Parser *parser, const Token *dot)
 {
     const Token *right = dot + 1;
-    bool is_function = right->kind == TOKEN_NAME && class_of_token(parser, right) != VALUE;
-    bool is_of_root = dot[-1].kind == TOKEN_NAME && cell_is_character(&dot[-1].value);
+    bool is_function = right->kind != TOKEN_OPEN_PAREN && class_of_token(parser, right) != VALUE;
 
-    if (is_of_root && right->kind == TOKEN_NAME && (is_function || right->is_system)) {
+    if (is_root(dot - 1) && (is_function || right->is_system)) {
         set_mark(parser, dot - 1, MARK_IGNORED); /* #.f is just f. */
         set_mark(parser, dot, MARK_IGNORED);
     } else if (right->kind == TOKEN_OPEN_PAREN) {
@@ -66,6 +78,10 @@ Cell mark_members(Parser *parser, size_t n)
 
     for (const Token *token = parser->first + 1; token + 1 < end; token++) {
         if (is_dot(token) && selects_member(parser, token)) {
+            if (selects_setting(parser, token)) {
+                memory_free(parser->marks);
+                return fail(parser->engine, SYNTAX_ERROR, "a namespace has no settings of its own");
+            }
             if (!parser->marks)
                 parser->marks = memory_zeroed(parser->engine, n, sizeof *parser->marks);
             if (!parser->marks)

@@ -284,6 +284,9 @@ static Cell naming(Parser *parser, size_t i)
 
     if (!node)
         return out_of_memory(parser->engine);
+    if (name->kind == NODE_MEMBER)
+        return fail(parser->engine, SYNTAX_ERROR,
+                    "a member is an array; functions go in a :Namespace script");
     if (name->kind != NODE_VARIABLE || !name->symbol)
         return fail(parser->engine, SYNTAX_ERROR, "a function can be assigned only to one name");
     if (named->class != FUNCTION) {

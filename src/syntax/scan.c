@@ -59,18 +59,36 @@ size_t piece_end(const View *text, size_t at, Dialect dialect)
     return at;
 }
 
-size_t open_braces_after(const View *text, size_t open, Dialect dialect)
+void count_opening(Openings *open, uint32_t code, Dialect dialect)
+{
+    if (code == '{')
+        open->braces++;
+    else if (code == '}' && open->braces)
+        open->braces--;
+    if (open->braces || dialect != DIALECT_DYALOG)
+        return;
+    if (code == '(' || code == '[')
+        open->brackets++;
+    else if ((code == ')' || code == ']') && open->brackets)
+        open->brackets--;
+}
+
+void count_openings(Openings *open, const View *text, Dialect dialect)
 {
     size_t at = 0;
 
-    for (; at < text->count; at = piece_end(text, at, dialect)) {
-        uint32_t code = view_character(text, at);
-        if (code == '{')
-            open++;
-        else if (code == '}' && open)
-            open--;
-    }
-    return at > text->count ? 0 : open;
+    for (; at < text->count; at = piece_end(text, at, dialect))
+        count_opening(open, view_character(text, at), dialect);
+    if (at > text->count)
+        *open = (Openings){0};
+}
+
+size_t open_braces_after(const View *text, size_t open, Dialect dialect)
+{
+    Openings openings = {.braces = open};
+
+    count_openings(&openings, text, dialect);
+    return openings.braces;
 }
 
 bool holds_dfn_syntax(const View *braces)

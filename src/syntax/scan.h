@@ -32,6 +32,18 @@ size_t piece_end(const View *text, size_t at, Dialect dialect);
  * gives 0, since no later line can mend that. */
 size_t open_braces_after(const View *text, size_t open, Dialect dialect);
 
+/* What the source so far has left open, so that its statement goes on in the next line. */
+typedef struct {
+    size_t braces;
+    size_t brackets; /* The ( and [ outside braces, in Dyalog APL. */
+} Openings;
+
+/* Counts the character that a piece starts with. */
+void count_opening(Openings *open, uint32_t code, Dialect dialect);
+
+/* Counts a whole line. A string that is never closed leaves nothing open. */
+void count_openings(Openings *open, const View *text, Dialect dialect);
+
 /* Whether braces hold, at any depth, what GNU APL refuses in a lambda: a guard, ∇ or a line break.
  */
 bool holds_dfn_syntax(const View *braces);

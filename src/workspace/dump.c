@@ -1,12 +1,12 @@
-/* dump.c: writes every name in order, then the tacit functions, which may use the others, and then
- * the settings. */
+/* dump.c: writes the :Namespace scripts, then every name in order, then the tacit functions, which
+ * may use the others, and then the settings. */
 #include "workspace/dump.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "eval/space.h"
 #include "workspace/objects.h"
+#include "workspace/script_record.h"
 #include "workspace/source.h"
 #include "workspace/tacit.h"
 
@@ -16,6 +16,8 @@ typedef struct {
     Dialect dialect; /* That which the source has switched to. */
     size_t temporaries;
     Dump values;
+    Symbol **sorted; /* All the symbols, by name. */
+    size_t count;
 } Dumper;
 
 /* In the order of writing. */
@@ -89,12 +91,12 @@ static Cell dump_tacit(Dumper *dumper, const char *name, const Callable *callabl
         TRY(dump_tacit(dumper, alias, parts[i], has_names));
     }
     if (missing)
-        TRY(dump_definition(dumper, missing->header.name->name, missing));
+        TRY(dump_definition(dumper, bare_name(missing->header.name), missing));
     switch_to(dumper, dialect);
     TRY(source_of_naming(dumper->z, name, callable, &aliases));
     bytes_add_string(dumper->z, "\n");
     if (missing)
-        erase(dumper, missing->header.name->name);
+        erase(dumper, bare_name(missing->header.name));
     for (size_t i = 0; i < aliases.count; i++)
         erase(dumper, aliases.names[i]);
     return cell_none();
@@ -120,26 +122,59 @@ static Stage stage_of(Interpreter *apl, const Symbol *symbol, const Binding *bin
     return has_orphan(apl, binding->callable) ? STAGE_ORPHANED : STAGE_TACIT;
 }
 
-static Cell dump_object(Dumper *dumper, Symbol *symbol, Stage stage)
+/* A function is written in the script of its space, and every variable at the root, as X.name. */
+static Cell dump_object(Dumper *dumper, Symbol *symbol, const Symbol *space, Stage stage)
 {
     Interpreter *apl = dumper->apl;
     const Binding *binding = symbol_global(apl, symbol);
 
     if (stage_of(apl, symbol, binding) != stage || is_unchanged_addition(apl, symbol))
         return cell_none();
+    if (binding->callable ? !is_directly_in(symbol, space) : space != NULL)
+        return cell_none();
+    TRY(check_parts_at_home(apl, symbol, binding->callable));
     OWNED Cell value = object_value(apl, symbol, binding);
     TRY(value);
     if (!cell_is_none(&value)) {
         switch_to(dumper, DIALECT_GNU);
         TRY(dump_variable(&dumper->values, symbol->name, &value));
     } else if (is_tacit(symbol, binding->callable)) {
-        TRY(dump_tacit(dumper, symbol->name, binding->callable, stage == STAGE_TACIT));
+        TRY(dump_tacit(dumper, bare_name(symbol), binding->callable, stage == STAGE_TACIT));
     } else if (binding_definition(binding)) {
-        TRY(dump_definition(dumper, symbol->name, binding_definition(binding)));
+        TRY(dump_definition(dumper, bare_name(symbol), binding_definition(binding)));
     } else {
         return cell_none();
     }
     bytes_add_string(dumper->z, "\n");
+    return cell_none();
+}
+
+static Cell dump_stage(Dumper *dumper, const Symbol *space, Stage stage)
+{
+    for (size_t i = 0; i < dumper->count; i++)
+        TRY(dump_object(dumper, dumper->sorted[i], space, stage));
+    return cell_none();
+}
+
+/* Those that stand directly in a space. */
+static Cell dump_scripts(Dumper *dumper, const Symbol *outer)
+{
+    TRY(check_stack(&dumper->apl->engine));
+    for (size_t i = 0; i < dumper->count; i++) {
+        const Symbol *space = dumper->sorted[i];
+        if (!is_directly_in(space, outer) || !is_script(dumper->apl, space))
+            continue;
+        Settings settings = script_settings(dumper->apl, space);
+        bytes_print(dumper->z, ":Namespace %s\n", bare_name(space));
+        TRY(dump_scripts(dumper, space));
+        for (Stage stage = STAGE_ORPHANED; stage < STAGE_SETTINGS; stage++)
+            TRY(dump_stage(dumper, space, stage));
+        bytes_print(dumper->z, "(⎕IO ⎕PP ⎕ML ⎕DIV)←%d %d %d %d\n⎕CT←", settings.io, settings.pp,
+                    settings.ml, settings.div);
+        Cell tolerance = cell_float(settings.ct);
+        TRY(source_of_expression(dumper->z, &tolerance, ENOUGH_DIGITS));
+        bytes_add_string(dumper->z, "\n:EndNamespace\n\n");
+    }
     return cell_none();
 }
 
@@ -153,9 +188,8 @@ Cell workspace_source(Interpreter *apl)
     size_t count = apl->symbols.count;
     SCRATCH Symbol **sorted = memory_new(&apl->engine, count, sizeof(Symbol *));
     BUILDER z = bytes_new(&apl->engine);
-    Dumper dumper = {apl, &z, DIALECT_GNU, 0, dump_begin(&z)};
+    Dumper dumper = {apl, &z, DIALECT_GNU, 0, dump_begin(&z), sorted, count};
 
-    TRY(check_no_script(apl));
     if (!sorted)
         return out_of_memory(&apl->engine);
     memcpy(sorted, apl->symbols.all, count * sizeof(Symbol *));
@@ -163,13 +197,13 @@ Cell workspace_source(Interpreter *apl)
     bytes_add_string(&z, "#!/usr/bin/env -S apl --script\n\n");
     for (size_t i = 0; i < count; i++)
         TRY(dump_survey(&dumper.values, &symbol_global(apl, sorted[i])->value));
+    TRY(dump_scripts(&dumper, NULL));
     for (Stage stage = STAGE_ORPHANED; stage < STAGE_COUNT; stage++) {
         if (stage == STAGE_SETTINGS) {
             switch_to(&dumper, DIALECT_GNU);
             dump_end(&dumper.values);
         }
-        for (size_t i = 0; i < count; i++)
-            TRY(dump_object(&dumper, sorted[i], stage));
+        TRY(dump_stage(&dumper, NULL, stage));
     }
     return builder_finish(&z, NULL);
 }

@@ -2,10 +2,10 @@
 #include "workspace/objects.h"
 
 #include "eval/node.h"
-#include "eval/space.h"
 #include "value/builder.h"
 #include "value/text.h"
 #include "workspace/function_record.h"
+#include "workspace/script_record.h"
 
 enum { KIND, NAME, CONTENTS, RECORD_PARTS };
 
@@ -23,10 +23,15 @@ Cell object_value(Interpreter *apl, const Symbol *symbol, const Binding *binding
                : cell_none();
 }
 
-static Cell record_of(Interpreter *apl, const Symbol *symbol, const Binding *binding)
+static Cell record_of(Interpreter *apl, Symbol *symbol, const Binding *binding)
 {
     Engine *engine = &apl->engine;
     uint32_t kind = RECORD_VARIABLE;
+
+    TRY(check_parts_at_home(apl, symbol, binding->callable));
+    if (is_script(apl, symbol))
+        return VECTOR_OF(engine, cell_character(RECORD_SCRIPT),
+                         text_from_string(engine, symbol->name), script_contents(apl, symbol));
     Cell contents = binding->callable && !symbol->system
                         ? function_contents(apl, binding->callable, &kind)
                         : object_value(apl, symbol, binding);
@@ -41,7 +46,6 @@ static Cell collect(Interpreter *apl, bool global)
 {
     BUILDER z = builder_growing(&apl->engine, RPT_CELLS);
 
-    TRY(check_no_script(apl));
     for (size_t i = 0; i < apl->symbols.count; i++) {
         Symbol *symbol = apl->symbols.all[i];
         Cell record =
@@ -117,22 +121,39 @@ static Cell read_name(Interpreter *apl, const Cell *record, Symbol **symbol)
     if (!parts || !cell_is_character(&parts[KIND]) || !is_text(&parts[NAME]))
         return fail_malformed(apl);
     View name = cell_view(&parts[NAME]);
-    TRY(symbol_from_text(apl, &name, 0, name.count, symbol));
+    TRY(symbol_from_path(apl, &name, symbol));
     bool fits =
         *symbol && (!(*symbol)->system ||
                     (is_setting(*symbol) && cell_character_of(&parts[KIND]) == RECORD_VARIABLE));
     return fits ? cell_none() : fail_malformed(apl);
 }
 
-/* Leaves *made NULL for a variable. */
+static bool is_script_record(const Cell *record)
+{
+    return cell_character_of(&items_of_record(record, RECORD_PARTS)[KIND]) == RECORD_SCRIPT;
+}
+
+static Cell read_settings(Interpreter *apl, const Cell *record, Settings *settings)
+{
+    return settings_from_contents(apl, &items_of_record(record, RECORD_PARTS)[CONTENTS], settings);
+}
+
+/* Leaves *made NULL for a variable or a script. */
 static Cell read_function(Interpreter *apl, const Cell *record, Symbol *name, Callable **made)
 {
     const Cell *fields = items_of_record(record, RECORD_PARTS);
     uint32_t kind = cell_character_of(&fields[KIND]);
+    Symbol *space = name;
 
-    return kind == RECORD_VARIABLE
-               ? cell_none()
-               : function_from_contents(apl, kind, &fields[CONTENTS], name, made);
+    if (kind == RECORD_VARIABLE)
+        return cell_none();
+    if (kind == RECORD_SCRIPT)
+        return read_settings(apl, record, &(Settings){0});
+    TRY(go_to_parent(apl, &space));
+    TRY(enter_script(apl, space));
+    Cell outcome = function_from_contents(apl, kind, &fields[CONTENTS], name, made);
+    abandon_script(apl);
+    return outcome;
 }
 
 Cell objects_check(Interpreter *apl, const Cell *records)
@@ -157,7 +178,9 @@ static Cell install(Interpreter *apl, Symbol *symbol, const Cell *record)
     CALLABLE *function = NULL;
 
     TRY(read_function(apl, record, symbol, &function));
-    if (function)
+    if (is_script_record(record))
+        binding_clear(apl, binding);
+    else if (function)
         binding_set_callable(apl, binding, callable_share(function));
     else if (symbol->system && binding == &symbol->binding)
         return symbol_assign(apl, symbol, cell_share(value));
@@ -173,6 +196,35 @@ bool is_listed(char *const *names, const char *name)
     return *names != NULL;
 }
 
+/* The name of a script stands for all the names in it. */
+static bool is_chosen(const Symbol *symbol, Choice choice)
+{
+    for (char *const *name = choice.names; *name; name++)
+        if (is_within(symbol->name, *name))
+            return true;
+    return !*choice.names && (!symbol->system || choice.settings);
+}
+
+/* This must wait until the functions of the scripts are defined. */
+static Cell complete_scripts(Interpreter *apl, const View *records, char *const *copied)
+{
+    for (const Cell *record = view_cells(records); record < view_cells(records) + records->count;
+         record++) {
+        Symbol *space;
+        Settings settings;
+        if (!is_script_record(record))
+            continue;
+        TRY(read_name(apl, record, &space));
+        TRY(read_settings(apl, record, &settings));
+        bool is_used = false;
+        for (char *const *name = copied; *name; name++)
+            is_used |= is_within(*name, space->name);
+        if (is_used)
+            TRY(complete_script(apl, space, settings));
+    }
+    return cell_none();
+}
+
 Cell objects_install(Interpreter *apl, const Cell *records, Choice choice)
 {
     View all = cell_view(records);
@@ -184,14 +236,13 @@ Cell objects_install(Interpreter *apl, const Cell *records, Choice choice)
     for (size_t i = 0; i < all.count; i++) {
         Symbol *symbol;
         TRY(read_name(apl, &view_cells(&all)[i], &symbol));
-        bool wanted = *choice.names ? is_listed(choice.names, symbol->name)
-                                    : !symbol->system || choice.settings;
         bool in_use = symbol->system || binding_class(symbol_global(apl, symbol)) != NAME_UNUSED;
-        if (wanted && !(choice.protects && in_use)) {
+        if (is_chosen(symbol, choice) && !(choice.protects && in_use)) {
             TRY(install(apl, symbol, &view_cells(&all)[i]));
             copied[count++] = symbol->name;
         }
     }
+    TRY(complete_scripts(apl, &all, copied));
     for (char *const *name = choice.names; *name; name++)
         if (!is_listed(copied, *name))
             print(apl, "NOT COPIED: %s\n", *name);

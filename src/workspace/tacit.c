@@ -2,6 +2,7 @@
 #include "workspace/tacit.h"
 
 #include "eval/closure.h"
+#include "eval/space.h"
 #include "value/text.h"
 #include "workspace/source.h"
 
@@ -252,7 +253,7 @@ static Cell add_function(Speller *speller, const Callable *callable)
     if (definition && !cell_is_none(&definition->lambda))
         return add_text(speller, cell_share(&definition->lambda));
     if (definition)
-        return add_string(speller, definition->header.name->name);
+        return add_string(speller, bare_name(definition->header.name));
     if (callable->kind == CALLABLE_PRIMITIVE)
         return add_string(speller, function->primitive->glyph);
     if (callable->kind == CALLABLE_SYSTEM)
