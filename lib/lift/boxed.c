@@ -144,8 +144,8 @@ static ALWAYS_INLINE Cell cut(Engine *engine, const Function *f, int64_t count, 
     if (items.rank != 1 || size > items.count)
         return call_dyadic(engine, f, cell_integer(count), cell_share(b));
     if (dyad_of(f) == PRIMITIVE_TAKE)
-        return moved_slice(engine, &items, count < 0 ? items.count - size : 0, size);
-    return moved_slice(engine, &items, count < 0 ? 0 : size, items.count - size);
+        return piece_of_vector(engine, b, count < 0 ? items.count - size : 0, size);
+    return piece_of_vector(engine, b, count < 0 ? 0 : size, items.count - size);
 }
 
 /* There is one count for each value, or one for all. */

@@ -272,3 +272,14 @@ Cell lift_ungrouped(Lift *lift, const Function *f, Batch a, Batch b, Batch *z)
 {
     return lift_any(lift, f, a, b, false, z);
 }
+
+Cell lift_itemwise(Lift *lift, const Function *f, Batch left, Batch right, Batch *z)
+{
+    BATCH a = left;
+    BATCH b = right;
+
+    TRY(batch_settle(lift, &b));
+    if (!cell_is_none(&a.array) || cell_view(&b.array).type == RPT_CELLS)
+        return declined();
+    return batch_set(lift, z, b.kind, call_monadic(lift->engine, f, cell_move(&b.array)));
+}

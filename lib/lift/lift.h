@@ -13,6 +13,9 @@ Cell lift_call(Lift *lift, const Function *f, Batch a, Batch b, Batch *z);
 /* The same, but boxed arguments are passed on as they are and not grouped by their shapes. */
 Cell lift_ungrouped(Lift *lift, const Function *f, Batch a, Batch b, Batch *z);
 
+/* The `lift` of an opaque function whose monadic form is pure and works item by item. */
+Cell lift_itemwise(Lift *lift, const Function *f, Batch a, Batch b, Batch *z);
+
 /* These four are lent their batches, which they may settle. */
 
 /* b[i;j;…], where an elided index is absent. */

@@ -11,37 +11,7 @@ typedef struct {
     const Cell *array;
     BatchKind kind;
     Shape cell; /* Of a framed one. */
-    Cell *loan; /* If set, the place for the latest slab of a nested array; see lend_items. */
 } Source;
-
-/* Counting a reference to each item of a slab, and uncounting it, would be two more visits to every
- * item. The whole array outlives the slab, so a slab holds uncounted copies of its Cells. The loan
- * is a second reference to the slab, which keeps anyone else from changing or freeing it. */
-static void end_loan(Cell *loan)
-{
-    if (cell_is_none(loan))
-        return;
-    View items = cell_view(loan);
-    if (array_is_unique(loan)) {
-        memset(ravel_to_fill(loan), 0, items.count * sizeof(Cell));
-    } else { /* It has become part of a result, so it needs references of its own after all. */
-        cells_share(items.ravel, items.count);
-    }
-    cell_release(loan);
-}
-#define LOAN __attribute__((cleanup(end_loan))) Cell
-
-static Cell lend_items(Engine *engine, const Source *source, size_t first, size_t count)
-{
-    View items = cell_view(source->array);
-
-    end_loan(source->loan);
-    Cell slab = vector_new(engine, RPT_CELLS, count);
-    TRY(slab);
-    memcpy(ravel_to_fill(&slab), view_at(&items, first), count * sizeof(Cell));
-    *source->loan = slab;
-    return cell_share(source->loan);
-}
 
 static Cell slab_of(Lift *lift, const Source *source, size_t first, size_t count, Batch *z)
 {
@@ -51,13 +21,10 @@ static Cell slab_of(Lift *lift, const Source *source, size_t first, size_t count
         return cell_none();
     if (source->kind == BATCH_WHOLE || source->kind == BATCH_COLUMNS)
         return batch_set(lift, z, source->kind, cell_share(source->array));
-    View items = cell_view(source->array);
-    if (source->loan && items.type == RPT_CELLS && count < items.count)
-        return batch_set(lift, z, BATCH_BOXED, lend_items(engine, source, first, count));
     Shape shape = shape_framed(count, &source->cell);
-    return batch_set(
-        lift, z, source->kind,
-        array_part(engine, cell_share(source->array), first * shape_count(&source->cell), &shape));
+    size_t at = first * shape_count(&source->cell);
+    return batch_set(lift, z, source->kind,
+                     array_passing_part(engine, cell_share(source->array), at, &shape));
 }
 
 static Cell make_slab(Lift *lift, const void *context, size_t first, size_t count, Batch *a,
@@ -94,9 +61,7 @@ static Cell lift_items(Engine *engine, void *scope, const Function *f, const Cel
 {
     OWNED Cell only_a = cell_none();
     OWNED Cell only_b = cell_none();
-    LOAN loan_a = cell_none();
-    LOAN loan_b = cell_none();
-    Source sources[] = {{.loan = &loan_a}, {.loan = &loan_b}};
+    Source sources[2];
     Batch z;
 
     TRY(items_source(engine, a, &only_a, &sources[0]));
@@ -147,7 +112,7 @@ static void cells_source(Framed framed, Source *source)
 
 bool lifted_rank(Engine *engine, const Function *f, Framed a, Framed b, size_t n, Batch *z)
 {
-    Source sources[2] = {0};
+    Source sources[2];
 
     /* With no frame to cut or join, a primitive gains from as few as two cells. */
     if (!is_worth_lifting(f, a.array, f->primitive && n > 1 ? FEWEST_LIFTED : n))
@@ -189,8 +154,10 @@ static Cell section(Engine *engine, const Cell *b, int axis, size_t from, size_t
     View items = cell_view(b);
     size_t outer = view_product(&items, 0, axis);
     size_t inner = view_product(&items, axis + 1, items.rank);
-    Cell z = vector_new(engine, items.type, outer * count * inner);
 
+    if (outer == 1)
+        return array_part(engine, cell_share(b), from * inner, &(Shape){1, {count * inner}});
+    Cell z = vector_new(engine, items.type, outer * count * inner);
     TRY(z);
     move_rows(ravel_to_fill(&z), 0, &items, from * inner,
               (Rows){outer, count * inner, count * inner, items.shape[axis] * inner});

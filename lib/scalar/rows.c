@@ -172,9 +172,31 @@ static bool fill(Filling *f, const ScalarFunction *function)
     return share_out(f->engine, split_work(f->rows, work, multiple), fill_rows, f);
 }
 
+/* A few integers are often stored wider than they need be, and would make the many that they meet
+ * be widened too. If so, the source is pointed at a narrow copy, which is returned. */
+static Cell narrow_few(Engine *engine, RowSource *few, const View *other, size_t results,
+                       View *room)
+{
+    const View *items = few->items;
+
+    if (!type_is_integer(items->type) || items->type <= other->type || items->count < 2 ||
+        results < BLOCK_BYTES / 8 || items->count > results / 8)
+        return cell_none();
+    Cell copy = array_narrowed(engine, vector_slice(engine, items, 0, items->count));
+    TRY(copy);
+    *room = cell_view(&copy);
+    few->items = room;
+    return copy;
+}
+
 Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSource b, size_t rows,
                   size_t n, const Shape *shape)
 {
+    View rooms[2];
+    OWNED Cell narrow_a = narrow_few(engine, &a, b.items, rows * n, &rooms[0]);
+    TRY(narrow_a);
+    OWNED Cell narrow_b = narrow_few(engine, &b, a.items, rows * n, &rooms[1]);
+    TRY(narrow_b);
     Hook hook;
 
     /* A hook that stops short mostly does so early, and the next starts afresh. */

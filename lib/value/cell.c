@@ -4,7 +4,10 @@
 #include "value/namespace.h"
 #include "value/store.h"
 
-enum { BATCH = 256 };
+enum {
+    BATCH = 256,
+    FETCH_AHEAD = 16, /* Items. Each lies apart in memory, and freeing one waits for its header. */
+};
 
 /* Lists the Values that n ≤ BATCH cells refer to. Every body is stored, but only a counted one
  * advances the cursor, so a mix of short and long strings costs no mispredicted branch. */
@@ -60,6 +63,8 @@ static Value *drop_onto(Value *dead, const Cell *cells, size_t n)
     for (size_t done = 0; done < n; done += BATCH) {
         size_t listed = list_counted(values, cells + done, n - done < BATCH ? n - done : BATCH);
         for (size_t i = 0; i < listed; i++) {
+            if (i + FETCH_AHEAD < listed)
+                __builtin_prefetch(values[i + FETCH_AHEAD], 1);
             if (--values[i]->references)
                 continue;
             if (values[i]->type == RPT_CELLS) {

@@ -218,3 +218,19 @@ size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, cons
     }
     return n;
 }
+
+Cell piece_of_vector(Engine *engine, const Cell *b, size_t at, size_t n)
+{
+    enum { UNITS = 4 };
+    View items = cell_view(b);
+    size_t bytes = n * type_bytes(items.type);
+
+    if (items.type == RPT_UNICODE8 && n <= SHORT_LENGTH)
+        return short_text_slice(items.ravel, items.count, at, n);
+    if (!follows_header(b) || items.type == RPT_BOOL || items.type == RPT_CELLS ||
+        bytes > UNITS * UNIT)
+        return vector_slice(engine, &items, at, n);
+    View part = {items.type, 1, n, &n, view_at(&items, at)};
+    View nothing = {items.type, 1, 0, NULL, part.ravel};
+    return paired_arrays(engine, &nothing, &part, UNITS);
+}

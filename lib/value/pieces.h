@@ -37,3 +37,6 @@ Cell pieces_dealt(Engine *engine, Cell *z, const Cell *packs, size_t pack_count,
  * and returns how many it did. It also stops if memory runs out. */
 size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, const Cell *b,
                      size_t b_step, size_t n);
+
+/* vector_slice of a vector, for loops over many short ones. */
+Cell piece_of_vector(Engine *engine, const Cell *b, size_t at, size_t n);

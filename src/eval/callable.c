@@ -2,6 +2,7 @@
  * operators. */
 #include "eval/call.h"
 #include "eval/closure.h"
+#include "lift/lift.h"
 
 static Cell call_system(Engine *engine, const Function *self, const Cell *axis, Cell a, Cell b)
 {
@@ -95,7 +96,8 @@ Callable *callable_of_primitive(Engine *engine, const Primitive *primitive)
 Callable *callable_of_system_name(Engine *engine, const SystemName *name)
 {
     Function function = {dyadic_without_left, system_dyadic, .context = (void *)name,
-                         .with_axis = call_system};
+                         .with_axis = call_system,
+                         .lift = name->is_itemwise ? lift_itemwise : NULL};
     return callable_new(engine, CALLABLE_SYSTEM, &function);
 }
 

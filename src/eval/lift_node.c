@@ -2,6 +2,8 @@
  * that could have an effect, which is all but reading names, assigning locals and lifting calls. */
 #include "eval/lift_node.h"
 
+#include "scalar/hook.h"
+
 Batch *local_named(Locals *locals, const Symbol *symbol)
 {
     for (size_t i = 0; i < locals->definition->local_count; i++)
@@ -81,6 +83,20 @@ static Cell lift_call_node(Lift *lift, const Node *node, Batch *z)
     if (node->left)
         TRY(lift_node(lift, node->left, &a));
     return lift_call(lift, f, batch_move(&a), batch_move(&b), z);
+}
+
+/* ⌊A÷B as the one function that it is outside a lift. */
+static Cell lift_floor_quotient(Lift *lift, const Node *quotient, Batch *z)
+{
+    static const Primitive floor_quotient = {"⌊÷", .dyad = PRIMITIVE_SCALAR,
+                                             .scalar = &floor_quotient_function};
+    Function f = function_of_primitive(&floor_quotient);
+    BATCH a = batch_absent();
+    BATCH b = batch_absent();
+
+    TRY(lift_node(lift, quotient->right, &b));
+    TRY(lift_node(lift, quotient->left, &a));
+    return lift_call(lift, &f, batch_move(&a), batch_move(&b), z);
 }
 
 /* The values of a strand's items or of indices, leftmost first. */
@@ -202,7 +218,8 @@ Cell lift_node(Lift *lift, const Node *node, Batch *z)
         return lift_index_node(lift, node, z);
     case NODE_MONADIC:
     case NODE_DYADIC:
-        return lift_call_node(lift, node, z);
+        return is_floor_quotient(node) ? lift_floor_quotient(lift, node->right, z)
+                                       : lift_call_node(lift, node, z);
     case NODE_ASSIGN:
         return lift_assignment(lift, node, z);
     default:

@@ -18,6 +18,7 @@ typedef struct {
     Cell (*monadic)(Interpreter *apl, const Cell *axis, Cell b);
     Cell (*dyadic)(Interpreter *apl, const Cell *axis, Cell a, Cell b);
     bool takes_axis;
+    bool is_itemwise; /* Its monadic form is pure, and works on a simple array item by item. */
     /* Of a setting: gives it the value that a local starts with. */
     void (*localise)(Interpreter *apl);
     /* Of an operator, which takes two operands: calls the function that it has derived. The

@@ -184,6 +184,6 @@ static const SystemName names[] = {
     {"⎕AV", .get = get_av},
     {"⎕RPT", .monadic = ravel_type, .dyadic = stored_as},
     {"⎕TC", .get = get_tc},
-    {"⎕UCS", .monadic = unicode, .dyadic = unicode_encoded},
+    {"⎕UCS", .monadic = unicode, .dyadic = unicode_encoded, .is_itemwise = true},
 };
 const SystemNames character_names = {names, COUNT_OF(names)};
