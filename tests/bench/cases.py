@@ -1,4 +1,4 @@
-"""The cases of cases.toml and wide.toml, each as a program in APL, BQN or Python.
+"""The cases of cases.toml, wide.toml and the files of further phrases, each as a program in APL, BQN or Python.
 
 A program makes its inputs, times its expression, and prints a checksum of the result and the
 microseconds that one evaluation takes.
@@ -33,10 +33,18 @@ class Case:
 
 FILES: dict[str, Any] = {
     name: tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
-    for name in ("cases.toml", "wide.toml")
+    for name in (
+        "cases.toml",
+        "wide.toml",
+        "primitive-phrases.toml",
+        "scalar-phrases.toml",
+        "operator-phrases.toml",
+    )
 }
 INPUTS = {name: forms for file in FILES.values() for name, forms in file["inputs"].items()}
-FUNCTIONS = {name: forms for file in FILES.values() for name, forms in file["functions"].items()}
+FUNCTIONS = {
+    name: forms for file in FILES.values() for name, forms in file.get("functions", {}).items()
+}
 CASES = [
     Case(file, title, name, forms, group.get("sets", 1), group.get("numpy_disables", ""))
     for file, contents in FILES.items()

@@ -20,7 +20,7 @@ from statistics import geometric_mean, median
 import data
 import growth
 import processes
-from cases import CASES, FILES, Case, Language, program
+from cases import CASES, Case, Language, program
 
 HERE = Path(__file__).resolve().parent
 GROUPS = list(dict.fromkeys(case.group for case in CASES))
@@ -126,7 +126,10 @@ def report_group(group: str, runners: list[Runner], options: argparse.Namespace)
 
 def report_leads(rows: list[Row]) -> None:
     subsets = {group: [row for row in rows if row.case.group == group] for group in GROUPS}
-    subsets |= {file: [row for row in rows if row.case.file == file] for file in FILES}
+    primitives = [r for r in rows if r.case.file == "cases.toml" and r.case.group != "modern"]
+    phrases = [row for row in rows if row.case.file == "wide.toml"]
+    subsets |= {"post to loop": primitives, "cells to idiom": phrases}
+    subsets |= {"post to idiom": primitives + phrases}
     print(f"\n{'lead':26}{'cases':>12}{'mean':>12}{'worst':>12}")
     for title, subset in (subsets | {"all": rows}).items():
         leads = {row.case.name + " in " + row.case.group: row.lead for row in subset if row.lead}
