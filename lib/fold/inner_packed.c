@@ -84,6 +84,7 @@ static bool follows_from_count(const ScalarFunction *f)
     return f->id == SCALAR_ADD || truth_is_symmetric(truth_of(f->id));
 }
 
+/* f/ of each set of `depth` Boolean terms, given how many are 1 (or 0, if `inverted`). */
 static Cell from_counts(Engine *engine, const Inner *p, bool inverted, Cell counts)
 {
     int truth = truth_of(p->f->id);
@@ -100,6 +101,8 @@ static Cell from_counts(Engine *engine, const Inner *p, bool inverted, Cell coun
                           apply_constant(engine, SCALAR_RESIDUE, 2, counts));
 }
 
+/* Makes the result a band of rows at a time. A band goes straight into its place, unless it has yet
+ * to change its type or to be worked out from counts. */
 static Cell run_plan(Engine *engine, const Inner *p, Plan plan)
 {
     Product *band = &plan.product;
@@ -158,13 +161,16 @@ static Cell by_kernel(Engine *engine, const Inner *p, Plan plan, FoldOp f, int g
     return run_plan(engine, p, plan);
 }
 
+/* The kernels do not test for overflow, so the type to work in is chosen by a bound on every
+ * integer on the way. Floats multiply faster than INT64, and are exact below 2*53. */
 static Cell by_arithmetic(Engine *engine, const Inner *p, FoldOp f, FoldOp g)
 {
     Plan plan = {.work = RPT_FLOAT64, .result = RPT_FLOAT64};
     bool floats = p->a->type == RPT_FLOAT64 || p->b->type == RPT_FLOAT64;
     double a = p->a->type == RPT_FLOAT64 ? 0 : view_magnitude(p->a) + 1;
     double b = p->b->type == RPT_FLOAT64 ? 0 : view_magnitude(p->b) + 1;
-    double bound = floats || g != FOLD_MULTIPLY ? a + b : a * b * (f == FOLD_ADD ? p->depth : 1);
+    size_t summed_terms = f == FOLD_ADD ? p->depth : 1;
+    double bound = floats || g != FOLD_MULTIPLY ? a + b : a * b * summed_terms;
 
     if (bound >= (floats ? FLOAT_SAFE_INTEGER : 0x1p62))
         return cell_none();
@@ -187,7 +193,8 @@ static void spread_rows(uint64_t *z, const uint64_t *b, size_t n, size_t depth, 
         }
 }
 
-/* Every g but = and ≠ is ∧, with its arguments or its result negated. */
+/* Counts the terms that are 1, for 64 pairs of bits at a time. Every g but = and ≠ is ∧, with its
+ * arguments or its result negated: it singles out one `pair` of bits, whose number is 2a+b. */
 static Cell by_counting_bits(Engine *engine, const Inner *p, int truth)
 {
     bool parity = truth == TRUTH_EQUAL || truth == TRUTH_UNEQUAL;
@@ -203,13 +210,13 @@ static Cell by_counting_bits(Engine *engine, const Inner *p, int truth)
     uint64_t *b = a + p->rows * words;
     spread_rows(a, p->a->ravel, p->rows, p->depth, words, 1, !(pair & 2));
     spread_rows(b, cell_view(&columns).ravel, p->columns, p->depth, 1, p->columns, !(pair & 1));
-    Plan plan = {
-        product_kernels()->find(RPT_INT64, FOLD_ADD, parity ? TERM_UNLIKE_BITS : TERM_BOTH_BITS),
-        {NULL, a, b, p->rows, words, p->columns},
-        RPT_INT64,
-        RPT_BOOL,
-        true,
-        inverted};
+    int term = parity ? TERM_UNLIKE_BITS : TERM_BOTH_BITS;
+    Plan plan = {.kernel = product_kernels()->find(RPT_INT64, FOLD_ADD, term),
+                 .product = {NULL, a, b, p->rows, words, p->columns},
+                 .work = RPT_INT64,
+                 .result = RPT_BOOL,
+                 .counts = true,
+                 .inverted = inverted};
     return run_plan(engine, p, plan);
 }
 
@@ -228,6 +235,8 @@ static Cell terms_of_row(Engine *engine, const Inner *p, size_t i)
                         &(Shape){2, {p->depth, p->columns}});
 }
 
+/* For any scalar f and g: makes a block of the terms a g b, and reduces it. A single column of b is
+ * repeated, so that one block serves `height` rows of a. */
 static Cell by_terms(Engine *engine, const Inner *p, const Function *f)
 {
     bool one_column = p->columns == 1;

@@ -12,7 +12,7 @@ static inline Lines lines_along(const View *b, int axis)
                    view_product(b, axis + 1, b->rank)};
 }
 
-/* A negative width reverses the windows. */
+/* The windows of `width` items in every line, as for N f/B. A negative width reverses them. */
 static inline Windows windows_of(Lines lines, ptrdiff_t width)
 {
     size_t n = width < 0 ? -width : width;
@@ -24,6 +24,7 @@ static inline Windows windows_of(Lines lines, ptrdiff_t width)
                      width < 0 ? -lines.inner : lines.inner};
 }
 
+/* The axis in brackets if there is one, else the first or the last. Returns none or an error. */
 static inline Cell choose_axis(Engine *engine, const Cell *axis, bool first_axis, const View *b,
                                int *chosen)
 {

@@ -38,7 +38,7 @@ void parted_close(PartedFold *whole, Chunk part, const Fold *fold)
 
     if (is_float_sum(fold->id, whole->type))
         real = fold_kernels()->sum_total(fold_op_of(fold->id), &fold->sum);
-    whole->parts[part.index] = (FoldPart){fold->integer, real, fold->doubt, fold->map};
+    whole->parts[part.index] = (FoldPart){fold->integer, real, fold->magnitudes, fold->map};
 }
 
 typedef struct {
@@ -68,7 +68,7 @@ bool parted_add_all(PartedFold *whole, const View *b)
 /* A part followed by the rest. Parts have even lengths, so an alternating sum only adds them. */
 static FoldPart joined(FoldOp op, const FoldPart *part, FoldPart rest)
 {
-    rest.doubt |= part->doubt;
+    rest.magnitudes |= part->magnitudes;
     if (op == FOLD_ADD || op == FOLD_SUBTRACT) {
         rest.integer += part->integer;
         rest.real += part->real;
@@ -92,5 +92,5 @@ Cell parted_result(const PartedFold *whole)
         all = joined(op, &whole->parts[k], all);
     if (whole->type == RPT_FLOAT64)
         return isfinite(all.real) ? cell_float(all.real) : cell_none();
-    return fold_integer_result(all.integer, all.doubt, whole->split.count);
+    return fold_integer_result(all.integer, all.magnitudes, whole->split.count);
 }

@@ -11,7 +11,7 @@
 typedef struct {
     __int128 integer;
     double real;
-    uint64_t doubt;
+    uint64_t magnitudes;
     BitMap map;
 } FoldPart;
 

@@ -16,14 +16,16 @@ static int common_rank(const View *b, size_t at, ptrdiff_t step, size_t n, size_
     *total = b->type == RPT_CELLS ? 0 : n;
     for (size_t i = 0; b->type == RPT_CELLS && i < n; i++) {
         View item = cell_view(&view_cells(b)[at + i * step]);
-        if (i && rank != item.rank + !item.rank)
+        int own_rank = item.rank ? item.rank : 1;
+        if (i && rank != own_rank)
             return 0;
-        rank = item.rank + !item.rank;
+        rank = own_rank;
         *total += item.count;
     }
     return rank;
 }
 
+/* ,/ of n vectors or scalars, which have `total` items in all. */
 static Cell join_vectors(Engine *engine, const View *b, size_t at, ptrdiff_t step, size_t n,
                          size_t total)
 {
@@ -119,6 +121,7 @@ static Cell fold_windows(Engine *engine, const Function *f, const View *b, Lines
 {
     const ScalarFunction *scalar = dyadic_scalar_of(f);
     Cell packed = scalar ? reduce_packed(engine, scalar, b, lines, width, shape) : cell_none();
+    /* Whole floats may stand for integers, whose large sums and products must be exact. */
     bool is_doubtful = !type_is_integer(b->type) && may_hide_integers(&packed) &&
                        !fold_is_extreme(fold_op_of(scalar->id));
     if (is_doubtful && b->count >= LONG_FOLD)
@@ -230,7 +233,8 @@ Cell reduce_windows(Engine *engine, const Function *f, const Cell *axis, bool fi
         return cell_move(&b);
 
     Shape shape = shape_of(&items);
-    shape.rank += !shape.rank;
+    if (shape.rank == 0)
+        shape.rank = 1;
     shape.axis[along] = lines.length + 1 - n;
     if (n == 0)
         return identities(engine, f, &shape);

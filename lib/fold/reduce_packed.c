@@ -60,9 +60,9 @@ Cell reduce_vector(const ScalarFunction *f, const View *b)
         return reduce_in_parts(f, b);
 
     View result = {fold_type(op, b->type), .ravel = &place};
-    uint64_t doubt =
+    uint64_t magnitudes =
         fold_kernels()->rows[fold_is_extreme(op)][b->type](op, &place, b->ravel, 1, b->count);
-    if (!fold_is_sound(doubt, b->count))
+    if (!fold_is_sound(magnitudes, b->count))
         return cell_none();
     return b->type == RPT_FLOAT64 ? cell_float(view_real(&result, 0))
                                   : cell_integer(view_integer(&result, 0));
@@ -114,10 +114,10 @@ static Cell by_kernel(Engine *engine, FoldOp op, const View *b, const Windows *w
 {
     OWNED Cell z = result_new(engine, fold_type(op, b->type), shape, w->outer * w->run);
     TRY(z);
-    uint64_t doubt = is_worth_threads(windows_work(b, w))
-                         ? reduce_by_kernel_shared(op, ravel_to_fill(&z), b, w, by_rows)
-                         : reduce_by_kernel(op, ravel_to_fill(&z), b, w, by_rows);
-    return fold_is_sound(doubt, w->n) ? array_done(engine, cell_move(&z)) : cell_none();
+    uint64_t magnitudes = is_worth_threads(windows_work(b, w))
+                              ? reduce_by_kernel_shared(op, ravel_to_fill(&z), b, w, by_rows)
+                              : reduce_by_kernel(op, ravel_to_fill(&z), b, w, by_rows);
+    return fold_is_sound(magnitudes, w->n) ? array_done(engine, cell_move(&z)) : cell_none();
 }
 
 static Cell by_long_rows(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
@@ -176,6 +176,8 @@ static Cell by_groups(Engine *engine, const ScalarFunction *f, const View *b, Li
     return reduce_packed(engine, f, &items, lines, lines.length, shape);
 }
 
+/* Many short rows become a few long ones, which are folded down the columns. Each row has `run`
+ * results. */
 static Cell by_transposing(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
                            ptrdiff_t width, size_t run, const Shape *shape)
 {
@@ -208,6 +210,7 @@ static Cell by_halves(Engine *engine, const ScalarFunction *f, const View *b, Li
     return combine_rows(engine, f, left, right, w->outer, w->run, shape);
 }
 
+/* The definition, from the right, but each step combines all the windows at once. */
 static Cell by_hooks(Engine *engine, const ScalarFunction *f, const View *b, const Windows *w,
                      const Shape *shape)
 {
@@ -248,16 +251,17 @@ Cell reduce_packed(Engine *engine, const ScalarFunction *f, const View *b, Lines
         return cell_none();
     if (b->type == RPT_COMPLEX && sums)
         return by_parts(engine, f, b, lines, width, shape);
-    if (whole && w.outer == 1 && w.run > 1 && w.run < GROUP_ROWS / 2 && w.n >= 4 * GROUP_ROWS &&
-        (op == FOLD_SUBTRACT || may_regroup(f, b->type, w.n)))
+    bool is_tall_and_narrow =
+        w.outer == 1 && w.run > 1 && w.run < GROUP_ROWS / 2 && w.n >= 4 * GROUP_ROWS;
+    if (whole && is_tall_and_narrow && (op == FOLD_SUBTRACT || may_regroup(f, b->type, w.n)))
         return by_groups(engine, f, b, lines, shape);
     if (whole && b->type == RPT_BOOL && (truth_of(f->id) || (op == FOLD_ADD && w.n <= INT32_MAX)))
         return by_bit_kernel(engine, f, b, lines, shape);
-    if (lines.inner == 1 && w.run < SHORT_RUN && w.outer >= SHORT_RUN &&
-        (!whole || op == FOLD_NONE))
+    bool has_short_runs = lines.inner == 1 && w.run < SHORT_RUN && w.outer >= SHORT_RUN;
+    if (has_short_runs && (!whole || op == FOLD_NONE))
         return by_transposing(engine, f, b, lines, width, w.run, shape);
-    if (w.n > (b->type == RPT_FLOAT64 ? WIDE_WINDOW : 2) && lines.length - w.n > WIDE_WINDOW &&
-        may_regroup(f, b->type, w.n))
+    bool is_wide = w.n > (b->type == RPT_FLOAT64 ? WIDE_WINDOW : 2);
+    if (is_wide && lines.length - w.n > WIDE_WINDOW && may_regroup(f, b->type, w.n))
         return by_halves(engine, f, b, lines, &w, shape);
     if (op == FOLD_NONE || (!whole && (w.n == 2 || b->type == RPT_BOOL)))
         return w.run < SHORT_RUN / 4 ? cell_none() : by_hooks(engine, f, b, &w, shape);

@@ -16,7 +16,10 @@ static void add_integer(Fold *fold, FoldOp op, int64_t integer)
         fold->integer = integer;
 }
 
-/* The last bit of all is the argument of the map that the others make. */
+/* f/B runs from the right, but blocks arrive from the left. In x f y, fixing the bit x leaves one
+ * of four *maps* of y: always 0, always 1, y or ~y. For ∧, a 1 gives y and a 0 gives always 0. So
+ * we compose the maps of all bits but the last, and apply the result to that one. Once the map is
+ * constant, later blocks cannot change it and are skipped. */
 static void add_to_map(Fold *fold, int truth, const View *block)
 {
     bool last = fold->seen + block->count == fold->total;
@@ -28,6 +31,7 @@ static void add_to_map(Fold *fold, int truth, const View *block)
         fold->integer = fold->map >> bit_get(block->ravel, block->count - 1) & 1;
 }
 
+/* +/ -/ ⌈/ or ⌊/ of a block of bits. In -/ each 1 at an odd position counts as ¯1. */
 static int64_t fold_bits(FoldOp op, const View *block)
 {
     const uint64_t *words = block->ravel;
@@ -43,13 +47,14 @@ static int64_t fold_bits(FoldOp op, const View *block)
     return (int64_t)convert_kernels()->count_ones(words, 0, block->count) - 2 * odd;
 }
 
+/* Takes a block of integers, or of floats for ⌈ or ⌊, in spans that a kernel can sum safely. */
 static void add_numbers(Fold *fold, FoldOp op, const View *block)
 {
     for (size_t at = 0, n; at < block->count; at += n, fold->seen += n) {
         uint64_t place;
         View result = {fold_type(op, block->type), .ravel = &place};
         n = min_size(block->count - at, FOLD_SPAN);
-        fold->doubt |= fold_kernels()->rows[fold_is_extreme(op)][block->type](
+        fold->magnitudes |= fold_kernels()->rows[fold_is_extreme(op)][block->type](
             op, &place, view_at(block, at), 1, n);
         if (block->type != RPT_FLOAT64)
             add_integer(fold, op, view_integer(&result, 0));
@@ -88,7 +93,7 @@ Cell fold_result(const Fold *fold)
     FoldOp op = fold_op_of(fold->id);
 
     if (!fold->real_items)
-        return fold_integer_result(fold->integer, fold->doubt, fold->total);
+        return fold_integer_result(fold->integer, fold->magnitudes, fold->total);
     double real = fold_is_extreme(op) ? fold->real : fold_kernels()->sum_total(op, &fold->sum);
     return isfinite(real) ? cell_float(real) : cell_none();
 }

@@ -10,7 +10,7 @@ typedef struct {
     ScalarId id;
     size_t total, seen;
     bool real_items;
-    uint64_t doubt;
+    uint64_t magnitudes;
     __int128 integer;
     double real;
     FloatSum sum;
@@ -30,42 +30,53 @@ bool fold_add(Fold *fold, const View *block);
 Cell fold_result(const Fold *fold);
 
 /* The result of reducing so many integers; none if it has overflowed, or may have. */
-static inline Cell fold_integer_result(__int128 integer, uint64_t doubt, size_t total)
+static inline Cell fold_integer_result(__int128 integer, uint64_t magnitudes, size_t total)
 {
-    bool is_sound = fold_is_sound(doubt, total) && integer == (int64_t)integer;
+    bool is_sound = fold_is_sound(magnitudes, total) && integer == (int64_t)integer;
     return is_sound ? cell_integer((int64_t)integer) : cell_none();
 }
 
 /* The kernels' name for a function, or FOLD_NONE. */
 static inline FoldOp fold_op_of(ScalarId id)
 {
-    static const FoldOp ops[] = {FOLD_ADD,  FOLD_SUBTRACT, FOLD_MULTIPLY,
-                                 FOLD_NONE, FOLD_MAXIMUM,  FOLD_MINIMUM};
-    return id <= SCALAR_MINIMUM ? ops[id] : FOLD_NONE;
+    switch (id) {
+    case SCALAR_ADD:
+        return FOLD_ADD;
+    case SCALAR_SUBTRACT:
+        return FOLD_SUBTRACT;
+    case SCALAR_MULTIPLY:
+        return FOLD_MULTIPLY;
+    case SCALAR_MAXIMUM:
+        return FOLD_MAXIMUM;
+    case SCALAR_MINIMUM:
+        return FOLD_MINIMUM;
+    default:
+        return FOLD_NONE;
+    }
 }
 
-/* The truth table of a function that takes bits to bits, or TRUTH_NONE. */
+/* The truth table of a function that takes bits to bits, or TRUTH_NONE. Bit 2a+b is a f b. */
 static inline int truth_of(ScalarId id)
 {
-    static const uint8_t tables[SCALAR_COUNT] = {[SCALAR_MULTIPLY] = 8,
-                                                 [SCALAR_MAXIMUM] = 14,
-                                                 [SCALAR_MINIMUM] = 8,
+    static const uint8_t tables[SCALAR_COUNT] = {[SCALAR_MULTIPLY] = TRUTH_AND,
+                                                 [SCALAR_MAXIMUM] = TRUTH_OR,
+                                                 [SCALAR_MINIMUM] = TRUTH_AND,
                                                  [SCALAR_RESIDUE] = 2,
                                                  [SCALAR_POWER] = 13,
                                                  [SCALAR_BINOMIAL] = 11,
                                                  [SCALAR_LESS] = 2,
                                                  [SCALAR_LESS_EQUAL] = 11,
-                                                 [SCALAR_EQUAL] = 9,
+                                                 [SCALAR_EQUAL] = TRUTH_EQUAL,
                                                  [SCALAR_GREATER] = 4,
                                                  [SCALAR_GREATER_EQUAL] = 13,
-                                                 [SCALAR_UNEQUAL] = 6,
-                                                 [SCALAR_AND] = 8,
-                                                 [SCALAR_OR] = 14,
+                                                 [SCALAR_UNEQUAL] = TRUTH_UNEQUAL,
+                                                 [SCALAR_AND] = TRUTH_AND,
+                                                 [SCALAR_OR] = TRUTH_OR,
                                                  [SCALAR_NAND] = 7,
                                                  [SCALAR_NOR] = 1,
-                                                 [SCALAR_BIT_AND] = 8,
-                                                 [SCALAR_BIT_OR] = 14,
-                                                 [SCALAR_BIT_UNEQUAL] = 6};
+                                                 [SCALAR_BIT_AND] = TRUTH_AND,
+                                                 [SCALAR_BIT_OR] = TRUTH_OR,
+                                                 [SCALAR_BIT_UNEQUAL] = TRUTH_UNEQUAL};
     return tables[id];
 }
 

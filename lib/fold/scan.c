@@ -58,35 +58,45 @@ static bool all_nonzero_reals(const View *b)
     return true;
 }
 
-static bool is_comparison(ScalarId id)
+static bool always_gives_bit(ScalarId id)
 {
     return (id >= SCALAR_LESS && id <= SCALAR_UNEQUAL) || id == SCALAR_NAND || id == SCALAR_NOR;
 }
 
-/* Regrouping - and ÷ changes their rounding, so short lines keep to the definition. */
+/* Whether each result can be had from the one before, in linear time. Regrouping - and ÷ changes
+ * their rounding, so short lines keep to the definition. */
 static bool has_running_form(ScalarId id, const View *b, size_t length)
 {
     if (id == SCALAR_SUBTRACT || id == SCALAR_DIVIDE)
         return length >= LONG_FOLD && (id == SCALAR_SUBTRACT || all_nonzero_reals(b));
-    return is_comparison(id) ? view_is_simple(b) : is_associative(id);
+    return always_gives_bit(id) ? view_is_simple(b) : is_associative(id);
+}
+
+/* a-b-c is (a-b)+c, and a÷b÷c is (a÷b)×c. The associative functions stay as they are. */
+static ScalarId function_at_even_places(ScalarId id)
+{
+    if (id == SCALAR_SUBTRACT)
+        return SCALAR_ADD;
+    return id == SCALAR_DIVIDE ? SCALAR_MULTIPLY : id;
 }
 
 static Cell scan_running(Engine *engine, const Function *f, const View *b, Lines lines)
 {
     ScalarId id = dyadic_scalar_of(f)->id;
-    ScalarId even = id == SCALAR_SUBTRACT ? SCALAR_ADD : id == SCALAR_DIVIDE ? SCALAR_MULTIPLY : id;
+    ScalarId even = function_at_even_places(id);
     OWNED Cell z = array_like(engine, RPT_CELLS, b);
 
     TRY(z);
     for (size_t at = 0; at < b->count; at += lines.length * lines.inner)
         for (size_t j = 0; j < lines.inner; j++) {
             Line line = {b, ravel_to_fill(&z), at + j, lines.inner, lines.length};
-            TRY(is_comparison(id) ? compare_line(engine, f, line)
-                                  : run_line(engine, id, even, line));
+            TRY(always_gives_bit(id) ? compare_line(engine, f, line)
+                                     : run_line(engine, id, even, line));
         }
     return array_done(engine, cell_move(&z));
 }
 
+/* The definition: each result is a reduction of its own. */
 static Cell scan_prefixes(Engine *engine, const Function *f, const View *b, Lines lines)
 {
     BUILDER z = builder_exact(engine, RPT_BOOL, b->count);
@@ -117,8 +127,7 @@ static Cell with_exact_prefixes(Engine *engine, const Function *f, const Cell *a
                          scan(engine, f, axis, first_axis, cell_move(&wholes.integers)));
 }
 
-/* Whether some line of floats starts with two whole numbers, which may grow into a large integer.
- */
+/* Whether a line of floats starts with two whole numbers, which may grow into a large integer. */
 static bool may_grow_integers(const ScalarFunction *f, const View *b, Lines lines)
 {
     if (b->type != RPT_FLOAT64 || f->id == SCALAR_MAXIMUM || f->id == SCALAR_MINIMUM)

@@ -12,9 +12,9 @@ static RavelType type_of_sums(const View *b, size_t length)
     double bound = b->type == RPT_BOOL
                        ? min_size(length, convert_kernels()->count_ones(b->ravel, 0, b->count))
                        : view_magnitude(b) * length;
-    return bound < 0x1p62
-               ? type_wider(type_of_integer((int64_t)bound), type_wider(b->type, RPT_INT8))
-               : RPT_CELLS;
+    if (bound >= 0x1p62)
+        return RPT_CELLS;
+    return type_wider(type_of_integer((int64_t)bound), type_wider(b->type, RPT_INT8));
 }
 
 /* Widens a block and scans it while it is in the cache: in z itself, or down columns from a buffer.

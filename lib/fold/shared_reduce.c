@@ -10,7 +10,7 @@ typedef struct {
     const Windows *windows;
     bool by_rows;
     bool cuts_run; /* The chunks are of neighbouring columns, and not of the outer axes. */
-    uint64_t doubts[MOST_CHUNKS];
+    uint64_t magnitudes[MOST_CHUNKS];
 } Reduction;
 
 static bool reduce_chunk(void *context, Chunk chunk)
@@ -26,7 +26,7 @@ static bool reduce_chunk(void *context, Chunk chunk)
         part.run = chunk.n;
     else
         part.outer = chunk.n;
-    r->doubts[chunk.index] = reduce_by_kernel(r->op, z, &items, &part, r->by_rows);
+    r->magnitudes[chunk.index] = reduce_by_kernel(r->op, z, &items, &part, r->by_rows);
     return true;
 }
 
@@ -39,12 +39,12 @@ uint64_t reduce_by_kernel_shared(FoldOp op, void *z, const View *b, const Window
     size_t rows = w->stride < BLOCK_ITEMS / 8 ? 64 : 1;
     Split split = r.cuts_run ? split_among_threads(w->run, work, STRIP_BYTES / type_bytes(b->type))
                              : split_work(w->outer, work, rows);
-    uint64_t doubt = 0;
+    uint64_t magnitudes = 0;
 
     share_out(NULL, split, reduce_chunk, &r);
     for (size_t k = 0; k < split.chunks; k++)
-        doubt |= r.doubts[k];
-    return doubt;
+        magnitudes |= r.magnitudes[k];
+    return magnitudes;
 }
 
 typedef struct {

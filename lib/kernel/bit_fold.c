@@ -16,21 +16,26 @@ enum {
     DECIDED_ROW = 512, /* A longer row is quicker to search for its decisive bit. */
 };
 
+/* How a function folds. In ∧/ the decisive bit is 0, and its verdict is 0. In ⍲/ the verdict is 1,
+ * and each 1 that comes before the first 0 negates it. */
 typedef struct {
     bool by_parity;
     bool decisive, verdict;
     uint64_t negated; /* The positions that come after an odd number of negations. */
 } Rule;
 
+/* A truth table's low two bits are the map that a left 0 picks; its high two are a left 1's. */
 static inline Rule rule_of(int truth)
 {
     if (truth == TRUTH_EQUAL || truth == TRUTH_UNEQUAL)
         return (Rule){true, .negated = truth == TRUTH_EQUAL ? ODD_BITS : 0};
     bool decisive = truth >> 2 == MAP_ZERO || truth >> 2 == MAP_ONE;
     bool negates = (truth >> 2 * !decisive & 3) == MAP_NOT;
-    return (Rule){false, decisive, truth >> 2 * decisive & 1, negates ? ODD_BITS : 0};
+    bool verdict = truth >> 2 * decisive & 1;
+    return (Rule){false, decisive, verdict, negates ? ODD_BITS : 0};
 }
 
+/* How many of n bits the next word takes. */
 static inline size_t word_part(size_t n)
 {
     return n < 64 ? n : 64;
@@ -60,13 +65,26 @@ static inline size_t find_bit(const uint64_t *b, size_t at, size_t n, bool bit)
     return found < n ? found : n;
 }
 
+/* MAP_ONE or MAP_ZERO: the bit in both of a map's places. */
+static inline BitMap map_constant(bool bit)
+{
+    return (BitMap)(3 * bit);
+}
+
+/* Both of a map's values are flipped without a branch, which could not be predicted. */
+static inline BitMap map_negated_if(bool negates, BitMap map)
+{
+    return (BitMap)(map ^ map_constant(negates));
+}
+
+/* What n > 0 bits from position `at` do to the bit that follows them. */
 static inline BitMap map_by_rule(Rule rule, const uint64_t *b, size_t at, size_t n)
 {
     if (rule.by_parity)
         return (ones_in(b, at, n) ^ rule.negated >> n % 2) & 1 ? MAP_NOT : MAP_SAME;
     size_t before = find_bit(b, at, n, rule.decisive);
-    BitMap map = before < n ? MAP_ONE * rule.verdict : MAP_SAME;
-    return map ^ MAP_ONE * (rule.negated >> before % 2 & 1);
+    BitMap map = before < n ? map_constant(rule.verdict) : MAP_SAME;
+    return map_negated_if(rule.negated >> before % 2 & 1, map);
 }
 
 static BitMap map_of_run(int truth, const uint64_t *b, size_t at, size_t n)
@@ -74,6 +92,7 @@ static BitMap map_of_run(int truth, const uint64_t *b, size_t at, size_t n)
     return n ? map_by_rule(rule_of(truth), b, at, n) : MAP_SAME;
 }
 
+/* The bits of `ones` where the mask is 1, and of `zeros` elsewhere. */
 static inline uint64_t select_bits(uint64_t mask, uint64_t ones, uint64_t zeros)
 {
     return zeros ^ (mask & (ones ^ zeros));
@@ -107,6 +126,7 @@ SPECIALISED void fold_columns(int truth, uint64_t *z, const uint64_t *b, Lines l
         }
 }
 
+/* ≠\ of a word, from its low bit. That is its product, without carries, with a word of ones. */
 static inline uint64_t running_parity(uint64_t x)
 {
 #ifdef NATIVE
@@ -118,6 +138,7 @@ static inline uint64_t running_parity(uint64_t x)
 #endif
 }
 
+/* mask/x: the bits of x that the mask picks, moved together at the low end. */
 static inline uint64_t extract_bits(uint64_t x, uint64_t mask)
 {
 #ifdef NATIVE
@@ -139,10 +160,10 @@ SPECIALISED void fold_short_rows(Rule rule, uint64_t *z, const uint64_t *b, Line
     size_t width = rows * lines.length;
     size_t count = lines.outer * lines.length;
     uint64_t row = low_bits(lines.length);
-    uint64_t starts = low_bits(width) / row;
+    uint64_t starts = low_bits(width) / row; /* A 1 at the first bit of each row. */
     uint64_t ends = starts << (lines.length - 1);
     uint64_t negated = (rule.negated & row) * starts;
-    uint64_t pending = 0;
+    uint64_t pending = 0; /* The word of z that is being filled. */
     size_t made = 0;
 
     for (size_t at = 0; at < count; at += width) {
@@ -156,7 +177,8 @@ SPECIALISED void fold_short_rows(Rule rule, uint64_t *z, const uint64_t *b, Line
         }
         x = scanning ? x & low_bits(width) : extract_bits(x, ends);
         size_t shift = made % 64;
-        z[made / 64] = pending |= x << shift;
+        pending |= x << shift;
+        z[made / 64] = pending;
         made += scanning ? width : rows;
         pending = made % 64 <= shift ? x >> 1 >> (63 - shift) : pending;
     }
@@ -228,7 +250,8 @@ static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
         for (uint64_t i = 0, word = 0; i < lines.outer; i++) {
             size_t at = i * lines.length;
             uint64_t bit = map_by_rule(rule, b, at, last) >> bit_get(b, at + last) & 1;
-            z[i / 64] = word = (i % 64 ? word : 0) | bit << i % 64;
+            word = (i % 64 ? word : 0) | bit << i % 64;
+            z[i / 64] = word;
         }
 }
 
@@ -277,6 +300,7 @@ static uint64_t parity_of_words(uint64_t *z, const uint64_t *b, size_t n, uint64
     return carry;
 }
 
+/* Scans one row for = or ≠: by whole words where it is aligned, and by parts of one at its ends. */
 static inline void scan_parity(Rule rule, uint64_t *z, const uint64_t *b, size_t at, size_t n)
 {
     uint64_t carry = 0;
@@ -296,14 +320,18 @@ static inline void scan_parity(Rule rule, uint64_t *z, const uint64_t *b, size_t
     }
 }
 
+/* Scans one row for any other function. Up to the first decisive bit the results are the items, but
+ * for negations; after it they are all the verdict. */
 static inline void scan_decided(Rule rule, uint64_t *z, const uint64_t *b, size_t at, size_t n)
 {
     size_t before = find_bit(b, at, n, rule.decisive);
     bool verdict = rule.verdict ^ (rule.negated >> before % 2 & 1);
     size_t i = 0;
 
-    if (before >= 256 && !rule.negated)
-        CONVERT.fill_bits(z, at, !rule.decisive, i = before / 64 * 64);
+    if (before >= 256 && !rule.negated) {
+        i = before / 64 * 64;
+        CONVERT.fill_bits(z, at, !rule.decisive, i);
+    }
     for (; i < n && i <= before; i += 64) {
         uint64_t open = before - i < 64 ? low_bits(before - i + 1) : UINT64_MAX;
         uint64_t x = bits_load(b, at + i, word_part(n - i)) ^ rule.negated;
@@ -383,14 +411,15 @@ static size_t count_narrow_rows(int32_t *z, const uint64_t *b, size_t rows, size
     return first;
 }
 
-/* A word that is loaded from the byte where a row starts has at least 56 of its bits. */
+/* Rows start anywhere in a word, and joining two words is slow. But a word that is loaded from the
+ * byte where a row starts has at least 56 of its bits, so rows are counted 56 bits at a time. */
 static void count_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length)
 {
     enum { SURE_BITS = 56, LONG_ROW = 8 * SURE_BITS };
     const size_t before_last = (length - 1) / SURE_BITS * SURE_BITS;
     const uint64_t last_bits = low_bits(length - before_last);
-    const size_t unsafe =
-        64 / length + 1; /* The last rows, from which a word would pass the end. */
+    /* The last rows, from which a word would pass the end. */
+    const size_t unsafe = 64 / length + 1;
     const size_t quick = length <= LONG_ROW && rows > unsafe ? rows - unsafe : 0;
     uint64_t word;
 

@@ -4,12 +4,14 @@
 enum {
     STRIP_BYTES = 8192, /* Of results that stay in the cache while rows are folded in. */
     ROWS_TOGETHER = 4,
-    NARROW_PLANE = 64, /* Columns. */
+    NARROW_PLANE = 64, /* The most columns for narrow_planes. */
 };
 
 #define KIND FLOAT64
 enum { SUM_REGISTERS = SUM_LANES / LANES };
 
+/* Adds whole sets of SUM_LANES items to the lanes, and folds the rest, from the right, as the
+ * tail. */
 SPECIALISED void add_to_lanes(FoldOp op, FloatSum *sum, const double *b, size_t n)
 {
     Lanes lanes[SUM_REGISTERS];
@@ -42,6 +44,7 @@ SPECIALISED double total_of_lanes(FoldOp op, const FloatSum *sum)
     return (op == FOLD_ADD ? even + odd : even - odd) + sum->tail;
 }
 
+/* +/ or -/ of at least SUM_LANES floats. */
 SPECIALISED double float_sum(FoldOp op, const double *b, size_t n)
 {
     FloatSum sum;
@@ -56,6 +59,7 @@ SPECIALISED double float_sum(FoldOp op, const double *b, size_t n)
 SPECIALISED int64_t narrow_sum(const void *b, size_t bytes, size_t n, size_t *done)
 {
     if (bytes == 4) {
+        /* The sum of the top halves fits 32 bits, and tells how often the whole sum has wrapped. */
         uint32_t wrapped = 0;
         int32_t high = 0;
 #pragma GCC unroll 4
@@ -83,23 +87,29 @@ SPECIALISED int64_t narrow_sum(const void *b, size_t bytes, size_t n, size_t *do
     return total;
 }
 
+/* The template is used for two *groups* of operations: + - and ×, whose results are wider than
+ * their items, and ⌈ and ⌊. RETURN_FOR_OP calls a function with the op as a constant. */
 #define TEMPLATE "kernel/fold.inc"
 
 #define GROUP(name) OF(sum_##name)
 #define Result OF(Sum)
-#define FOR_OP(function, ...)                                                 \
-    (op == FOLD_ADD                    ? function(FOLD_ADD, __VA_ARGS__)      \
-     : IS_FLOAT && op == FOLD_MULTIPLY ? function(FOLD_MULTIPLY, __VA_ARGS__) \
-                                       : function(FOLD_SUBTRACT, __VA_ARGS__))
+#define RETURN_FOR_OP(function, ...)                 \
+    if (op == FOLD_ADD)                              \
+        return function(FOLD_ADD, __VA_ARGS__);      \
+    if (IS_FLOAT && op == FOLD_MULTIPLY)             \
+        return function(FOLD_MULTIPLY, __VA_ARGS__); \
+    return function(FOLD_SUBTRACT, __VA_ARGS__)
 #include "kernel/fold_kinds.inc"
 #undef GROUP
 #undef Result
-#undef FOR_OP
+#undef RETURN_FOR_OP
 
 #define GROUP(name) OF(extreme_##name)
 #define Result Item
-#define FOR_OP(function, ...) \
-    (op == FOLD_MAXIMUM ? function(FOLD_MAXIMUM, __VA_ARGS__) : function(FOLD_MINIMUM, __VA_ARGS__))
+#define RETURN_FOR_OP(function, ...)                \
+    if (op == FOLD_MAXIMUM)                         \
+        return function(FOLD_MAXIMUM, __VA_ARGS__); \
+    return function(FOLD_MINIMUM, __VA_ARGS__)
 #include "kernel/fold_kinds.inc"
 
 const FoldKernels KERNEL_TABLE(fold_kernels) = {

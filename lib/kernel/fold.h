@@ -14,12 +14,13 @@ typedef enum {
 
 enum {
     LONG_FOLD = 64,    /* Float sums of fewer items run strictly from the right. */
+    SUM_LANES = 32,    /* Longer ones keep this many partial sums, on every instruction set. */
     SCAN_BLOCK = 2048, /* Items that are widened and then scanned at a time. */
-    SUM_LANES = 32,    /* Longer ones use this many, on every instruction set. */
     FOLD_SPAN = 32768, /* The most integers that one row, or column of INT8 or INT16, may have. */
 };
 
-/* Item k of line (i, j) is at position (i×length + k)×inner + j. */
+/* An array seen along one axis: `outer` planes, each of `length` rows of `inner` items. A *line* is
+ * a column of a plane, so item k of line (i, j) is at position (i×length + k)×inner + j. */
 typedef struct {
     size_t outer, length, inner;
 } Lines;
@@ -31,6 +32,7 @@ typedef struct {
     ptrdiff_t step;
 } Windows;
 
+/* A float sum under way. Item i goes to lane i % SUM_LANES; those left over make the tail. */
 typedef struct {
     double lanes[SUM_LANES], tail;
 } FloatSum;
@@ -48,15 +50,16 @@ static inline RavelType fold_type(FoldOp op, RavelType type)
     return type < RPT_INT32 ? RPT_INT32 : RPT_INT64;
 }
 
-/* A reduction returns its doubt: the union of the magnitudes of the INT64 items that it summed,
- * with wrapping, or the top bit if a float result is not finite. */
-static inline bool fold_is_sound(uint64_t doubt, size_t n)
+/* Whether a sum of n items can be trusted. To stay fast, the INT64 kernels add with no test for
+ * overflow, and return the bitwise or of the items' magnitudes. If n items of that size stay below
+ * 2*63, nothing has wrapped. A float kernel sets the top bit if its result is not finite. */
+static inline bool fold_is_sound(uint64_t magnitudes, size_t n)
 {
-    return doubt >> (__builtin_clzll(n | 1) - 1) == 0;
+    return magnitudes >> (__builtin_clzll(n | 1) - 1) == 0;
 }
 
 typedef struct {
-    /* [fold_is_extreme(op)][type] */
+    /* Indexed by fold_is_extreme(op) and the type. They return the magnitudes for fold_is_sound. */
     uint64_t (*rows[2][RPT_COMPLEX])(FoldOp op, void *z, const void *b, size_t rows, size_t length);
     uint64_t (*columns[2][RPT_COMPLEX])(FoldOp op, void *z, const void *b, const Windows *windows);
 

@@ -1,6 +1,8 @@
-/* fold.inc: reductions of Items into Results, by the operations of one GROUP. */
+/* fold.inc: reductions of Items into Results, by the operations of one GROUP.
+ * Most functions return the magnitudes that fold_is_sound takes. */
 
-SPECIALISED uint64_t GROUP(item_doubt)(FoldOp op, Item item)
+/* What an item adds to the magnitudes: nothing, unless it goes into a sum of INT64. */
+SPECIALISED uint64_t GROUP(magnitude_bits)(FoldOp op, Item item)
 {
     bool may_wrap = sizeof item == 8 && !IS_FLOAT && !fold_is_extreme(op);
     return may_wrap ? (int64_t)item ^ (int64_t)item >> 63 : 0;
@@ -17,27 +19,27 @@ SPECIALISED uint64_t GROUP(store)(FoldOp op, Result *z, Result result)
 SPECIALISED uint64_t GROUP(short_rows)(FoldOp op, Result *restrict z, const Item *b, size_t rows,
                                        size_t length, size_t together)
 {
-    uint64_t doubt = 0;
+    uint64_t magnitudes = 0;
 
     for (size_t i = 0; i < rows; i += together, b += together * length) {
         Result results[ROWS_TOGETHER];
         for (size_t r = 0; r < together; r++) {
             results[r] = b[r * length + length - 1];
-            doubt |= GROUP(item_doubt)(op, (Item)results[r]);
+            magnitudes |= GROUP(magnitude_bits)(op, (Item)results[r]);
         }
         for (size_t k = length - 1; k--;) {
             for (size_t r = 0; r < together; r++) {
                 Result item = b[r * length + k];
                 results[r] = COMBINE(op, item, results[r]);
-                doubt |= GROUP(item_doubt)(op, (Item)item);
+                magnitudes |= GROUP(magnitude_bits)(op, (Item)item);
             }
             if (!__builtin_constant_p(length))
                 __asm__(""); /* Vectorising so few items costs more than it saves. */
         }
         for (size_t r = 0; r < together; r++)
-            doubt |= GROUP(store)(op, z + i + r, results[r]);
+            magnitudes |= GROUP(store)(op, z + i + r, results[r]);
     }
-    return doubt;
+    return magnitudes;
 }
 
 /* For n of at least LANES. Some items are seen twice, which does no harm. */
@@ -63,7 +65,7 @@ SPECIALISED Item GROUP(long_extreme)(FoldOp op, const Item *b, size_t n)
 
 SPECIALISED uint64_t GROUP(long_row)(FoldOp op, Result *z, const Item *b, size_t n)
 {
-    uint64_t doubt = 0;
+    uint64_t magnitudes = 0;
     Result sum = 0;
     size_t i = 0;
 
@@ -76,21 +78,29 @@ SPECIALISED uint64_t GROUP(long_row)(FoldOp op, Result *z, const Item *b, size_t
     for (; i < n; i++) {
         Result item = b[i];
         sum += op == FOLD_SUBTRACT && (uint32_t)i % 2 ? -item : item;
-        doubt |= GROUP(item_doubt)(op, b[i]);
+        magnitudes |= GROUP(magnitude_bits)(op, b[i]);
     }
     *z = sum;
-    return doubt;
+    return magnitudes;
 }
 
+/* The length from which a row is better folded alone, a register at a time. */
+SPECIALISED size_t GROUP(long_from)(FoldOp op)
+{
+    if (fold_is_extreme(op))
+        return LANES < 16 ? 16 : LANES;
+    return IS_FLOAT ? LONG_FOLD : 24;
+}
+
+/* The shortest rows get loops of their own, since a constant length lets them be vectorised. */
 SPECIALISED uint64_t GROUP(rows_by)(FoldOp op, Result *z, const Item *b, size_t rows, size_t length)
 {
-    size_t long_from = fold_is_extreme(op) ? (LANES < 16 ? 16 : LANES) : IS_FLOAT ? LONG_FOLD : 24;
-    uint64_t doubt = 0;
+    uint64_t magnitudes = 0;
 
-    if (length >= long_from && op != FOLD_MULTIPLY) {
+    if (length >= GROUP(long_from)(op) && op != FOLD_MULTIPLY) {
         for (size_t i = 0; i < rows; i++)
-            doubt |= GROUP(long_row)(op, z + i, b + i * length, length);
-        return doubt;
+            magnitudes |= GROUP(long_row)(op, z + i, b + i * length, length);
+        return magnitudes;
     }
     if (rows >= 16 && length == 2)
         return GROUP(short_rows)(op, z, b, rows, 2, 1);
@@ -107,18 +117,18 @@ SPECIALISED uint64_t GROUP(rows_by)(FoldOp op, Result *z, const Item *b, size_t 
 SPECIALISED uint64_t GROUP(absorb)(FoldOp op, Result *restrict z, const Item *b, ptrdiff_t step,
                                    int count, size_t n)
 {
-    uint64_t doubt = 0;
+    uint64_t magnitudes = 0;
 
     for (size_t j = 0; j < n; j++) {
         Result result = z[j];
         for (int k = count; k--;) {
             Result item = (b + k * step)[j];
             result = COMBINE(op, item, result);
-            doubt |= GROUP(item_doubt)(op, (Item)item);
+            magnitudes |= GROUP(magnitude_bits)(op, (Item)item);
         }
         z[j] = result;
     }
-    return doubt;
+    return magnitudes;
 }
 
 /* Narrow planes would spend their time starting loops. So a register of columns at a time goes up
@@ -153,18 +163,19 @@ SPECIALISED size_t GROUP(narrow_planes)(FoldOp op, Result *z, const Item *b, Win
     return planes;
 }
 
+/* Folds from the last row up, a strip of columns at a time, whose results stay in the cache. */
 SPECIALISED uint64_t GROUP(columns_by)(FoldOp op, Result *restrict z, const Item *b, Windows w)
 {
     const size_t strip = STRIP_BYTES / sizeof *z;
-    uint64_t doubt = 0;
+    uint64_t magnitudes = 0;
 
-    bool may_wrap = GROUP(item_doubt)(op, 1);
+    bool may_wrap = GROUP(magnitude_bits)(op, 1);
     bool is_narrow =
         w.run <= NARROW_PLANE && (fold_is_extreme(op) || (op == FOLD_ADD && !may_wrap));
     size_t done = is_narrow ? GROUP(narrow_planes)(op, z, b, w) : 0;
 
     for (size_t j = 0; IS_FLOAT && j < done * w.run; j++)
-        doubt |= GROUP(store)(op, z + j, z[j]);
+        magnitudes |= GROUP(store)(op, z + j, z[j]);
     z += done * w.run;
     for (size_t i = done; i < w.outer; i++)
         for (size_t at = 0, n; at < w.run; at += n, z += n) {
@@ -173,24 +184,24 @@ SPECIALISED uint64_t GROUP(columns_by)(FoldOp op, Result *restrict z, const Item
             n = w.run - at < strip ? w.run - at : strip;
             for (size_t j = 0; j < n; j++) {
                 z[j] = (first + k * w.step)[j];
-                doubt |= GROUP(item_doubt)(op, (Item)z[j]);
+                magnitudes |= GROUP(magnitude_bits)(op, (Item)z[j]);
             }
             for (; k >= 4; k -= 4)
-                doubt |= GROUP(absorb)(op, z, first + (k - 4) * w.step, w.step, 4, n);
+                magnitudes |= GROUP(absorb)(op, z, first + (k - 4) * w.step, w.step, 4, n);
             while (k--)
-                doubt |= GROUP(absorb)(op, z, first + k * w.step, w.step, 1, n);
+                magnitudes |= GROUP(absorb)(op, z, first + k * w.step, w.step, 1, n);
             for (size_t j = 0; IS_FLOAT && j < n; j++)
-                doubt |= GROUP(store)(op, z + j, z[j]);
+                magnitudes |= GROUP(store)(op, z + j, z[j]);
         }
-    return doubt;
+    return magnitudes;
 }
 
 static uint64_t GROUP(rows)(FoldOp op, void *z, const void *b, size_t rows, size_t length)
 {
-    return FOR_OP(GROUP(rows_by), z, b, rows, length);
+    RETURN_FOR_OP(GROUP(rows_by), z, b, rows, length);
 }
 
 static uint64_t GROUP(columns)(FoldOp op, void *z, const void *b, const Windows *windows)
 {
-    return FOR_OP(GROUP(columns_by), z, b, *windows);
+    RETURN_FOR_OP(GROUP(columns_by), z, b, *windows);
 }

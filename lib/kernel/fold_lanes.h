@@ -12,13 +12,24 @@
 #define LANES (SIMD_BYTES / sizeof(Item))
 #define IS_FLOAT ((Item)0.5 != 0)
 
-#define COMBINE(op, a, b)                              \
-    ((op) == FOLD_ADD        ? (a) + (b)               \
-     : (op) == FOLD_SUBTRACT ? (a) - (b)               \
-     : (op) == FOLD_MULTIPLY ? (a) * (b)               \
-     : (op) == FOLD_MAXIMUM  ? ((a) > (b) ? (a) : (b)) \
-                             : ((a) < (b) ? (a) : (b)))
+/* a op b for single items of any kind. The op is a constant, so only one case is compiled. */
+#define COMBINE(op, a, b)                     \
+    ({                                        \
+        __typeof__((a) + (b)) combined;       \
+        if ((op) == FOLD_ADD)                 \
+            combined = (a) + (b);             \
+        else if ((op) == FOLD_SUBTRACT)       \
+            combined = (a) - (b);             \
+        else if ((op) == FOLD_MULTIPLY)       \
+            combined = (a) * (b);             \
+        else if ((op) == FOLD_MAXIMUM)        \
+            combined = (a) > (b) ? (a) : (b); \
+        else                                  \
+            combined = (a) < (b) ? (a) : (b); \
+        combined;                             \
+    })
 
+/* Two ways to take the extremes of two registers: by a mask, or with one instruction. */
 #define BY_SELECTION(name, native, op, a, b) \
     (((SimdBits)(a op b) & (SimdBits)a) | (~(SimdBits)(a op b) & (SimdBits)b))
 #define BY_INSTRUCTION(name, native, op, a, b) NATIVE(name)((native)a, (native)b)
@@ -36,6 +47,7 @@ typedef __m256d NativeFloats;
 #define BY_INSTRUCTION BY_SELECTION
 #endif
 
+/* Declares a kind's Item, the type of its Sum, its register of Lanes, and COMBINE for registers. */
 #define DEFINE_KIND(kind, item, sum, extreme, suffix, native)                          \
     typedef item Item_##kind;                                                          \
     typedef sum Sum_##kind;                                                            \
@@ -46,7 +58,9 @@ typedef __m256d NativeFloats;
             return (Lanes_##kind)extreme(max_##suffix, native, >, a, b);               \
         if (op == FOLD_MINIMUM)                                                        \
             return (Lanes_##kind)extreme(min_##suffix, native, <, a, b);               \
-        return op == FOLD_ADD ? a + b : op == FOLD_SUBTRACT ? a - b : a * b;           \
+        if (op == FOLD_ADD)                                                            \
+            return a + b;                                                              \
+        return op == FOLD_SUBTRACT ? a - b : a * b;                                    \
     }
 
 DEFINE_KIND(INT8, int8_t, int32_t, BY_INSTRUCTION, epi8, NativeIntegers)
@@ -62,12 +76,14 @@ DEFINE_KIND(FLOAT64, double, double, BY_INSTRUCTION, pd, NativeFloats)
 #define SPLAT(item) ((Item)(item) - (Lanes){0})
 #define LANES_AT(items) (*(Lanes *)(items))
 
+/* A table of a template's functions, indexed by RavelType. Bits have kernels of their own. */
 #define BY_KIND(name)                                                               \
     {                                                                               \
         NULL, name##_INT8, name##_INT16, name##_INT32, name##_INT64, name##_FLOAT64 \
     }
 
-/* A word whose top bit is set unless the number is finite. */
+/* A word whose top bit is set unless the number is finite: only an exponent of all ones carries
+ * that far. */
 static inline uint64_t overflow_sign(double real)
 {
     uint64_t bits;

@@ -5,7 +5,14 @@
 
 #include "kernel/fold_lanes.h"
 
-enum { TILE_ROWS = SIMD_BYTES == 64 ? 8 : SIMD_BYTES == 32 ? 6 : 4 };
+/* A row of a tile takes two registers, and as many rows are used as leave some to spare. */
+#if SIMD_BYTES == 64
+enum { TILE_ROWS = 8 };
+#elif SIMD_BYTES == 32
+enum { TILE_ROWS = 6 };
+#else
+enum { TILE_ROWS = 4 };
+#endif
 
 static inline size_t at_most(size_t n, size_t limit)
 {
@@ -36,13 +43,16 @@ SPECIALISED void copy_part(void *z, const void *b, size_t n, bool padded)
 /* Makes negative zeros plain. False unless all are finite. */
 static bool settle_floats(double *z, size_t n)
 {
-    uint64_t doubt = 0;
+    uint64_t overflowed = 0;
 
-    for (size_t i = 0; i < n; i++)
-        doubt |= overflow_sign(z[i] += 0.0);
-    return !doubt;
+    for (size_t i = 0; i < n; i++) {
+        z[i] += 0.0;
+        overflowed |= overflow_sign(z[i]);
+    }
+    return !overflowed;
 }
 
+/* PAIRS lists the f.g that a kind of item has kernels for. These define each, and find it. */
 #define DEFINE_PRODUCT(fold, term)                        \
     static bool OF(fold##_##term)(const Product *product) \
     {                                                     \
@@ -72,9 +82,9 @@ static bool settle_floats(double *z, size_t n)
 
 static ProductKernel *find(RavelType type, FoldOp f, int g)
 {
-    return type == RPT_INT32   ? find_INT32(f, g)
-           : type == RPT_INT64 ? find_INT64(f, g)
-                               : find_FLOAT64(f, g);
+    if (type == RPT_INT32)
+        return find_INT32(f, g);
+    return type == RPT_INT64 ? find_INT64(f, g) : find_FLOAT64(f, g);
 }
 
 const ProductKernels KERNEL_TABLE(product_kernels) = {find};

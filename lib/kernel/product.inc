@@ -1,5 +1,8 @@
-/* product.inc: f.g for one kind of item. A tile of the result stays in registers while it meets a
- * packed panel of b. */
+/* product.inc: f.g for one kind of item.
+ *
+ * The plain loops would spend their time loading and storing. So a *tile* of the result, TILE_ROWS
+ * high and two registers wide, stays in registers while it takes in many terms. The columns of b
+ * that it needs, its *panel*, are first packed so that they are read in order. */
 
 #define PANEL (2 * LANES)
 
@@ -21,7 +24,10 @@ SPECIALISED Lanes OF(accumulate)(FoldOp f, int g, Lanes sum, Lanes a, Lanes b)
 SPECIALISED Lanes OF(identity)(FoldOp f)
 {
     Item greatest = IS_FLOAT ? (Item)INFINITY : (Item)(UINT64_MAX >> (65 - 8 * sizeof(Item)));
-    return SPLAT(f == FOLD_ADD ? 0 : f == FOLD_MINIMUM ? greatest : -greatest);
+
+    if (f == FOLD_ADD)
+        return SPLAT(0);
+    return SPLAT(f == FOLD_MINIMUM ? greatest : -greatest);
 }
 
 /* The tile at row i and column j, over `depth` terms from term k. Missing rows repeat the last. */
@@ -45,9 +51,12 @@ SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, const Lanes *panel,
             sums[r][1] = OF(accumulate)(f, g, sums[r][1], SPLAT(a[r][t]), high);
         }
     }
+    /* The next loop has a variable count, and would force the sums themselves into memory. */
     Lanes results[TILE_ROWS][2];
-    for (size_t r = 0; r < TILE_ROWS; r++)
-        results[r][0] = sums[r][0], results[r][1] = sums[r][1];
+    for (size_t r = 0; r < TILE_ROWS; r++) {
+        results[r][0] = sums[r][0];
+        results[r][1] = sums[r][1];
+    }
     for (size_t r = 0; r < rows; r++, z += p->columns) {
         Lanes sum[2] = {OF(identity)(f), OF(identity)(f)};
         if (k)
@@ -58,6 +67,7 @@ SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, const Lanes *panel,
     }
 }
 
+/* Copies `depth` rows of b from row k, `width` columns from column j, to the scratch as panels. */
 static void OF(pack)(const Product *p, size_t j, size_t width, size_t k, size_t depth)
 {
     for (size_t t = 0; t < depth; t++)
@@ -74,10 +84,12 @@ SPECIALISED void OF(by_tiles)(FoldOp f, int g, const Product *p)
             size_t width = at_most(p->columns - j, PRODUCT_WIDTH);
             size_t depth = at_most(p->depth - k, PRODUCT_DEPTH);
             OF(pack)(p, j, width, k, depth);
-            for (size_t i = 0; i < p->rows; i += TILE_ROWS)
-                for (size_t at = 0; at < width; at += PANEL)
-                    OF(tile)
-            (f, g, p, (const Lanes *)p->scratch + at / LANES * depth, i, j + at, k, depth);
+            for (size_t i = 0; i < p->rows; i += TILE_ROWS) {
+                for (size_t at = 0; at < width; at += PANEL) {
+                    const Lanes *panel = (const Lanes *)p->scratch + at / LANES * depth;
+                    OF(tile)(f, g, p, panel, i, j + at, k, depth);
+                }
+            }
         }
 }
 

@@ -18,12 +18,15 @@ SPECIALISED SimdBits shift_in(SimdBits items, SimdBits fill, size_t bytes)
     __m512i low = (__m512i)fill;
     __m512i below = _mm512_alignr_epi64(x, low, 6);
 
-    return (SimdBits)(bytes == 1    ? _mm512_alignr_epi8(x, below, 15)
-                      : bytes == 2  ? _mm512_alignr_epi8(x, below, 14)
-                      : bytes == 4  ? _mm512_alignr_epi32(x, low, 15)
-                      : bytes == 8  ? _mm512_alignr_epi64(x, low, 7)
-                      : bytes == 16 ? below
-                                    : _mm512_alignr_epi64(x, low, 4));
+    if (bytes == 1)
+        return (SimdBits)_mm512_alignr_epi8(x, below, 15);
+    if (bytes == 2)
+        return (SimdBits)_mm512_alignr_epi8(x, below, 14);
+    if (bytes == 4)
+        return (SimdBits)_mm512_alignr_epi32(x, low, 15);
+    if (bytes == 8)
+        return (SimdBits)_mm512_alignr_epi64(x, low, 7);
+    return (SimdBits)(bytes == 16 ? below : _mm512_alignr_epi64(x, low, 4));
 }
 
 /* The last item, of 1, 2, 4 or 8 bytes, in every lane. */
@@ -37,7 +40,7 @@ SPECIALISED SimdBits spread_last(SimdBits items, size_t bytes)
     return (SimdBits)_mm512_shuffle_epi8(word, (__m512i)((SimdBits){0} + picks[bytes / 2]));
 }
 
-enum { SHIFT_SPAN = 64 };
+enum { SHIFT_SPAN = 64 }; /* The bytes across which shift_in can move an item. */
 #elif defined(SIMD_AVX2)
 /* The same within each half, since crossing between them is slow. */
 SPECIALISED SimdBits shift_in(SimdBits items, SimdBits fill, size_t bytes)
@@ -45,10 +48,13 @@ SPECIALISED SimdBits shift_in(SimdBits items, SimdBits fill, size_t bytes)
     __m256i x = (__m256i)items;
     __m256i below = (__m256i)fill;
 
-    return (SimdBits)(bytes == 1   ? _mm256_alignr_epi8(x, below, 15)
-                      : bytes == 2 ? _mm256_alignr_epi8(x, below, 14)
-                      : bytes == 4 ? _mm256_alignr_epi8(x, below, 12)
-                                   : _mm256_alignr_epi8(x, below, 8));
+    if (bytes == 1)
+        return (SimdBits)_mm256_alignr_epi8(x, below, 15);
+    if (bytes == 2)
+        return (SimdBits)_mm256_alignr_epi8(x, below, 14);
+    if (bytes == 4)
+        return (SimdBits)_mm256_alignr_epi8(x, below, 12);
+    return (SimdBits)_mm256_alignr_epi8(x, below, 8);
 }
 
 SPECIALISED SimdBits spread_last(SimdBits items, size_t bytes)
@@ -86,8 +92,10 @@ static int32_t sum_bytes(int32_t *z, const int8_t *b, size_t n, int32_t sum)
     }
     sum = _mm256_cvtsi256_si32(carry);
 #endif
-    for (; i < n; i++)
-        z[i] = sum += b[i];
+    for (; i < n; i++) {
+        sum += b[i];
+        z[i] = sum;
+    }
     return sum;
 }
 

@@ -1,14 +1,15 @@
 /* scan.inc: running sums, products and extremes of one kind of item. */
 
-/* The result for item k of a line, given the one before. */
+/* The result for item k of a line, given the one before. In -\ the signs alternate. */
 SPECIALISED Item OF(next)(FoldOp op, Item before, Item item, size_t k)
 {
     return op == FOLD_SUBTRACT && k % 2 == 0 ? before + item : COMBINE(op, before, item);
 }
 
 #ifdef NATIVE
-/* Scans whole registers, and returns the position reached. Each is scanned within
- * itself by doubling shifts, and only then meets the carry. */
+/* Scans whole registers, and returns the position reached. Each is scanned within itself by
+ * doubling shifts, and only then meets the *carry*: the result so far, in every lane. A register
+ * that holds no new extreme needs no scan. */
 SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t n)
 {
     Lanes carry = SPLAT(op == FOLD_ADD ? (Item)0 : b[0]);
@@ -102,17 +103,17 @@ SPECIALISED bool OF(scan_by)(FoldOp op, Item *z, const Item *b, Lines lines)
     size_t n = lines.inner;
     size_t plane = lines.length * n;
     bool by_strips = z != b && n <= NARROW_PLANE && (op == FOLD_ADD || fold_is_extreme(op));
-    uint64_t doubt = 0;
+    uint64_t overflowed = 0;
 
     for (size_t i = 0; n == 1 && i < lines.outer; i++, z += lines.length, b += lines.length)
-        doubt |= overflow_sign((double)OF(scan_row)(op, z, b, lines.length));
+        overflowed |= overflow_sign((double)OF(scan_row)(op, z, b, lines.length));
     for (size_t i = 0; n > 1 && i < lines.outer; i++, z += plane, b += plane) {
         size_t done = by_strips ? OF(scan_strips)(op, z, b, lines, (lines.outer - i) * plane) : 0;
         OF(scan_plane)(op, z, b, lines, done);
         for (size_t j = plane - n; IS_FLOAT && j < plane; j++)
-            doubt |= overflow_sign((double)z[j]);
+            overflowed |= overflow_sign((double)z[j]);
     }
-    return !IS_FLOAT || !doubt;
+    return !IS_FLOAT || !overflowed;
 }
 
 static bool OF(scan)(FoldOp op, void *z, const void *b, Lines lines)

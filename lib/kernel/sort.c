@@ -38,7 +38,7 @@ __attribute__((noinline)) static bool sort_by_proxies(int64_t *z, int64_t *spare
 {
     int32_t proxies[PROXIES], room[PROXIES];
     int64_t low = b[0], high = b[0];
-    if (n == 0)
+    if (n == 0) /* Without this, the compiler fears that no proxy is set. */
         __builtin_unreachable();
     for (size_t i = 0; i < n; i++) {
         low = b[i] < low ? b[i] : low;

@@ -2,8 +2,7 @@
  * short run writes it to its final place. */
 #include "kernel/sort_lanes.inc"
 
-/* Orders each register i and register i^flip, lane by lane. A row, here, is one register of keys.
- */
+/* Orders each register i and register i^flip, lane by lane. A *row* is one register of keys. */
 INLINE void TYPED(exchange)(KEYS *v, int rows, int flip)
 {
 #pragma GCC unroll 16
@@ -152,9 +151,10 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
                                                           size_t n, int chances, const Stop *stop)
 {
     INT sample[SAMPLE], room[SAMPLE];
+    /* The steps are uneven, so that keys which repeat with some period do not fool the sample. */
     for (size_t i = 0; i < SAMPLE; i++)
         sample[i] = b[i * (n / SAMPLE) + i * i % 61];
-    TYPED(sort_between)(sample, room, sample, SAMPLE, -GREATEST - 1, GREATEST, 8, stop);
+    TYPED(sort_between)(sample, room, sample, SAMPLE, LEAST, GREATEST, 8, stop);
     INT low = sample[1], high = sample[SAMPLE - 2];
     UINT span = (UINT)high - (UINT)low;
     for (size_t i = SAMPLE / 16; i < SAMPLE; i++)
@@ -190,8 +190,8 @@ __attribute__((noinline)) static bool TYPED(sort_by_bins)(INT *z, INT *spare, co
     }
     for (size_t i = 0; i < count && !*stop; i++) {
         size_t at = i ? ends[i - 1] : 0;
-        TYPED(sort_between)
-        (z + at, spare + at, to + at, ends[i] - at, -GREATEST - 1, GREATEST, chances, stop);
+        size_t size = ends[i] - at;
+        TYPED(sort_between)(z + at, spare + at, to + at, size, LEAST, GREATEST, chances, stop);
     }
     return true;
 }
@@ -209,10 +209,8 @@ static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT 
             TYPED(sort_by_bins)(z, spare, b, n, chances / 2, stop))
             return;
 #if BITS == 64
-        if (n <= PROXIES && chances > 0) {
-            if (sort_by_proxies(z, spare, b, n))
-                return;
-        }
+        if (n <= PROXIES && chances > 0 && sort_by_proxies(z, spare, b, n))
+            return;
 #endif
         if (n <= 16 * LANES)
             break;
@@ -237,6 +235,7 @@ static void TYPED(sort_between)(INT *z, INT *spare, const INT *b, size_t n, INT 
 
 static void TYPED(sort)(INT *z, INT *spare, const INT *b, size_t n, const Stop *stop)
 {
-    TYPED(sort_between)
-    (z, spare, b, n, -GREATEST - 1, GREATEST, 2 * (64 - __builtin_clzll(n | 1)), stop);
+    int chances = 2 * (64 - __builtin_clzll(n | 1));
+
+    TYPED(sort_between)(z, spare, b, n, LEAST, GREATEST, chances, stop);
 }

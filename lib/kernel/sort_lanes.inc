@@ -10,6 +10,7 @@
 #define KEYS TYPED(Keys)
 #define LANES ((ptrdiff_t)(sizeof(KEYS) / sizeof(INT)))
 #define GREATEST ((INT)((UINT)-1 >> 1))
+#define LEAST (-GREATEST - 1)
 
 #if defined(SIMD_AVX512)
 
