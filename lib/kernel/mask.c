@@ -263,7 +263,7 @@ LANES_INLINE void repeat_items(char *z, Counts counts, const char *b, size_t byt
         else if (longest <= SIMD_BYTES / 2)
             i = repeat_short(&z, end, counts.each, b, SIMD_BYTES / 2, bytes);
         else
-            i = repeat_short(&z, end, counts.each, b, SIMD_BYTES, bytes);
+            i = repeat_short(&z, end, counts.each, b, sizeof(Lanes), bytes);
     }
     /* Two registers for every item make the number of turns predictable for more counts. */
     for (; z < end; i++) {

@@ -282,12 +282,15 @@ Cell parse(Engine *engine, const Grammar *grammar, const Token *tokens, size_t n
         return out_of_memory(engine);
     TRY(check_balance(&parser, tokens, n, culprit));
     TRY(mark_members(&parser, n));
-    SCRATCH uint8_t *marks = parser.marks;
-    for (*culprit = tokens + n; *culprit > tokens;) {
+    Cell outcome = cell_none();
+    for (*culprit = tokens + n; *culprit > tokens && !cell_failed(&outcome);) {
         --*culprit;
-        TRY(advance(&parser, culprit));
+        outcome = advance(&parser, culprit);
     }
-    return finish(&parser);
+    if (!cell_failed(&outcome))
+        outcome = finish(&parser);
+    memory_free(parser.marks);
+    return outcome;
 }
 
 void tree_release(Tree *tree)

@@ -388,16 +388,22 @@ static void on_end(void *context, const char *tag __attribute__((unused)))
 
 /* Expat reads no other file unless it is asked to. GNU APL declares no entity of any kind, and so
  * neither may a file here. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-parameter"
 static void on_entity(void *context, const char *name, int is_parameter, const char *value,
                       int length, const char *base, const char *system_id, const char *public_id,
                       const char *notation)
 {
     Loader *loader = context;
+
+    (void)name;
+    (void)is_parameter;
+    (void)value;
+    (void)length;
+    (void)base;
+    (void)system_id;
+    (void)public_id;
+    (void)notation;
     stop_if_failed(loader, fail_damaged(loader->engine, "it declares an entity"));
 }
-#pragma GCC diagnostic pop
 
 /* Expat starts an unfinished element afresh with each block, and a ravel is one element. So each
  * block is twice the last, which keeps the work in proportion to the file. */

@@ -1,6 +1,8 @@
 /* test_kept_index.c: a kept index gives the answers of a scan, whatever happens to its array. */
 #include "support.h"
 
+#include <math.h>
+
 #include <stdio.h>
 
 #include "search/compare.h"
@@ -27,7 +29,7 @@ static Cell random_key(Kind kind, size_t variety)
     case CLOSE_FLOATS:
         return cell_float((double)(n + 1) / 7 * wobble);
     case COMPLEXES:
-        return cell_complex(engine, (double)(n % 50) * wobble + (double)(n / 50 + 1) * 1.0i);
+        return cell_complex(engine, (double)(n % 50) * wobble + floor((double)n / 50 + 1) * 1.0i);
     case WORDS:
         snprintf(word, sizeof word, n % 3 ? "k%d" : "a rather longer key, %d", (int)n);
         return text_from_string(engine, word);
