@@ -6,6 +6,7 @@
 #include <float.h>
 
 #include "fold/lines.h"
+#include "lift/operators.h"
 #include "operator/operator.h"
 #include "structure/selection.h"
 #include "structure/structure.h"
@@ -221,16 +222,12 @@ Cell dyalog_inner(Engine *engine, const Function *self, Cell left, Cell right)
     return dyalog_outer(engine, &outer, cell_move(&a), cell_move(&b));
 }
 
-/* The leading axes of an argument that f⍤k loops over. */
-static Shape frame_of(const Cell *array, int64_t k)
+static Shape leading_axes(const Cell *array, int count)
 {
     View items = cell_view(array);
     Shape frame = shape_of(&items);
 
-    if (k >= items.rank)
-        frame.rank = 0;
-    else if (k > -items.rank)
-        frame.rank = (int)(k >= 0 ? items.rank - k : -k);
+    frame.rank = count;
     return frame;
 }
 
@@ -254,14 +251,12 @@ static NOINLINE Cell rank_on_empty(Engine *engine, const Function *self, Cell le
     OWNED Cell b = right;
     const Function *f = self->left.function;
     bool is_dyadic = !cell_is_none(&a);
-    int64_t ranks[3] = {0};
-    int n = 0;
+    int left_axes = is_dyadic ? cell_view(&a).rank : -1;
+    int right_axes = cell_view(&b).rank;
 
-    TRY(read_integers(engine, &self->right.array, ranks, 3, &n));
-    if (n == 0)
-        return apply_default(engine, self, cell_move(&a), cell_move(&b));
-    Shape y = frame_of(&b, ranks[is_dyadic || n < 3 ? n - 1 : 0]);
-    Shape x = is_dyadic ? frame_of(&a, ranks[n == 3]) : y;
+    TRY(read_frame_ranks(engine, &self->right.array, &left_axes, &right_axes));
+    Shape y = leading_axes(&b, right_axes);
+    Shape x = is_dyadic ? leading_axes(&a, left_axes) : y;
     const Shape *frame = y.rank ? &y : &x;
     bool agree = !x.rank || !y.rank ||
                  (x.rank == y.rank && memcmp(x.axis, y.axis, x.rank * sizeof *x.axis) == 0);

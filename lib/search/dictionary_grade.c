@@ -4,47 +4,10 @@
  * padded into a matrix, whose rows the ordinary grade sorts by keys. A merge sort then settles
  * whatever the matrix could not tell, and costs little on what is in order already. */
 #include "search/dictionary.h"
+#include "search/merge.h"
 #include "search/order.h"
 #include "structure/box.h"
 #include "structure/structure.h"
-
-typedef struct {
-    Comparison comparison;
-    View b;
-    size_t width; /* Items in a major cell. */
-    bool descending;
-    int32_t *spare;
-} Merging;
-
-/* The cells are counted from ⎕IO. */
-static bool comes_before(Merging *merging, size_t cell, size_t other)
-{
-    size_t width = merging->width;
-    int io = merging->comparison.engine->io;
-    int order = compare_by_dictionary(&merging->comparison, &merging->b, (cell - io) * width,
-                                      &merging->b, (other - io) * width, width);
-    return merging->descending ? order > 0 : order < 0;
-}
-
-static Cell merge_sort(Merging *merging, int32_t *order, size_t n)
-{
-    size_t half = n / 2;
-    int32_t *front = merging->spare;
-
-    if (n <= 1)
-        return cell_none();
-    TRY(merge_sort(merging, order, half));
-    TRY(merge_sort(merging, order + half, n - half));
-    if (comes_before(merging, order[half], order[half - 1])) {
-        memcpy(front, order, half * sizeof *order);
-        for (size_t i = 0, j = half, out = 0; i < half; out++) {
-            bool takes_back = j < n && comes_before(merging, order[j], front[i]);
-            order[out] = takes_back ? order[j++] : front[i++];
-        }
-    }
-    TRY(merging->comparison.status);
-    return check_interrupt(merging->comparison.engine);
-}
 
 /* The matrix that stands for a list of words. */
 typedef struct {
@@ -137,8 +100,16 @@ static Cell grade(Engine *engine, Cell right, bool descending)
     SCRATCH int32_t *spare = memory_new(engine, n / 2 + 1, sizeof *spare);
     if (!spare)
         return out_of_memory(engine);
-    Merging merging = {comparison_within(engine, COMPARE_EXACTLY), items, items.count / n,
-                       descending, spare};
+    Comparison comparison = comparison_within(engine, COMPARE_EXACTLY);
+    Merging merging = {
+        .compare = compare_by_dictionary,
+        .comparison = &comparison,
+        .b = &items,
+        .width = items.count / n,
+        .descending = descending,
+        .is_nearly_sorted = true,
+        .spare = spare,
+    };
     TRY(merge_sort(&merging, ravel_to_fill(&z), n));
     return cell_move(&z);
 }

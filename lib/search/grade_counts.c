@@ -4,6 +4,7 @@
 #include "kernel/mask.h"
 #include "kernel/search.h"
 #include "search/grade.h"
+#include "search/offsets.h"
 
 enum {
     MOST_COUNTS = 1 << 13, /* Dealing to more places than this at once misses the cache. */
@@ -55,14 +56,6 @@ static void counts_to_starts(uint32_t *counts, size_t n, bool descending)
         *slot = start;
         start += count;
     }
-}
-
-/* The offsets into the range of a block of items from `at`, and how many there are. */
-static size_t block_offsets(uint32_t *offsets, const View *b, size_t at, Range range)
-{
-    size_t n = min_size(b->count - at, SEARCH_BLOCK);
-    search_kernels()->offsets[b->type](offsets, view_at(b, at), n, range);
-    return n;
 }
 
 static Cell deal_once(const Grade *grade, Range range)

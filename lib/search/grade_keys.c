@@ -6,6 +6,7 @@
  * comes next. */
 #include "search/compare.h"
 #include "search/grade.h"
+#include "search/merge.h"
 #include "search/shared_sort.h"
 #include "structure/shared_moves.h"
 
@@ -35,34 +36,17 @@ static size_t row_at(const Grading *grading, size_t i)
     return grading->order[i] - grading->comparison.engine->io;
 }
 
-static bool comes_before(Grading *grading, size_t row, size_t other)
+static Cell sort_by_comparing(Grading *grading, int32_t *order, size_t n)
 {
-    size_t width = grading->width;
-    int io = grading->comparison.engine->io;
-    int order = compare_runs(&grading->comparison, &grading->b, (row - io) * width, &grading->b,
-                             (other - io) * width, width);
-    return grading->descending ? order > 0 : order < 0;
-}
-
-static Cell merge_sort(Grading *grading, int32_t *order, size_t n)
-{
-    size_t half = n / 2;
-    int32_t *front = (int32_t *)grading->spare;
-
-    if (n <= 1)
-        return cell_none();
-    TRY(merge_sort(grading, order, half));
-    TRY(merge_sort(grading, order + half, n - half));
-    if (n > 8 && !comes_before(grading, order[half], order[half - 1]))
-        return cell_none();
-    for (size_t i = 0; i < half; i++)
-        front[i] = order[i];
-    for (size_t i = 0, j = half, out = 0; i < half; out++) {
-        bool from_back = j < n && comes_before(grading, order[j], front[i]);
-        order[out] = from_back ? order[j++] : front[i++];
-    }
-    TRY(grading->comparison.status);
-    return check_interrupt(grading->comparison.engine);
+    Merging merging = {
+        .compare = compare_runs,
+        .comparison = &grading->comparison,
+        .b = &grading->b,
+        .width = grading->width,
+        .descending = grading->descending,
+        .spare = (int32_t *)grading->spare,
+    };
+    return merge_sort(&merging, order, n);
 }
 
 const void *order_keys(void *room, RavelType type, const View *b, size_t at, size_t n)
@@ -223,7 +207,7 @@ static Cell refine(Grading *grading, size_t at, size_t n, size_t column)
     Range range = {0, 0};
 
     if (n <= FEW_ROWS)
-        return merge_sort(grading, grading->order + at, n);
+        return sort_by_comparing(grading, grading->order + at, n);
     TRY(check_stack(engine));
     for (; range.low == range.high; column += grading->digits) {
         if (column && column >= row_length(grading, at))
@@ -329,5 +313,5 @@ Cell grade_by_keys(const Grade *grade)
     grading.keys = keys;
     grading.spare = keys + n;
     shared_ramp(grade->order, engine->io, n);
-    return has_keys ? refine(&grading, 0, n, 0) : merge_sort(&grading, grade->order, n);
+    return has_keys ? refine(&grading, 0, n, 0) : sort_by_comparing(&grading, grade->order, n);
 }

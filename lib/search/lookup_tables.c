@@ -8,6 +8,7 @@
 #include "kernel/deal.h"
 #include "search/dealing.h"
 #include "search/lookup.h"
+#include "search/offsets.h"
 
 enum {
     BYTE_FLAGS = 1 << 19, /* More flags than this stay in the cache only as bits. */
@@ -36,14 +37,6 @@ void search_answer(const Search *search, size_t at, uint32_t *positions, size_t 
         if (search->type != RPT_INT32)
             store_positions(search, at, positions, RPT_INT32, n);
     }
-}
-
-/* The offsets into the range of a block of items from `at`, and how many there are. */
-static size_t block_offsets(uint32_t *offsets, const View *b, size_t at, Range range)
-{
-    size_t n = min_size(b->count - at, SEARCH_BLOCK);
-    search_kernels()->offsets[b->type](offsets, view_at(b, at), n, range);
-    return n;
 }
 
 /* Filling the table would cost more than the search, so only the slots that will be read are set.
