@@ -66,10 +66,12 @@ static Cell grow(Expression *expression, const Shape *shape, size_t leaves)
         OWNED Cell b = grow(expression, shape, leaves - on_left);
         OWNED Cell a = on_left ? grow(expression, shape, on_left) : cell_none();
         step.function = random_function(step.dyadic);
-        z = cell_failed(&b)   ? b
-            : cell_failed(&a) ? a
-            : step.dyadic     ? eval_VV(engine, step.function, cell_move(&a), cell_move(&b))
-                              : eval_V(engine, step.function, cell_move(&b));
+        if (cell_failed(&a) || cell_failed(&b))
+            z = cell_failed(&b) ? b : a;
+        else if (step.dyadic)
+            z = eval_VV(engine, step.function, cell_move(&a), cell_move(&b));
+        else
+            z = eval_V(engine, step.function, cell_move(&b));
     }
     expression->steps[expression->chain.count++] = step;
     expression->chain.steps = expression->steps;

@@ -10,7 +10,7 @@
 
 static void replay_line(const FuzzTarget *target, char *line)
 {
-    for (char *mark; (mark = strstr(line, "⏎"));) {
+    for (char *mark = strstr(line, "⏎"); mark; mark = strstr(mark, "⏎")) {
         *mark = '\n';
         memmove(mark + 1, mark + strlen("⏎"), strlen(mark + strlen("⏎")) + 1);
     }
@@ -33,8 +33,8 @@ START_TEST(the_corpus_runs_clean)
             target->run((const uint8_t *)text + 16, length - 24);
             text[at] = kept;
         }
-        for (char *rest = text, *line; !is_binary && (line = strsep(&rest, "\n"));)
-            replay_line(target, line);
+        for (char *rest = text; rest && !is_binary;)
+            replay_line(target, strsep(&rest, "\n"));
         free(text);
     }
 }

@@ -29,13 +29,19 @@ static Cell read_literal(const char *literal)
     return number;
 }
 
+static Cell random_number(int kind)
+{
+    if (kind == 0)
+        return cell_integer((int64_t)random_word() >> random_below(64));
+    if (kind == 1)
+        return cell_float(random_float());
+    return cell_complex(engine, CMPLX(random_float(), random_float()));
+}
+
 START_TEST(seventeen_digits_read_back_exactly)
 {
     for (int round = 0; round < 30000; round++) {
-        OWNED Cell number =
-            round % 3 == 0   ? cell_integer((int64_t)random_word() >> random_below(64))
-            : round % 3 == 1 ? cell_float(random_float())
-                             : cell_complex(engine, CMPLX(random_float(), random_float()));
+        OWNED Cell number = random_number(round % 3);
         char text[NUMBER_TEXT_BYTES];
         number_to_text(text, &number, EXACT_DIGITS);
         OWNED Cell read = read_literal(text);

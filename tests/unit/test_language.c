@@ -68,20 +68,27 @@ static Shape random_shape(void)
     return shape;
 }
 
+/* Of six kinds: two of bits, then indices, signed integers, halves and letters. */
+static Cell small_item(size_t kind)
+{
+    static const size_t varieties[] = {2, 2, 4, 9, 9, 9};
+    int64_t n = (int64_t)random_below(varieties[kind]);
+
+    if (kind < 3)
+        return cell_integer(n);
+    if (kind == 3)
+        return cell_integer(n - 4);
+    return kind == 4 ? cell_float((double)n / 2) : cell_character('a' + n);
+}
+
 /* Booleans, small counts, small integers, halves or letters, in the narrowest type. */
 static Cell small_array(const Shape *shape)
 {
     size_t kind = random_below(6);
     Cell z = array_new(engine, RPT_CELLS, shape);
 
-    for (size_t i = 0; i < shape_count(shape); i++) {
-        int64_t n = (int64_t)random_below(kind < 2 ? 2 : kind == 2 ? 4 : 9);
-        ravel_store(ravel_to_fill(&z), RPT_CELLS, i,
-                    kind < 3    ? cell_integer(n)
-                    : kind == 3 ? cell_integer(n - 4)
-                    : kind == 4 ? cell_float((double)n / 2)
-                                : cell_character('a' + n));
-    }
+    for (size_t i = 0; i < shape_count(shape); i++)
+        ravel_store(ravel_to_fill(&z), RPT_CELLS, i, small_item(kind));
     return array_done(engine, z);
 }
 

@@ -5,9 +5,12 @@
 #include <glob.h>
 #include <stdlib.h>
 
-enum { EVERY_ONE_UP_TO = 300 }; /* Past this a case is in a loop, and the steps grow. */
+enum {
+    EVERY_ONE_UP_TO = 300, /* Past this a case is in a loop, and the steps grow. */
+    PROMPT = 6,            /* The blanks that start a line of input in a transcript. */
+};
 
-/* Whether the failure came about. */
+/* Runs the source with its nth allocation failing. False if it made fewer than that. */
 static bool run_failing(Trial *trial, const char *source, size_t nth, char **output)
 {
     Heap *heap = &trial->session.apl.engine.heap;
@@ -19,7 +22,8 @@ static bool run_failing(Trial *trial, const char *source, size_t nth, char **out
     return failed;
 }
 
-/* Without these a case prints the same each time, and traps no error. */
+/* Whether a case surely prints the same each time and traps no error: it is one line, and has no
+ * defined function, assignment, ⎕ name, roll or command. */
 static bool is_repeatable(const Trial *trial, const char *source)
 {
     const SymbolTable *symbols = &trial->session.apl.symbols;
@@ -28,10 +32,10 @@ static bool is_repeatable(const Trial *trial, const char *source)
         if (symbols->all[i]->binding.callable && strstr(source, symbols->all[i]->name))
             return false;
     return !strstr(source, "←") && !strstr(source, "⎕") && !strchr(source, '?') &&
-           strchr(source, '\n')[1] == '\0' && !strchr(")]", source[6]);
+           strchr(source, '\n')[1] == '\0' && !strchr(")]", source[PROMPT]);
 }
 
-/* The right output, WS FULL,  or the title of the right error. */
+/* The right output, WS FULL, or the title of the right error. */
 static bool is_acceptable(const char *output, const char *right)
 {
     return !strcmp(output, right) || strstr(output, "WS FULL") ||
@@ -58,7 +62,8 @@ static void fail_each_allocation(Trial *trial, const char *source)
 static char *end_of_case(char *start)
 {
     char *end = strchr(start, '\n');
-    char *closing = strncmp(start + 6, "∇", strlen("∇")) ? NULL : strstr(start + 7, "∇\n");
+    char *closing =
+        strncmp(start + PROMPT, "∇", strlen("∇")) ? NULL : strstr(start + PROMPT + 1, "∇\n");
 
     return closing ? closing + strlen("∇\n") : end + 1;
 }
@@ -78,7 +83,7 @@ START_TEST(transcripts_survive_every_failure)
     /* Cases that wait, or that start programs, are not to be repeated. */
     trial.session.apl.safe = strstr(transcripts.gl_pathv[_i], "/fio") != NULL;
     for (char *line = text, *end; line < text + length; line = end) {
-        bool is_case = strspn(line, " ") == 6 && line[6] != '\n';
+        bool is_case = strspn(line, " ") == PROMPT && line[PROMPT] != '\n';
         end = is_case ? end_of_case(line) : strchr(line, '\n') + 1;
         char *source = strndup(line, end - line);
         trial.session.apl.steps_left = 1000000;
@@ -90,6 +95,7 @@ START_TEST(transcripts_survive_every_failure)
     free(text);
 }
 
+/* Each row sets A up, and then changes it. */
 static const char *const updates[][2] = {
     {"A←⍳100", "A←A,0.5×⍳1000"},
     {"A←⍳100 ⋄ B←A", "A[2×⍳9]←⊂'some long piece of text'"},
@@ -116,9 +122,11 @@ START_TEST(a_failed_assignment_changes_nothing)
         char *before = strdup(trial_run(&trial, "2 ⎕TF 'A'"));
         failed = run_failing(&trial, updates[_i][1], nth, &output);
         bool changed = strcmp(before, trial_run(&trial, "2 ⎕TF 'A'")) != 0;
-        ck_assert_msg(changed ? !*output || strstr(updates[_i][1], "COPY")
-                              : !!strstr(output, "WS FULL"),
-                      "allocation %zu of %s gave %s", nth, updates[_i][1], output);
+        /* )COPY prints a line even when it succeeds. */
+        bool succeeded = !*output || strstr(updates[_i][1], "COPY");
+        bool ran_out = strstr(output, "WS FULL") != NULL;
+        ck_assert_msg(changed ? succeeded : ran_out, "allocation %zu of %s gave %s", nth,
+                      updates[_i][1], output);
         free(before);
         free(output);
         trial_close(&trial);
@@ -127,7 +135,6 @@ START_TEST(a_failed_assignment_changes_nothing)
 
 SUITE(memory)
 {
-
     glob(source_path("tests/transcripts/*.tc"), 0, NULL, &transcripts);
     tcase_add_loop_test(tests, transcripts_survive_every_failure, 0, (int)transcripts.gl_pathc);
     tcase_add_loop_test(tests, a_failed_assignment_changes_nothing, 0, COUNT_OF(updates));

@@ -7,6 +7,7 @@
 #include "operator/operator.h"
 #include "structure/structure.h"
 
+/* One primitive twice: as the operators know it, and behind a call that they cannot see into. */
 typedef struct {
     Primitive primitive;
     Function known, opaque;
@@ -39,7 +40,8 @@ static void scalar_operand(TwinOperand *f, ScalarId id)
 
 static ScalarId random_comparison(void)
 {
-    return SCALAR_LESS + random_below(6);
+    return ONE_OF(SCALAR_LESS, SCALAR_LESS_EQUAL, SCALAR_EQUAL, SCALAR_GREATER,
+                  SCALAR_GREATER_EQUAL, SCALAR_UNEQUAL);
 }
 
 /* Mostly one that has a kernel, and never one that rounds. */
@@ -59,13 +61,21 @@ static RavelType random_type(void)
                   RPT_FLOAT64, random_below(RPT_CELLS));
 }
 
+static RavelType bits_or_any_real(void)
+{
+    bool wants_bits = random_below(2) == 0;
+    RavelType type = random_below(RPT_COMPLEX);
+    return wants_bits ? RPT_BOOL : type;
+}
+
 /* Items whose sums, or products, are exact in any order. Bits may be very sparse or very dense. */
 static Cell exact_array(RavelType type, const Shape *shape, bool products)
 {
     Cell z = random_array(type, shape);
     size_t rarity = ONE_OF(2, 2, 20, 2000);
     bool usual = random_below(2);
-    int bits = 1 + random_below(products ? 1 : type == RPT_INT64 ? 44 : 24);
+    size_t most_bits = type == RPT_INT64 ? 44 : 24;
+    int bits = 1 + random_below(products ? 1 : most_bits);
 
     for (size_t i = 0; shape->rank && type_is_numeric(type) && i < shape_count(shape); i++) {
         int64_t small = (int64_t)random_word() >> (63 - bits);
@@ -131,13 +141,14 @@ START_TEST(short_reductions_round_and_overflow_as_defined)
 START_TEST(many_short_rows_follow_their_definitions)
 {
     for (int trial = 0; trial < 200; trial++) {
-        RavelType type = random_below(2) * random_below(RPT_COMPLEX);
+        RavelType type = bits_or_any_real();
         Shape shape = {
             2, {128 + random_below(trial % 4 ? 40 : 400), 2 + random_below(trial % 8 ? 20 : 200)}};
         OWNED Cell b = exact_array(type, &shape, false);
         TwinOperand f;
-        scalar_operand(&f, type ? ONE_OF(SCALAR_ADD, SCALAR_MAXIMUM, SCALAR_MINIMUM)
-                                : ONE_OF(SCALAR_ADD, SCALAR_AND, SCALAR_OR, random_comparison()));
+        scalar_operand(&f, type != RPT_BOOL
+                               ? ONE_OF(SCALAR_ADD, SCALAR_MAXIMUM, SCALAR_MINIMUM)
+                               : ONE_OF(SCALAR_ADD, SCALAR_AND, SCALAR_OR, random_comparison()));
         assert_same(reduce(engine, &f.known, NULL, false, cell_share(&b)),
                     reduce(engine, &f.opaque, NULL, false, cell_share(&b)));
         Cell cells = array_converted(engine, cell_share(&b), RPT_CELLS);
@@ -185,9 +196,10 @@ START_TEST(scan_follows_its_definition)
 START_TEST(long_scans_do_not_depend_on_storage)
 {
     for (int trial = 0; trial < 300; trial++) {
-        RavelType type = random_below(2) * random_below(RPT_COMPLEX);
-        ScalarId id = type ? ONE_OF(SCALAR_ADD, SCALAR_SUBTRACT, SCALAR_MAXIMUM, SCALAR_MINIMUM)
-                           : ONE_OF(SCALAR_ADD, SCALAR_AND, SCALAR_NOR, random_comparison());
+        RavelType type = bits_or_any_real();
+        ScalarId id = type != RPT_BOOL
+                          ? ONE_OF(SCALAR_ADD, SCALAR_SUBTRACT, SCALAR_MAXIMUM, SCALAR_MINIMUM)
+                          : ONE_OF(SCALAR_ADD, SCALAR_AND, SCALAR_NOR, random_comparison());
         Shape shape = random_shape(1 + random_below(3), 20000);
         OWNED Cell b = exact_array(type, &shape, false);
         Cell axis = cell_integer(1 + random_below(shape.rank));
@@ -210,7 +222,7 @@ START_TEST(blocks_fold_exactly_as_the_whole_does)
         View items = cell_view(&b);
         TwinOperand f;
         Fold fold;
-        scalar_operand(&f, type
+        scalar_operand(&f, type != RPT_BOOL
                                ? ONE_OF(SCALAR_ADD, SCALAR_SUBTRACT, SCALAR_MAXIMUM, SCALAR_MINIMUM)
                                : (int)random_function(type));
         fold_start(&fold, f.primitive.scalar, n);
@@ -251,10 +263,12 @@ START_TEST(inner_product_follows_its_definition)
         Shape sizes = random_shape(3, trial % 50 ? 6000 : 300000);
         RavelType type = random_type();
         bool usual = random_below(3) == 0;
-        ScalarId outer = usual ? SCALAR_ADD : random_function(random_below(2) * type);
+        ScalarId outer = usual ? SCALAR_ADD : random_function(random_below(2) ? type : RPT_BOOL);
         ScalarId inner = usual ? SCALAR_MULTIPLY : random_function(type);
-        if (trial % 10 == 0)
-            outer = random_function(RPT_BOOL), inner = ONE_OF(SCALAR_EQUAL, SCALAR_UNEQUAL);
+        if (trial % 10 == 0) {
+            outer = random_function(RPT_BOOL);
+            inner = ONE_OF(SCALAR_EQUAL, SCALAR_UNEQUAL);
+        }
         /* Products may be rounded differently, and so may powers where libmvec takes over. */
         bool by_libmvec =
             outer == SCALAR_POWER && type > RPT_BOOL && sizes.axis[0] * sizes.axis[2] >= 256;

@@ -80,7 +80,8 @@ START_TEST(replicate_repeats_cells)
                 from[total++] = i;
         }
         Cell a = stored_anyhow(counts, &(Shape){!(single && n), {n}});
-        Cell given = cell_integer(axis + (engine->io = (int)random_below(2)));
+        engine->io = (int)random_below(2);
+        Cell given = cell_integer(axis + engine->io);
         assert_same(replicate(engine, &given, a, cell_share(&b)),
                     rearranged(&b, axis, from, total));
     }

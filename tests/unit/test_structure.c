@@ -58,9 +58,11 @@ static Shape any_shape(void)
     int start = (int)random_below(shape.rank);
 
     for (int i = 0; i < shape.rank; i++) {
-        size_t length = i + 1 == shape.rank && random_below(2) ? room
-                        : random_below(2) ? 1 + random_below(min_size(room, 20))
-                                          : random_length(min_size(room, 300));
+        bool takes_all_room = i + 1 == shape.rank && random_below(2);
+        size_t length = room;
+        if (!takes_all_room)
+            length = random_below(2) ? 1 + random_below(min_size(room, 20))
+                                     : random_length(min_size(room, 300));
         shape.axis[(start + i) % shape.rank] = length;
         room /= max_size(length, 1);
     }

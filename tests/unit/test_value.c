@@ -5,6 +5,7 @@
 #include "value/ends.h"
 #include "value/text.h"
 
+/* The definition of joining: the items of a and then b, each in a Cell of its own. */
 static Cell item_by_item(const View *a, const View *b)
 {
     Cell z = vector_new(engine, RPT_CELLS, a->count + b->count);
