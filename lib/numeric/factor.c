@@ -3,7 +3,8 @@
 #include "numeric/numeric.h"
 #include "scalar/definition.h"
 
-/* Replaces each of `count` vectors x, which are `apart`, by (scale × v × v+.×x) - x. */
+/* Replaces each of `count` vectors x by its mirror image, (scale × v × v+.×x) - x. The vectors
+ * start `apart`, and have n items `step` apart, so they may be rows or columns. */
 static void reflect(Complex *x, size_t count, size_t apart, size_t step, const Complex *v, size_t n,
                     Complex scale)
 {
@@ -16,7 +17,8 @@ static void reflect(Complex *x, size_t count, size_t apart, size_t step, const C
     }
 }
 
-/* Turns the m by n matrix r into R, and the identity q into Q. v is scratch. */
+/* Turns the m by n matrix r into R, and the identity q into Q, by Householder's method: for each
+ * column, one reflection makes all that is below the diagonal 0. v is scratch. */
 static Cell triangulate(Engine *engine, Complex *q, Complex *r, Complex *v, size_t m, size_t n)
 {
     for (size_t k = 0; k < m && k < n; k++) {
@@ -27,7 +29,9 @@ static Cell triangulate(Engine *engine, Complex *q, Complex *r, Complex *v, size
             r[(k + i) * n + k] = 0;
             squares += v[i] * v[i];
         }
-        Complex length = r[k * n + k] = creal(v[0]) < 0 ? -csqrt(squares) : csqrt(squares);
+        /* With the sign of v[0], so that adding them cancels no digits. */
+        Complex length = creal(v[0]) < 0 ? -csqrt(squares) : csqrt(squares);
+        r[k * n + k] = length;
         v[0] += length;
         reflect(r + k * n + k + 1, n - k - 1, 1, n, v, m - k, 1 / (length * v[0]));
         reflect(q + k, m, m, 1, v, m - k, 1 / (length * v[0]));
@@ -35,6 +39,7 @@ static Cell triangulate(Engine *engine, Complex *q, Complex *r, Complex *v, size
     return cell_none();
 }
 
+/* An n by n matrix of the items; an error if one is not finite. */
 static Cell finite_matrix(Engine *engine, const Complex *items, size_t n)
 {
     OWNED Cell z = matrix_new(engine, RPT_CELLS, n, n);
@@ -47,9 +52,25 @@ static Cell finite_matrix(Engine *engine, const Complex *items, size_t n)
     return array_done(engine, cell_move(&z));
 }
 
+/* Inverts the leading `size` by `size` part of r, whose rows have n items, from its last row up. */
+static void invert_triangle(Complex *inverse, const Complex *r, size_t size, size_t n)
+{
+    for (size_t i = size; i--;) {
+        for (size_t j = 0; j < size; j++) {
+            Complex rest = i == j;
+            for (size_t k = i + 1; k <= j; k++)
+                rest -= r[i * n + k] * inverse[k * size + j];
+            inverse[i * size + j] = rest / r[i * n + i];
+        }
+    }
+}
+
 static Cell factor(Engine *engine, const View *b)
 {
-    size_t m = b->shape[0], n = b->shape[1], least = min_size(m, n), most = max_size(m, n);
+    size_t m = b->shape[0];
+    size_t n = b->shape[1];
+    size_t least = min_size(m, n);
+    size_t most = max_size(m, n);
     SCRATCH Complex *q = memory_zeroed(engine, 3 * most, most * sizeof *q);
     if (!q)
         return out_of_memory(engine);
@@ -60,13 +81,7 @@ static Cell factor(Engine *engine, const View *b)
     for (size_t i = 0; i < m; i++)
         q[i * m + i] = 1;
     TRY(triangulate(engine, q, r, inverse, m, n));
-    for (size_t i = least; i--;)
-        for (size_t j = 0; j < least; j++) {
-            Complex rest = i == j;
-            for (size_t k = i + 1; k <= j; k++)
-                rest -= r[i * n + k] * inverse[k * least + j];
-            inverse[i * least + j] = rest / r[i * n + i];
-        }
+    invert_triangle(inverse, r, least, n);
     return VECTOR_OF(engine, finite_matrix(engine, q, m), finite_matrix(engine, r, n),
                      finite_matrix(engine, inverse, least));
 }

@@ -8,11 +8,15 @@
 #include "value/argument.h"
 #include "value/builder.h"
 
-enum { BATCH = 512, FEW = 8 };
+enum {
+    BATCH = 512, /* Numbers that are drawn at a time. */
+    FEW = 8,     /* No more than this do not repay a call of the kernel. */
+};
 
+/* Replaces each bound by `origin` plus a random number below it. No bound is above `most`. */
 static void draw(Engine *engine, int64_t *bounds, size_t n, int64_t most, int64_t origin)
 {
-    if (n > FEW && most >> 32 == 0)
+    if (n > FEW && most <= UINT32_MAX)
         numeric_kernels()->draw(bounds, n, origin, &engine->rl);
     else
         for (size_t i = 0; i < n; i++)
@@ -113,6 +117,7 @@ Cell roll(Engine *engine, Cell right)
     return z;
 }
 
+/* Swaps each of n items from position `at` with the one that is its offset further on. */
 static ALWAYS_INLINE void swap_items(char *deck, size_t at, const int64_t *offsets, size_t n,
                                      size_t bytes)
 {
@@ -155,7 +160,8 @@ static Cell deal_from_deck(Engine *engine, size_t n, int64_t size)
     return cell_move(&deck);
 }
 
-/* Draws until n different numbers have come up. They are random, so each is its own hash. */
+/* For a few numbers from a large range, whose deck would cost too much. Draws until n different
+ * ones have come up. They are random, so each is its own hash; a slot of 0 is empty. */
 static Cell deal_by_rejection(Engine *engine, size_t n, int64_t size)
 {
     RavelType type = type_of_integer(size - 1 + engine->io);

@@ -4,8 +4,8 @@
 #include "operator/operator.h"
 #include "structure/structure.h"
 
-/* The argument whose shape the result takes. A single item extends if it is a scalar, a vector, or
- * of the other's rank. */
+/* Sets *model to the argument whose shape the result takes. A single item extends if it is a
+ * scalar, a vector, or of the other's rank. */
 static Cell agree(Engine *engine, const View *a, const View *b, const View **model)
 {
     bool a_extends = a->count == 1 && (a->rank <= 1 || a->rank == b->rank);
@@ -22,8 +22,8 @@ static ALWAYS_INLINE Cell first_or_fill(Engine *engine, const View *b)
     return b->count ? view_item(engine, b, 0) : prototype_of(engine, b);
 }
 
-/* The prototype is a primitive's result for the fill items, or for a defined f the right one; as in
- * GNU APL, it holds zeros in place of characters too. Nothing that may have effects is called. */
+/* An empty result still needs a prototype. It is a primitive's result for the fill items, or for a
+ * defined f the right fill item. Nothing that may have effects is called. */
 static Cell each_of_none(Engine *engine, const Function *f, const View *a, const View *b,
                          const View *model)
 {
@@ -31,7 +31,7 @@ static Cell each_of_none(Engine *engine, const Function *f, const View *a, const
     PrimitiveId monad = a ? PRIMITIVE_NONE : monad_of(f);
 
     TRY(item);
-    if (monad == PRIMITIVE_MATRIX_INVERSE)
+    if (monad == PRIMITIVE_MATRIX_INVERSE) /* Zeros have no inverse, but its shape is known. */
         item = transpose(engine, cell_move(&item));
     else if (f->primitive && !f->defined && monad != PRIMITIVE_ROLL)
         item = a ? call_on_items(engine, f, first_or_fill(engine, a), cell_move(&item))
@@ -39,6 +39,7 @@ static Cell each_of_none(Engine *engine, const Function *f, const View *a, const
     if (cell_is_none(&item))
         item = cell_integer(0);
     TRY(item);
+    /* As in GNU APL, there are zeros in place of characters too, which item≠item gives. */
     cell_replace(&item, eval_VV(engine, &scalar_functions[SCALAR_UNEQUAL], cell_share(&item),
                                 cell_share(&item)));
     TRY(item);
@@ -51,6 +52,7 @@ static ALWAYS_INLINE Cell each_item(Engine *engine, const Function *f, const Vie
                                     const View *model)
 {
     BUILDER z = builder_exact(engine, RPT_BOOL, model->count);
+    /* A single item serves every call, and so has a step of 0. */
     size_t a_step = a && a->count != 1;
     size_t b_step = b->count != 1;
 

@@ -1,16 +1,18 @@
-/* outer.c: A∘.f B. */
+/* outer.c: A∘.f B: by kernels for a scalar f, else lifted if f allows, else item by item. */
 #include "fold/packed.h"
 #include "lift/operators.h"
 #include "operator/operator.h"
 
+/* Each item of a, repeated, meets all of b as one row. A single b would make rows of one item, so
+ * then it is b that is repeated. */
 static Cell outer_packed(Engine *engine, const ScalarFunction *f, const View *a, const View *b,
                          const Shape *shape)
 {
     if (b->count == 1)
         return combine_rows(engine, f, (RowSource){a}, (RowSource){b, .repeated = true}, 1,
                             a->count, shape);
-    return combine_rows(engine, f, (RowSource){a, 0, 1, true}, (RowSource){b}, a->count, b->count,
-                        shape);
+    return combine_rows(engine, f, (RowSource){a, 0, 1, .repeated = true}, (RowSource){b}, a->count,
+                        b->count, shape);
 }
 
 Cell outer_product(Engine *engine, const Function *f, Cell left, Cell right)

@@ -1,4 +1,4 @@
-/* power.c: f⍣N and f⍣g. */
+/* power.c: f⍣N applies f, or its inverse, so many times; f⍣g applies f until new g old. */
 #include "operator/operator.h"
 #include "value/argument.h"
 
@@ -9,12 +9,13 @@ Cell power_times(Engine *engine, const Function *f, const Cell *times, Cell left
     int64_t n;
 
     TRY(read_integer(engine, times, &n));
-    for (; n; n -= n < 0 ? -1 : 1) {
+    bool inverts = n < 0;
+    for (uint64_t turns = inverts ? -(uint64_t)n : (uint64_t)n; turns > 0; turns--) {
         TRY(check_interrupt(engine));
         if (cell_is_none(&b))
             return fail(engine, VALUE_ERROR, "the operand gave no result to go on with");
-        b = n < 0 ? call_inverse(engine, f, cell_share(&a), cell_move(&b))
-                  : call_function(engine, f, cell_share(&a), cell_move(&b));
+        b = inverts ? call_inverse(engine, f, cell_share(&a), cell_move(&b))
+                    : call_function(engine, f, cell_share(&a), cell_move(&b));
         TRY(b);
     }
     return cell_move(&b);

@@ -5,7 +5,8 @@
 #include "operator/operator.h"
 #include "structure/structure.h"
 
-/* An argument cut into cells. If the frame has no axes, the one cell is the whole. */
+/* An argument cut into cells. Its *frame* is the leading axes, which f⍤1 on shape 2 3 4 loops over
+ * as 2 3. If the frame has no axes, the one cell is the whole. */
 typedef struct {
     const Cell *whole;
     View items, frame;
@@ -40,7 +41,8 @@ static Cell level_ranks(Engine *engine, Cell *results)
 
     for (size_t i = 0; all.type == RPT_CELLS && i < all.count; i++)
         ranks |= 1U << cell_view(&view_cells(&all)[i]).rank;
-    if ((ranks & (ranks - 1)) == 0)
+    bool has_one_rank = (ranks & (ranks - 1)) == 0;
+    if (has_one_rank)
         return cell_none();
     TRY(array_make_writable(engine, results, RPT_CELLS));
 
@@ -68,7 +70,8 @@ static Cell result_at(Engine *engine, const Function *f, const Cut *a, const Cut
                               : call_monadic(engine, f, item));
 }
 
-/* The first `done` results are the cells of `stack`, and the next is `odd`. All become items. */
+/* Goes on after a result, `odd`, that does not fit with the `done` before it, which are the cells
+ * of `stack`. Gives a vector with each of the `count` results as an item. */
 static Cell finish_as_items(Engine *engine, const Function *f, const Cut *a, const Cut *b,
                             Cell stack, size_t done, Cell odd, size_t count)
 {

@@ -1,13 +1,14 @@
 /* collate.c: A⍋B and A⍒B, which order text by where its characters lie in the array A.
  *
  * Along each axis of A a character has a key: the least index at which it occurs. Rows of B are
- * ordered by their keys for the last axis, then by those for the axis before it, and so on. */
+ * ordered by their keys for the last axis, then by those for the axis before it, and so on. So with
+ * 'abc' above 'ABC' as A, letters decide first, and case only where the letters are the same. */
 #include "search/lookup.h"
 #include "search/order.h"
 #include "value/argument.h"
 
-/* Sets keys[i] for each position i at which a character first occurs, as `firsts` tells, and
- * keys[count] for the characters that are absent. */
+/* `firsts` is A⍳A, which numbers each character by the position where it first occurs. Sets keys[i]
+ * for each such position i, and keys[count] for the characters that are absent. */
 static void keys_along(Engine *engine, size_t *keys, const View *firsts, int axis)
 {
     size_t length = firsts->shape[axis];
@@ -57,9 +58,9 @@ static Cell as_text(Engine *engine, Cell array)
 {
     OWNED Cell b = array;
     View view = cell_view(&b);
-    bool blank = view.type == RPT_CELLS ? cell_is_character(view_cells(&view))
-                                        : type_is_character(view.type);
-    if (!blank)
+    bool starts_with_character = view.type == RPT_CELLS ? cell_is_character(view_cells(&view))
+                                                        : type_is_character(view.type);
+    if (!starts_with_character)
         return fail(engine, DOMAIN_ERROR, "only characters can be collated");
     return as_characters(engine, cell_move(&b));
 }

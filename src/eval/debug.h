@@ -6,7 +6,7 @@
 
 typedef enum { CONTROL_STOP, CONTROL_TRACE } Control;
 
-/* The lines under a control, and setting them from a vector of numbers. */
+/* A *control* is a stop or a trace. The lines under one, and setting them from numbers. */
 Cell controlled_lines(Interpreter *apl, const Definition *definition, Control control);
 Cell control_lines(Interpreter *apl, Definition *definition, Control control, const Cell *lines);
 
