@@ -31,6 +31,7 @@ static bool fold_part(Pipeline *pipeline, void *long_row, Chunk part)
     Fold fold;
 
     parted_open(&row->whole, part, &fold);
+    /* A sum of floats can take its first items with no block between. SIZE_MAX is a failure. */
     if (fold.id == SCALAR_ADD || fold.id == SCALAR_SUBTRACT)
         fold.seen = pipeline_sum(pipeline, fold.sum.lanes, start, part.n);
     if (fold.seen == SIZE_MAX)
@@ -124,8 +125,8 @@ static Cell reduced_columns(Pipeline *pipeline, const Function *f, const Shape *
     Cell none = cell_none();
     OWNED Cell z = none;
 
-    if (function->id <= SCALAR_SUBTRACT && !type_is_integer(pipeline->result.type) &&
-        width < NARROW_SLAB)
+    bool sums = function->id == SCALAR_ADD || function->id == SCALAR_SUBTRACT;
+    if (sums && !type_is_integer(pipeline->result.type) && width < NARROW_SLAB)
         return none;
     for (size_t end = rows, row; end; end = row) {
         row = (end - 1) / step * step;
