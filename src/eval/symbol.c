@@ -118,8 +118,11 @@ void symbols_free_unused(Interpreter *apl, size_t first)
         }
     }
     table->count = kept;
-    if (table->bucket_count > LEAST_ROOM && kept < LEAST_ROOM / 2)
-        resize_table(&apl->engine, table, LEAST_ROOM);
+    size_t room = LEAST_ROOM;
+    while (room < 2 * kept)
+        room *= 4;
+    if (table->bucket_count > room)
+        resize_table(&apl->engine, table, room);
 }
 
 /* Whether it is a ⎕ name or one such as ⍵, which are the same in every space. */
