@@ -2,6 +2,7 @@
  * that could have an effect, which is all but reading names, assigning locals and lifting calls. */
 #include "eval/lift_node.h"
 
+#include "eval/search_idiom.h"
 #include "scalar/hook.h"
 
 Batch *local_named(Locals *locals, const Symbol *symbol)
@@ -129,22 +130,12 @@ static Cell lift_list(Lift *lift, const Node *node, List *list)
     return cell_none();
 }
 
-/* B[⍋B] or B[⍒B] */
-static bool is_sort(const Node *node)
-{
-    const Node *index = node->item_count == 1 ? node->items : NULL;
-
-    return index &&
-           (is_call_of(index, PRIMITIVE_GRADE_UP) || is_call_of(index, PRIMITIVE_GRADE_DOWN)) &&
-           is_same_variable(node->left, index->right);
-}
-
 static Cell lift_index_node(Lift *lift, const Node *node, Batch *z)
 {
     BATCH b = batch_absent();
     bool done = false;
 
-    if (is_sort(node)) {
+    if (is_sort_phrase(node)) {
         TRY(lift_node(lift, node->left, &b));
         TRY(lift_sort(lift, &b, is_call_of(node->items, PRIMITIVE_GRADE_DOWN), z, &done));
     }

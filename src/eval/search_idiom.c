@@ -16,7 +16,7 @@ static bool is_grade(const Node *node)
     return is_call_of(node, PRIMITIVE_GRADE_UP) || is_call_of(node, PRIMITIVE_GRADE_DOWN);
 }
 
-static bool is_sort(const Node *node)
+bool is_sort_phrase(const Node *node)
 {
     return node->kind == NODE_INDEX && node->item_count == 1 && is_grade(node->items) &&
            is_same_variable(node->items->right, node->left);
@@ -142,7 +142,7 @@ static Run *choose_for_index(const Node *node)
         return NULL;
     if (is_grade(node->left))
         return run_index_of_grade;
-    if (is_sort(node->left))
+    if (is_sort_phrase(node->left))
         return run_index_of_sort;
     /* Some other idiom may know a better way with the search, such as one for a column of keys. */
     bool translates =
@@ -161,5 +161,5 @@ Run *choose_search_idiom(const Node *node)
         return NULL;
     if (is_grade(node->right))
         return run_take_of_grade;
-    return is_sort(node->right) ? run_take_of_sort : NULL;
+    return is_sort_phrase(node->right) ? run_take_of_sort : NULL;
 }

@@ -5,3 +5,6 @@
 
 /* NULL if the node has none. */
 Run *choose_search_idiom(const Node *node);
+
+/* Whether the node is B[⍋B] or B[⍒B], for a variable B. */
+bool is_sort_phrase(const Node *node);
