@@ -1,4 +1,4 @@
-"""The cases of cases.toml, wide.toml and the files of further phrases, each as a program in APL, BQN or Python.
+"""The cases of cases.toml, wide.toml and the further phrases, as programs in APL, BQN or Python.
 
 A program makes its inputs, times its expression, and prints a checksum of the result and the
 microseconds that one evaluation takes.
