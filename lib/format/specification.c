@@ -22,8 +22,7 @@ typedef struct {
     size_t width;  /* 0 asks for as much as is needed. */
     int precision; /* Digits after the point or, if negative, in all before an exponent. */
     size_t mantissa, exponent, imaginary, text; /* The longest of each. */
-    size_t room;     /* The width, and a blank before it if one is needed. */
-    bool is_complex; /* Every number shows an imaginary part, even one of 0. */
+    size_t room; /* The width, and a blank before it if one is needed. */
 } Field;
 
 /* A place in the result. With no ravel it only counts. */
@@ -147,11 +146,9 @@ static void put_exponent(Pen *pen, const Expansion *z, int precision)
         put(pen, text[i]);
 }
 
-static void put_imaginary(Pen *pen, const Number *number, const Field *field)
+static void put_imaginary(Pen *pen, const Number *number, int precision)
 {
-    int precision = field->precision;
-
-    if (!field->is_complex)
+    if (number->imaginary == 0)
         return;
     Number part = number_of_float(number->imaginary);
     Expansion z;
@@ -162,10 +159,8 @@ static void put_imaginary(Pen *pen, const Number *number, const Field *field)
 }
 
 /* Rounds the real part of item i into z, and gives the lengths that it will take. */
-static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t i,
-                            const Field *field)
+static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t i, int precision)
 {
-    int precision = field->precision;
     Pen mantissa = {0}, exponent = {0}, imaginary = {0};
 
     *number = number_at(b, i);
@@ -173,7 +168,7 @@ static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t 
     expand(z, &real, precision);
     put_mantissa(&mantissa, z, precision);
     put_exponent(&exponent, z, precision);
-    put_imaginary(&imaginary, number, field);
+    put_imaginary(&imaginary, number, precision);
     return (Parts){(int)mantissa.at, 0, (int)exponent.at, (int)imaginary.at};
 }
 
@@ -190,7 +185,7 @@ static Cell measure_item(Engine *engine, Field *field, RavelType *type, const Vi
     if (is_number_at(b, i)) {
         Expansion z;
         Number number;
-        Parts parts = prepare_number(&z, &number, b, i, field);
+        Parts parts = prepare_number(&z, &number, b, i, field->precision);
         field->mantissa = max_size(field->mantissa, (size_t)parts.whole);
         field->exponent = max_size(field->exponent, (size_t)parts.exponent);
         field->imaginary = max_size(field->imaginary, (size_t)parts.imaginary);
@@ -247,7 +242,8 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     }
     Expansion z;
     Number number;
-    size_t length = (size_t)prepare_number(&z, &number, b, i, field).whole + field->exponent;
+    size_t length =
+        (size_t)prepare_number(&z, &number, b, i, field->precision).whole + field->exponent;
     if (length > field->width) {
         put_overflow(engine, pen, field);
         return;
@@ -257,7 +253,7 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     size_t end = pen.at + field->exponent;
     put_exponent(&pen, &z, field->precision);
     pen.at = end;
-    put_imaginary(&pen, &number, field);
+    put_imaginary(&pen, &number, field->precision);
 }
 
 /* Fills the lines, which start blank, from their end back. The type is b's, or a constant for it.
@@ -365,18 +361,6 @@ static Cell format_empty(Engine *engine, const View *a, const View *b)
     return lines_for(engine, RPT_UNICODE8, b, width);
 }
 
-/* If one item is not real, the array is shown as complex throughout. That is what GNU APL shows for
- * a computed one, such as an inverse, where it keeps the parts that came to 0. */
-static bool has_complex_item(const View *b)
-{
-    bool may_have = b->type == RPT_COMPLEX || b->type == RPT_CELLS;
-
-    for (size_t i = 0; may_have && i < b->count; i++)
-        if (is_number_at(b, i) && number_at(b, i).imaginary != 0)
-            return true;
-    return false;
-}
-
 Cell format_by_specification(Engine *engine, const View *a, const View *b)
 {
     size_t columns = view_columns(b), width = 0;
@@ -390,10 +374,8 @@ Cell format_by_specification(Engine *engine, const View *a, const View *b)
     SCRATCH Field *fields = memory_new(engine, columns, sizeof *fields);
     if (!fields)
         return out_of_memory(engine);
-    bool is_complex = has_complex_item(b);
     for (size_t x = 0; x < columns; x++) {
         TRY(read_field(engine, a, x, &fields[x]));
-        fields[x].is_complex = is_complex;
         TRY(measure_column(engine, &fields[x], &type, b, x));
         fit_field(&fields[x], x);
         width += fields[x].room + fields[x].imaginary;
