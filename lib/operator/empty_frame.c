@@ -30,7 +30,8 @@ static Cell try_on_fills(Engine *engine, const Function *f, Framed a, Framed b)
     OWNED Cell right = stand_in(engine, b, f->defined);
     TRY(right);
     if (!f->defined)
-        return call_function(engine, f, cell_move(&left), cell_move(&right));
+        return f->pure ? call_function(engine, f, cell_move(&left), cell_move(&right))
+                       : cell_none();
 
     Batch results;
     Framed lefts = {&left, a.frame_rank > 0 ? 1 : a.frame_rank};
@@ -43,7 +44,12 @@ static Cell try_on_fills(Engine *engine, const Function *f, Framed a, Framed b)
 Cell over_no_cells(Engine *engine, const Function *f, Framed a, Framed b, const Shape *frame,
                    const Cell *otherwise)
 {
+    size_t refusals = engine->heap.refusals;
     OWNED Cell tried = try_on_fills(engine, f, a, b);
+
+    /* A try that fails for want of memory says nothing about f. */
+    if (!cell_is_value(&tried) && engine->heap.refusals != refusals)
+        return out_of_memory(engine);
     if (!cell_is_value(&tried))
         return cell_share(otherwise);
 

@@ -48,7 +48,8 @@ static inline bool is_choice(const Cell *indices, int count, const View *b)
         return false;
     View index = cell_view(indices);
     if (index.count == 0)
-        return b->rank > 1 || index.type == RPT_CELLS;
+        return b->rank > 1 ||
+               (index.type == RPT_CELLS && !cell_is_simple_scalar(view_cells(&index)));
     return index.type == RPT_CELLS && !view_is_simple(&index);
 }
 

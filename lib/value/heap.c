@@ -332,13 +332,16 @@ Block heap_allocate_slowly(Heap *heap, size_t bytes)
 
     if (heap->fail_countdown)
         heap->fail_countdown--;
-    if (must_fail || bytes > heap->limit)
+    if (must_fail || bytes > heap->limit) {
+        heap->refusals++;
         return (Block){NULL, 0};
+    }
 
     Block block = take_block(heap, bytes);
     if (!block.start && heap_drop_indexes(heap))
         block = take_block(heap, bytes);
     heap->used += block.bytes;
+    heap->refusals += !block.start;
     return block;
 }
 

@@ -38,6 +38,7 @@ typedef struct {
     struct Namespace *namespaces; /* All that exist. */
     size_t collect_at;            /* The `used` at which to look for rings among them. */
     uint64_t walks;               /* How many walks over them have begun. */
+    size_t refusals;              /* How many allocations have failed. */
     size_t fail_countdown;        /* For tests: the allocation that takes it to zero fails. */
 } Heap;
 

@@ -173,7 +173,8 @@ static Cell finish_calls_before(Parser *parser, const Token *token)
 
     if (!parser->grammar->step || !is_read || !is(parser, 0, FUNCTION | VALUE))
         return cell_none();
-    if (is(parser, 0, VALUE) && operator_before(parser, token) == DYADIC)
+    /* An operand that may be a strand would take the call's result in as one more item. */
+    if (operator_before(parser, token) == DYADIC)
         return cell_none();
     if (!ends_function(parser, token))
         return cell_none();
