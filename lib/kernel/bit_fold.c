@@ -198,7 +198,7 @@ SPECIALISED void fold_decided_rows(Rule rule, uint64_t *z, const uint64_t *b, Li
     uint64_t starts[DECIDED_ROW + 1];
     uint64_t pending = 0;
     size_t made = 0;
-    bool borrow = false;
+    uint64_t borrow = 0;
 
     memset(starts, 0, (period + 1) * sizeof *starts);
     for (size_t at = 0; at <= 64 * period; at += lines.length)
@@ -206,9 +206,9 @@ SPECIALISED void fold_decided_rows(Rule rule, uint64_t *z, const uint64_t *b, Li
     for (size_t i = 0, phase = 0; i < words; i++, phase = phase + 1 == period ? 0 : phase + 1) {
         uint64_t ends = starts[phase] >> 1 | starts[phase + 1] << 63;
         uint64_t hits = (b[i] ^ ((uint64_t)rule.decisive - 1)) | ends;
-        uint64_t less;
-        borrow = __builtin_sub_overflow(hits, starts[phase] | borrow, &less);
-        uint64_t x = select_bits(hits ^ less, b[i], -(uint64_t)rule.verdict);
+        uint64_t taken = starts[phase] | borrow;
+        uint64_t x = select_bits(hits ^ (hits - taken), b[i], -(uint64_t)rule.verdict);
+        borrow = hits < taken;
         if (scanning) {
             z[i] = x;
         } else if (made < lines.outer) {
@@ -217,7 +217,7 @@ SPECIALISED void fold_decided_rows(Rule rule, uint64_t *z, const uint64_t *b, Li
             pending |= x << shift;
             z[made / 64] = pending;
             made += __builtin_popcountll(ends);
-            pending = made % 64 < shift ? x >> 1 >> (63 - shift) : pending;
+            pending = select_bits(-(uint64_t)(made % 64 < shift), x >> 1 >> (63 - shift), pending);
         }
     }
     if (!scanning && made / 64 < bit_words(lines.outer))

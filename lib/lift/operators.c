@@ -5,6 +5,7 @@
 #include "structure/box.h"
 #include "structure/structure.h"
 #include "value/ends.h"
+#include "value/outcome.h"
 
 /* An argument, and the batch that each slab is to get of it. */
 typedef struct {
@@ -70,14 +71,9 @@ static Cell lift_items(Engine *engine, void *scope, const Function *f, const Cel
                                                                                     : declined();
 }
 
-static Cell unless_failed(Cell z)
-{
-    return cell_failed(&z) ? cell_none() : z;
-}
-
 Cell lifted_each(Engine *engine, const Function *f, const Cell *a, const Cell *b, size_t n)
 {
-    return is_worth_lifting(f, a, n) ? unless_failed(lift_items(engine, NULL, f, a, b, n))
+    return is_worth_lifting(f, a, n) ? none_if_failed(lift_items(engine, NULL, f, a, b, n))
                                      : cell_none();
 }
 
@@ -204,5 +200,6 @@ Cell lifted_fold(Engine *engine, void *scope, const Function *f, int axis, const
         shape.rank = axis;
         shape_append(&shape, items.shape + axis + 1, items.rank - axis - 1);
     }
-    return unless_failed(in_shape(engine, fold_sections(engine, scope, f, axis, width, b), &shape));
+    return none_if_failed(
+        in_shape(engine, fold_sections(engine, scope, f, axis, width, b), &shape));
 }

@@ -1,14 +1,10 @@
 /* defined_folds.c: reduce, scan and inner product with operands that are not primitives. {⍺+⍵} runs
- * as + does, and any other pure function is lifted across the lines that it folds. */
+ * as + does, and any other pure function is lifted across the lines that it folds. A primitive's
+ * error would not show the line of the definition, so after one the definition runs instead. */
 #include "fold/lines.h"
 #include "lift/operators.h"
 #include "operator/operator.h"
-
-/* A primitive's error would not show the line of the definition, so the definition runs again. */
-static bool is_answer(const Cell *z)
-{
-    return !cell_is_none(z) && !cell_failed(z);
-}
+#include "value/outcome.h"
 
 static Cell reduce_plainly(Engine *engine, const Function *f, const Cell *axis, bool first_axis,
                            Cell a, Cell b)
@@ -44,7 +40,7 @@ Cell reduce_by_any(Engine *engine, const Function *f, const Cell *axis, bool fir
         z = reduce_plainly(engine, plain, axis, first_axis, cell_share(&a), cell_share(&b));
     else if (items.rank)
         z = lifted_fold(engine, NULL, f, along, &a, &b);
-    return is_answer(&z)
+    return cell_is_value(&z)
                ? z
                : reduce_plainly(engine, f, axis, first_axis, cell_move(&a), cell_move(&b));
 }
@@ -61,7 +57,7 @@ Cell scan_by_any(Engine *engine, const Function *f, const Cell *axis, bool first
     Cell z = plain != f && rounds_alike ? scan(engine, plain, axis, first_axis, cell_share(&b))
                                         : cell_none();
 
-    return is_answer(&z) ? z : scan(engine, f, axis, first_axis, cell_move(&b));
+    return cell_is_value(&z) ? z : scan(engine, f, axis, first_axis, cell_move(&b));
 }
 
 /* Whether the product is just f/ of g between rows and columns, with no quirk of enclosing. */
@@ -86,5 +82,5 @@ Cell inner_by_any(Engine *engine, const Function *f, const Function *g, Cell lef
     if ((plain_f != f || plain_g != g) && dyadic_scalar_of(plain_f) && dyadic_scalar_of(plain_g) &&
         is_regular(&a, &b))
         z = inner_product(engine, plain_f, plain_g, cell_share(&a), cell_share(&b));
-    return is_answer(&z) ? z : inner_product(engine, f, g, cell_move(&a), cell_move(&b));
+    return cell_is_value(&z) ? z : inner_product(engine, f, g, cell_move(&a), cell_move(&b));
 }
