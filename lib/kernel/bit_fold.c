@@ -235,11 +235,54 @@ static inline bool has_short_rows(Rule rule, Lines lines)
     return lines.length <= 64 && lines.outer >= 8 && (rule.by_parity || !rule.negated);
 }
 
+/* ∨/ or ∧/ of as many rows at a time as one unaligned load holds. Adding all ones to the bits of a
+ * row but its last carries into that one unless they were all 0. Eight loads of k rows make k whole
+ * bytes of results. Returns how many rows it did. */
+static size_t reduce_by_carry(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+{
+    size_t first = 0;
+#ifdef NATIVE
+    const size_t rows = 56 / lines.length;
+    if (rows == 0 || rows > 8 || (truth != TRUTH_OR && truth != TRUTH_AND))
+        return 0;
+    const size_t width = rows * lines.length;
+    const uint64_t ends = low_bits(width) / low_bits(lines.length) << (lines.length - 1);
+    const uint64_t others = low_bits(width) & ~ends;
+    const uint64_t flip = truth == TRUTH_AND ? UINT64_MAX : 0;
+
+    /* The margin keeps the last load within b, and the last store within z. */
+    for (size_t at = 0; first + 128 <= lines.outer; first += 8 * rows) {
+        uint64_t results = 0;
+#pragma GCC unroll 8
+        for (size_t k = 0; k < 8; k++, at += width) {
+            uint64_t x;
+            memcpy(&x, (const char *)b + at / 8, sizeof x);
+            x = x >> at % 8 ^ flip;
+            results |= extract_bits(((x & others) + others) | x, ends) << k * rows;
+        }
+        results ^= flip;
+        memcpy((char *)z + first / 8, &results, sizeof results);
+    }
+#else
+    (void)truth;
+    (void)z;
+    (void)b;
+    (void)lines;
+#endif
+    return first;
+}
+
 static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 {
     Rule rule = rule_of(truth);
     size_t last = lines.length - 1;
 
+    /* Every 64 rows start on a word of both arrays, so the rest can be reduced from there. */
+    size_t done = lines.inner == 1 ? reduce_by_carry(truth, z, b, lines) / 64 : 0;
+
+    z += done;
+    b += done * lines.length;
+    lines.outer -= done * 64;
     if (lines.inner > 1)
         fold_columns(truth, z, b, lines, false);
     else if (has_decided_rows(rule, lines))

@@ -61,6 +61,12 @@ static void from_bits(void *z, RavelType to, const uint64_t *b, size_t at, size_
     _Alignas(64) int8_t bytes[STAGE];
     size_t done = 0;
 
+    if (to == RPT_INT8 && at % 64 == 0) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < n / 64; i++)
+            simd_bytes_from_word((int8_t *)z + 64 * i, b[at / 64 + i]);
+        done = n / 64 * 64;
+    }
     for (; to == RPT_INT8 && done + 64 <= n; done += 64)
         simd_bytes_from_word((int8_t *)z + done, bits_load(b, at + done, 64));
     for (; done < n; done += STAGE) {

@@ -279,7 +279,12 @@ Cell lift_itemwise(Lift *lift, const Function *f, Batch left, Batch right, Batch
     BATCH b = right;
 
     TRY(batch_settle(lift, &b));
-    if (!cell_is_none(&a.array) || cell_view(&b.array).type == RPT_CELLS)
+    if (!cell_is_none(&a.array))
         return declined();
+    if (batch_varies(&b) && cell_view(&b.array).type == RPT_CELLS) {
+        Function pure = *f;
+        pure.pure = true;
+        return batch_set(lift, z, BATCH_BOXED, call_for_each_cell(lift, &pure, &a, &b));
+    }
     return batch_set(lift, z, b.kind, call_monadic(lift->engine, f, cell_move(&b.array)));
 }

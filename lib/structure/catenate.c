@@ -74,7 +74,9 @@ static Cell join_vectors(Engine *engine, Cell left, Cell right)
     }
     if (is_worth_extending(&back, front.count))
         return extended(engine, &b, AT_FRONT, &a);
-    if (is_worth_extending(&front, back.count) || (front.rank && array_is_unique(&a)))
+    /* A short array of numbers or text is quicker to copy than to make room in. */
+    bool is_slight = front.type != RPT_CELLS && front.count < 64;
+    if (is_worth_extending(&front, back.count) || (front.rank && !is_slight && array_is_unique(&a)))
         return extended(engine, &a, AT_BACK, &b);
     return end_to_end(engine, &a, &b, NULL);
 }
