@@ -35,13 +35,6 @@ static bool hook_rows(const Engine *engine, const Hook *hook, void *z, size_t z_
     return true;
 }
 
-/* A row of up to 16 copies of a byte is one store, which the next row partly overwrites. */
-static void repeat_bytes(char *buffer, const uint8_t *bytes, size_t rows, size_t n)
-{
-    for (size_t i = 0; i < rows; i++)
-        memset(buffer + i * n, bytes[i], 16);
-}
-
 /* Copies so many rows of n items, from row `first`, to the start of the buffer. */
 static void lay_out(void *buffer, RowSource source, size_t first, size_t rows, size_t n)
 {
@@ -55,8 +48,6 @@ static void lay_out(void *buffer, RowSource source, size_t first, size_t rows, s
     } else if (!source.repeated) {
         move_kernels()->copy_bit_rows(buffer, 0, items->ravel, at,
                                       &(Rows){rows, n, n, source.step});
-    } else if (bytes == 1 && n > 4 && n <= 16) {
-        repeat_bytes(buffer, view_at(items, at), rows, n);
     } else {
         const void *start = bytes ? view_at(items, at) : (const uint64_t *)items->ravel + at / 64;
         mask_kernels()->repeat(buffer, &(Counts){NULL, RPT_INT64, rows, n, rows * n}, start, bytes);
