@@ -8,9 +8,10 @@
 LANES_INLINE unsigned usable_slots(const Bucket *bucket, uint32_t tag)
 {
 #ifdef INTRINSIC
-    const __m256i *halves = (const void *)bucket;
-    return _mm256_movemask_ps((__m256)(_mm256_cmpeq_epi32(halves[0], _mm256_set1_epi32(tag)) |
-                                       _mm256_cmpeq_epi32(halves[1], _mm256_setzero_si256())));
+    const __m256i_u *halves = (const void *)bucket;
+    return _mm256_movemask_ps(
+        (__m256)(_mm256_cmpeq_epi32(_mm256_loadu_si256(halves), _mm256_set1_epi32(tag)) |
+                 _mm256_cmpeq_epi32(_mm256_loadu_si256(halves + 1), _mm256_setzero_si256())));
 #else
     typedef SIMD_VECTOR(int32_t) Quarter;
     const Quarter *quarters = (const void *)bucket;
