@@ -77,7 +77,7 @@ def report_growth(apl: str, only: str) -> bool:
 def report_programs(apl: str, only: str) -> bool:
     print(f"\n{'beside CPython (ms)':32}{'apl':>12}{'CPython':>12}{'lead':>10}")
     all_agree = True
-    for path in sorted(FOLDER.glob(f"*{only}*.apl")):
+    for path in sorted(path for path in FOLDER.glob("*.apl") if only in path.stem):
         ours, our_time = best_run(apl, path)
         theirs, their_time = best_run(sys.executable, path.with_suffix(".py"))
         row = f"{our_time / 1e3:12.1f}{their_time / 1e3:12.1f}{their_time / our_time:10.2f}"

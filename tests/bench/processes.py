@@ -46,7 +46,7 @@ def report_programs(apl: str, gnu: str | None, only: str) -> bool:
     print(f"\n{'programs (ms)':26}{'apl':>12}" + (f"{'GNU':>12}{'speed-up':>10}" if gnu else ""))
     speed_ups: dict[str, float] = {}
     all_right = True
-    for path in sorted(PROGRAMS.glob(f"*{only}*.apl")):
+    for path in sorted(path for path in PROGRAMS.glob("*.apl") if only in path.stem):
         ours, is_right = time_program(apl, path, 9)
         all_right &= is_right
         row = f"{path.stem:26}{ours:12.1f}"
