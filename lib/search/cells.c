@@ -116,10 +116,9 @@ static Cell index_of_rows(Engine *engine, const Cell *a, Cell *b)
     bool is_large = table.count && is_worth_an_index(table.type, table.count, wanted.count);
 
     if (is_large) {
-        Shape frame = shape_of(&wanted);
-        frame.rank -= table.rank - 1;
+        int frame_rank = wanted.rank - (table.rank - 1);
         KeyLayout rows = {width, 0, width};
-        Cell z = look_up_kept(engine, LOOKUP_POSITIONS, a, rows, &wanted, &frame);
+        Cell z = look_up_kept(engine, LOOKUP_POSITIONS, a, &rows, &wanted, frame_rank);
         if (!cell_is_none(&z))
             return z;
         note_search(a, SCANS_TO_GATHER * table.count);

@@ -1,7 +1,8 @@
 /* interval.c: A⍸B, how many of the ascending boundaries A each item of B has reached.
  *
  * A few items are placed by binary search. For many, both sides become integer keys that compare
- * exactly, and a table by the leading bits of a key leaves only a step or two of the search. */
+ * exactly, and a table by the leading bits of a key leaves only a step or two of the search.
+ * Boundaries that are used again and again remember that they were found to ascend. */
 #include <float.h>
 
 #include "kernel/order.h"
@@ -9,6 +10,7 @@
 #include "search/cells.h"
 #include "search/dictionary.h"
 #include "search/grade.h"
+#include "search/kept_index.h"
 #include "search/order.h"
 
 enum { BLOCK = 512, FEW_ITEMS = 8, FEW_BOUNDARY_BYTES = 96, MOST_PARTS = 1 << 20 };
@@ -40,6 +42,67 @@ static Cell check_boundaries(Comparison *comparison, Ordering *ordering, const V
         if (order > 0 || (order == 0 && !may_repeat))
             return fail(engine, DOMAIN_ERROR, "boundary %zu is not above the one before it",
                         i + engine->io);
+    }
+    return cell_none();
+}
+
+/* The items that it has taken in ascend, by this ordering and tolerance. */
+typedef struct {
+    StoreIndex kept;
+    Ordering *ordering;
+    double ct;
+} KnownOrder;
+
+static bool ascends(Comparison *comparison, Ordering *ordering, RavelType type, Stretch stretch)
+{
+    size_t count = (size_t)(stretch.end - stretch.start) / type_bytes(type);
+    View items = {type, 1, count, &count, stretch.start};
+    Cell outcome = count > 1 ? check_boundaries(comparison, ordering, &items) : cell_none();
+
+    return !cell_failed(&outcome);
+}
+
+/* Whether the array ascends, judging by what is known and by the items that have been added at its
+ * ends since. False also if that is not enough to tell. */
+static bool still_ascends(Comparison *comparison, Ordering *ordering, const Value *value,
+                          const KnownOrder *known)
+{
+    Stretch all = value_stretch(value);
+    Stretch checked = known->kept.indexed;
+    size_t bytes = type_bytes(value->type);
+
+    if (known->ordering != ordering || known->ct != comparison->ct || known->kept.rewritten_count ||
+        checked.start >= checked.end || checked.start >= all.end || checked.end <= all.start)
+        return false;
+    Stretch front = {all.start, checked.start + bytes};
+    Stretch back = {checked.end - bytes, all.end};
+    return (all.start >= checked.start || ascends(comparison, ordering, value->type, front)) &&
+           (all.end <= checked.end || ascends(comparison, ordering, value->type, back));
+}
+
+/* check_boundaries for a large vector that may well be searched again. */
+static Cell check_kept_boundaries(Comparison *comparison, Ordering *ordering, const Cell *a)
+{
+    Value *value = cell_value(a);
+    View bounds = cell_view(a);
+    KnownOrder *known = (KnownOrder *)value_index(value, INDEX_OF_ORDER, &every_item);
+
+    if (!known || !still_ascends(comparison, ordering, value, known))
+        TRY(check_boundaries(comparison, ordering, &bounds));
+    if (!is_searched_again(value))
+        return cell_none();
+
+    /* Comparing may have taken memory from the indexes, so this one is looked for afresh. */
+    StoreIndex *kept = value_index(value, INDEX_OF_ORDER, &every_item);
+    if (!kept)
+        kept =
+            value_add_index(comparison->engine, value, INDEX_OF_ORDER, &every_item, sizeof *known);
+    known = (KnownOrder *)kept;
+    if (known) {
+        known->kept.indexed = value_stretch(value);
+        known->kept.rewritten_count = 0;
+        known->ordering = ordering;
+        known->ct = comparison->ct;
     }
     return cell_none();
 }
@@ -156,7 +219,10 @@ static Cell find_intervals(Engine *engine, Ordering *ordering, double ct, Cell l
     View bounds = cell_view(&a);
     View items = cell_view(&b);
     Comparison comparison = comparison_within(engine, ct);
-    TRY(check_boundaries(&comparison, ordering, &bounds));
+    if (is_worth_an_index(bounds.type, bounds.count, items.count))
+        TRY(check_kept_boundaries(&comparison, ordering, &a));
+    else
+        TRY(check_boundaries(&comparison, ordering, &bounds));
 
     RavelType type = type_of_range(-1, bounds.count);
     OWNED Cell z = array_like(engine, type, &items);

@@ -1,6 +1,6 @@
 /* kept_index.c: a table, with linear probing, from the hash of each key to its position.
  *
- * Positions count from the store's origin, so cutting or adding at the front moves none of them,
+ * Positions count from the index's origin, so cutting or adding at the front moves none of them,
  * and they may be negative. Cutting leaves entries behind. They do no harm, because an entry counts
  * only if its position is in the array that is searched and the key there matches.
  *
@@ -42,7 +42,8 @@ typedef struct {
 } Positions;
 
 typedef struct {
-    bool tolerant; /* It has met a float, so numbers are hashed by their squares of the grid. */
+    StoreIndex kept; /* Its `table` is the slots. */
+    bool tolerant;   /* It has met a float, so numbers are hashed by their squares of the grid. */
     Grid grid;
     double ct; /* The greatest ⎕CT that the grid serves. */
     Positions entered;
@@ -50,7 +51,6 @@ typedef struct {
     size_t answers;       /* How many it has given. */
     size_t probes;        /* How many slots entering has looked at. */
     size_t entries, size;
-    Slot slots[];
 } KeptIndex;
 
 /* One use of an index. */
@@ -59,6 +59,7 @@ typedef struct {
     Store *store;
     KeptIndex *index;
     RavelType type;
+    int item_shift; /* An item has 2*item_shift bytes. */
     Positions seen; /* Those of the array that is searched. */
     ItemHasher hasher;
     int64_t first_lost; /* Of the latest key's entries whose repeats are lost. */
@@ -66,36 +67,52 @@ typedef struct {
     bool gave_up;       /* The index is of no more use. */
 } Finder;
 
-/* A key: the items of a view from a position, as many as the keys are wide. */
+/* A key: the items of a ravel from a position, as many as the keys are wide. */
 typedef struct {
-    View items;
+    RavelType type;
+    const void *items;
     size_t at;
 } Key;
 
-static char *address_of(const Finder *finder, int64_t position)
+static inline Slot *slots_of(const KeptIndex *index)
 {
-    size_t bytes = finder->store->keys.stride * type_bytes(finder->type);
-    return (char *)((uintptr_t)finder->store->origin + position * bytes);
+    return index->kept.table;
+}
+
+static inline char *address_of(const Finder *finder, int64_t position)
+{
+    const StoreIndex *kept = &finder->index->kept;
+    return (char *)((uintptr_t)kept->origin + (position * kept->keys.stride << finder->item_shift));
 }
 
 /* The inverse. It gives up at an address inside a row. */
-static int64_t position_at(Finder *finder, const void *address)
+static inline int64_t position_at(Finder *finder, const void *address)
 {
-    int64_t distance = (intptr_t)address - (intptr_t)finder->store->origin;
-    int64_t items = distance >> __builtin_ctzll(type_bytes(finder->type));
-    int64_t stride = (int64_t)finder->store->keys.stride;
+    const StoreIndex *kept = &finder->index->kept;
+    int64_t items = ((intptr_t)address - (intptr_t)kept->origin) >> finder->item_shift;
+    int64_t stride = (int64_t)kept->keys.stride;
 
-    if (stride == 1)
+    if (LIKELY(stride <= 1))
         return items;
     finder->gave_up |= items % stride != 0;
     return items / stride;
 }
 
-static Key key_at(const Finder *finder, int64_t position)
+static inline Key key_at(const Finder *finder, int64_t position)
 {
-    const KeyLayout *keys = &finder->store->keys;
-    return (Key){{finder->type, 1, keys->stride, &keys->stride, address_of(finder, position)},
-                 keys->column};
+    return (Key){finder->type, address_of(finder, position), finder->index->kept.keys.column};
+}
+
+static inline View view_of_key(const Key *key)
+{
+    return (View){key->type, .ravel = key->items};
+}
+
+/* The Cell of a key that is one item of a nested array, which is the commonest kind; else NULL. */
+static inline const Cell *cell_of_key(const Finder *finder, const Key *key)
+{
+    bool is_cell = key->type == RPT_CELLS && finder->index->kept.keys.width == 1;
+    return is_cell ? (const Cell *)key->items + key->at : NULL;
 }
 
 static bool holds(Positions positions, int64_t position)
@@ -105,46 +122,60 @@ static bool holds(Positions positions, int64_t position)
 
 /* Hashing and finding. */
 
-static uint32_t tag_of(Finder *finder, const Key *key, uint64_t crossings)
+static NOINLINE uint64_t hash_of_run(Finder *finder, View items, size_t at)
 {
     uint64_t hash = 0;
 
-    finder->hasher.crossings = crossings;
-    finder->hasher.near_lines = 0;
-    for (size_t i = 0; i < finder->store->keys.width; i++) {
-        OWNED Cell item = view_item(finder->engine, &key->items, key->at + i);
+    for (size_t i = 0; i < finder->index->kept.keys.width; i++) {
+        OWNED Cell item = view_item(finder->engine, &items, at + i);
         if (cell_failed(&item))
             finder->gave_up = true;
         else
             hash = hash_mix(hash, hash_item(&finder->hasher, &item), 0);
     }
-    finder->gave_up |= finder->hasher.met_record;
+    return hash;
+}
+
+static ALWAYS_INLINE uint32_t tag_of(Finder *finder, const Key *key, uint64_t crossings)
+{
+    const Cell *cell = cell_of_key(finder, key);
+
+    finder->hasher.crossings = crossings;
+    finder->hasher.near_lines = 0;
+    uint64_t hash = cell ? hash_mix(0, hash_item(&finder->hasher, cell), 0)
+                         : hash_of_run(finder, view_of_key(key), key->at);
     return (uint32_t)(hash ^ hash >> 32) >> 1 | 1;
 }
 
-static size_t home_of(const KeptIndex *index, uint32_t tag)
+static inline size_t home_of(const KeptIndex *index, uint32_t tag)
 {
     return (uint64_t)tag * index->size >> 31;
 }
 
-static bool matches(Finder *finder, int64_t position, const Key *key, double ct)
+static ALWAYS_INLINE bool matches(Finder *finder, int64_t position, const Key *key, double ct)
 {
     Key held = key_at(finder, position);
+    const Cell *held_cell = cell_of_key(finder, &held);
+    const Cell *cell = cell_of_key(finder, key);
     Comparison *comparison = &finder->hasher.comparison;
 
     comparison->ct = ct;
-    return compare_runs(comparison, &held.items, held.at, &key->items, key->at,
-                        finder->store->keys.width) == 0;
+    if (held_cell && cell)
+        return compare_items(comparison, held_cell, cell) == 0;
+    View held_items = view_of_key(&held);
+    View items = view_of_key(key);
+    return compare_runs(comparison, &held_items, held.at, &items, key->at,
+                        finder->index->kept.keys.width) == 0;
 }
 
 /* The first position `among` these whose key matches and has this tag, or among.end. */
-static int64_t first_with_tag(Finder *finder, uint32_t tag, const Key *key, Positions among,
-                              double ct)
+static ALWAYS_INLINE int64_t first_with_tag(Finder *finder, uint32_t tag, const Key *key,
+                                            Positions among, double ct)
 {
     const KeptIndex *index = finder->index;
 
-    for (size_t i = home_of(index, tag); index->slots[i].tag; i = (i + 1) & (index->size - 1)) {
-        Slot slot = index->slots[i];
+    for (size_t i = home_of(index, tag); slots_of(index)[i].tag; i = (i + 1) & (index->size - 1)) {
+        Slot slot = slots_of(index)[i];
         if (slot.tag != tag || slot.position >= among.end)
             continue;
         if (slot.position >= among.start && matches(finder, slot.position, key, ct))
@@ -155,21 +186,28 @@ static int64_t first_with_tag(Finder *finder, uint32_t tag, const Key *key, Posi
     return among.end;
 }
 
-/* The same for every tag that a match could have, given the key's own, which was just worked out.
- */
-static int64_t first_match(Finder *finder, uint32_t tag, const Key *key, Positions among, double ct)
+/* The same for the tags that the key has when its numbers that are near lines cross them. */
+static NOINLINE int64_t first_across_lines(Finder *finder, Key key, Positions among, double ct)
 {
     size_t lines = finder->hasher.near_lines;
 
-    finder->first_lost = NOWHERE;
     if (lines > MOST_NEAR_LINES) {
         finder->gave_up = true;
         return among.end;
     }
-    among.end = first_with_tag(finder, tag, key, among, ct);
     for (uint64_t crossings = 1; crossings >> lines == 0; crossings++)
-        among.end = first_with_tag(finder, tag_of(finder, key, crossings), key, among, ct);
+        among.end = first_with_tag(finder, tag_of(finder, &key, crossings), &key, among, ct);
     return among.end;
+}
+
+/* The same for every tag that a match could have, given the key's own, which was just worked out.
+ */
+static ALWAYS_INLINE int64_t first_match(Finder *finder, uint32_t tag, const Key *key,
+                                         Positions among, double ct)
+{
+    finder->first_lost = NOWHERE;
+    among.end = first_with_tag(finder, tag, key, among, ct);
+    return finder->hasher.near_lines ? first_across_lines(finder, *key, among, ct) : among.end;
 }
 
 /* Entering. */
@@ -177,70 +215,65 @@ static int64_t first_match(Finder *finder, uint32_t tag, const Key *key, Positio
 /* Whether a slot is in use, for a key that is still there or for repeats that may be. */
 static bool is_live(const KeptIndex *index, Slot slot)
 {
-    return slot.tag && slot.position < index->entered.end &&
-           (slot.position >= index->entered.start || slot.has_repeats);
+    return (slot.tag != 0) & (slot.position < index->entered.end) &
+           ((slot.position >= index->entered.start) | slot.has_repeats);
 }
 
-static void put(KeptIndex *index, Slot slot)
+static inline void put(KeptIndex *index, Slot slot)
 {
     size_t i = home_of(index, slot.tag);
 
-    while (is_live(index, index->slots[i])) {
-        if (index->slots[i].tag == slot.tag && index->slots[i].position == slot.position) {
-            index->slots[i].has_repeats |= slot.has_repeats; /* It was cut off, and is back. */
+    while (is_live(index, slots_of(index)[i])) {
+        if (slots_of(index)[i].tag == slot.tag && slots_of(index)[i].position == slot.position) {
+            slots_of(index)[i].has_repeats |= slot.has_repeats; /* It was cut off, and is back. */
             return;
         }
         i = (i + 1) & (index->size - 1);
         index->probes++;
     }
-    index->entries += !index->slots[i].tag;
-    index->slots[i] = slot;
-}
-
-static KeptIndex *index_new(Engine *engine, const KeptIndex *model, size_t size)
-{
-    KeptIndex *index = memory_zeroed(engine, 1, sizeof *index + size * sizeof(Slot));
-
-    if (index) {
-        *index = *model;
-        index->size = size;
-        index->entries = index->probes = 0;
-    }
-    return index;
+    index->entries += !slots_of(index)[i].tag;
+    slots_of(index)[i] = slot;
 }
 
 /* Moves the entries that may still count to a table that they fill a quarter of, at most. */
-static void renew_table(Finder *finder)
+static NOINLINE void renew_table(Finder *finder)
 {
-    KeptIndex *old = finder->index;
+    KeptIndex *index = finder->index;
+    Slot *old = slots_of(index);
+    size_t old_size = index->size;
     size_t live = 0;
     size_t size = FIRST_SLOTS;
 
-    for (size_t i = 0; i < old->size; i++)
-        live += is_live(old, old->slots[i]);
+    /* Slots are live at random, so they are brought together with no branch on that. */
+    for (size_t i = 0; i < old_size; i++) {
+        Slot slot = old[i];
+        old[live] = slot;
+        live += is_live(index, slot);
+    }
     while (size < 4 * live)
         size *= 2;
 
     /* Overwriting, or popping and pushing, leaves entries at positions that other keys now have. */
-    bool is_mostly_stale = live > 2 * (size_t)(old->entered.end - old->entered.start);
-    KeptIndex *index = is_mostly_stale ? NULL : index_new(finder->engine, old, size);
-    if (!index) {
+    bool is_mostly_stale = live > 2 * (size_t)(index->entered.end - index->entered.start);
+    Slot *slots = is_mostly_stale ? NULL : memory_zeroed(finder->engine, size, sizeof *slots);
+    if (!slots) {
         finder->gave_up = true;
         return;
     }
-    for (size_t i = 0; i < old->size; i++)
-        if (is_live(old, old->slots[i]))
-            put(index, old->slots[i]);
-    finder->store->index = finder->index = index;
+    index->kept.table = slots;
+    index->size = size;
+    index->entries = index->probes = 0;
+    for (size_t i = 0; i < live; i++)
+        put(index, old[i]);
     memory_free(old);
 }
 
 /* Marks the entry with this tag and position. False if there is none. */
 static bool mark_repeated(KeptIndex *index, uint32_t tag, int64_t position)
 {
-    for (size_t i = home_of(index, tag); index->slots[i].tag; i = (i + 1) & (index->size - 1)) {
-        if (index->slots[i].tag == tag && index->slots[i].position == position) {
-            index->slots[i].has_repeats = true;
+    for (size_t i = home_of(index, tag); slots_of(index)[i].tag; i = (i + 1) & (index->size - 1)) {
+        if (slots_of(index)[i].tag == tag && slots_of(index)[i].position == position) {
+            slots_of(index)[i].has_repeats = true;
             return true;
         }
     }
@@ -274,9 +307,9 @@ static void enter(Finder *finder, int64_t position)
         renew_table(finder);
 }
 
-static bool may_go_on(const Finder *finder)
+static inline bool may_go_on(const Finder *finder)
 {
-    return !finder->gave_up && !finder->hasher.met_float &&
+    return !finder->gave_up && !finder->hasher.met_float && !finder->hasher.met_record &&
            !cell_failed(&finder->hasher.comparison.status);
 }
 
@@ -290,28 +323,35 @@ static void enter_unseen(Finder *finder)
 
 static void enter_rewritten(Finder *finder)
 {
-    Store *store = finder->store;
+    StoreIndex *kept = &finder->index->kept;
 
-    while (store->rewritten_count && may_go_on(finder)) {
-        int64_t position = position_at(finder, store->rewritten[--store->rewritten_count]);
+    while (kept->rewritten_count && may_go_on(finder)) {
+        int64_t position = position_at(finder, kept->rewritten[--kept->rewritten_count]);
         if (holds(finder->index->entered, position))
             enter(finder, position);
     }
 }
 
-static void reset_hasher(Finder *finder)
+/* Field by field: a whole struct would be built on the stack, and reading it back would stall. */
+static ALWAYS_INLINE void reset_hasher(Finder *finder)
 {
-    const KeptIndex *index = finder->index;
-    finder->hasher =
-        (ItemHasher){comparison_within(finder->engine, 0), index->grid, index->tolerant};
+    ItemHasher *hasher = &finder->hasher;
+
+    hasher->comparison.engine = finder->engine;
+    hasher->comparison.ct = 0;
+    cell_store(&hasher->comparison.status, cell_none());
+    hasher->comparison.walk = 0;
+    hasher->grid = finder->index->grid;
+    hasher->tolerant = finder->index->tolerant;
+    hasher->met_float = hasher->met_record = hasher->is_in_record = false;
 }
 
 /* Starts again with hashes that floats can have. Squares of the grid must be wide enough that few
  * numbers of one key are near a line, but a lone number needs only two probes at worst. */
-static void become_tolerant(Finder *finder)
+static NOINLINE void become_tolerant(Finder *finder)
 {
     KeptIndex *index = finder->index;
-    bool is_lone_number = finder->type != RPT_CELLS && finder->store->keys.width == 1;
+    bool is_lone_number = finder->type != RPT_CELLS && index->kept.keys.width == 1;
 
     index->tolerant = true;
     index->ct = finder->engine->ct;
@@ -319,28 +359,24 @@ static void become_tolerant(Finder *finder)
     index->entered = (Positions){finder->seen.start, finder->seen.start};
     index->first_repeat = NOWHERE;
     index->entries = index->probes = 0;
-    memset(index->slots, 0, index->size * sizeof(Slot));
+    memset(slots_of(index), 0, index->size * sizeof(Slot));
     reset_hasher(finder);
     enter_unseen(finder);
 }
 
 /* Opening and closing. */
 
-/* Brings the index up to date with what was cut off and added since its last use. */
-static void catch_up(Finder *finder, const View *haystack)
+/* Brings the index up to date with what was cut off, added and overwritten since its last use. */
+static NOINLINE void catch_up(Finder *finder)
 {
     KeptIndex *index = finder->index;
-    Stretch kept = finder->store->indexed;
+    Stretch kept = index->kept.indexed;
     Positions entered = {position_at(finder, kept.start), position_at(finder, kept.end)};
 
-    finder->seen.start = position_at(finder, haystack->ravel);
-    finder->seen.end = position_at(finder, view_at(haystack, haystack->count));
     if (index->first_repeat >= entered.end)
         index->first_repeat = NOWHERE;
-
-    finder->gave_up |= entered.start > entered.end ||
-                       (index->tolerant && finder->engine->ct > index->ct) ||
-                       finder->seen.start < -FARTHEST || finder->seen.end > FARTHEST;
+    finder->gave_up |= entered.start > entered.end || finder->seen.start < -FARTHEST ||
+                       finder->seen.end > FARTHEST;
     index->entered = entered;
     enter_rewritten(finder);
     enter_unseen(finder);
@@ -348,123 +384,151 @@ static void catch_up(Finder *finder, const View *haystack)
         become_tolerant(finder);
 }
 
-static void finder_open(Finder *finder, Engine *engine, const Cell *haystack)
+static ALWAYS_INLINE void finder_open(Finder *finder, Engine *engine, const Value *haystack,
+                                      KeptIndex *index)
 {
-    Store *store = cell_value(haystack)->store;
-    View items = cell_view(haystack);
-
     finder->engine = engine;
-    finder->store = store;
-    finder->index = store->index;
-    finder->type = items.type;
-    finder->is_unsure = finder->gave_up = false;
+    finder->store = haystack->store;
+    finder->index = index;
+    finder->type = haystack->type;
+    finder->item_shift = __builtin_ctzll(type_bytes(haystack->type));
+    finder->is_unsure = false;
+    finder->gave_up = index->tolerant && engine->ct > index->ct;
     reset_hasher(finder);
-    store->is_index_in_use = true;
-    catch_up(finder, &items);
+    finder->store->is_index_in_use = true;
+
+    char *start = haystack->ravel;
+    char *end = start + (haystack->count << finder->item_shift);
+    finder->seen.start = position_at(finder, start);
+    finder->seen.end = position_at(finder, end);
+    if (index->entered.start != finder->seen.start || index->entered.end != finder->seen.end ||
+        index->kept.indexed.start != start || index->kept.indexed.end != end ||
+        index->kept.rewritten_count)
+        catch_up(finder);
 }
 
 /* False if the answers cannot be trusted. Then the index is dropped. */
-static bool finder_close(Finder *finder)
+static ALWAYS_INLINE bool finder_close(Finder *finder)
 {
     Store *store = finder->store;
-    Positions entered = finder->index->entered;
+    KeptIndex *index = finder->index;
 
     store->is_index_in_use = false;
-    store->indexed = (Stretch){address_of(finder, entered.start), address_of(finder, entered.end)};
-    if (finder->index->answers >= PAID_OFF)
+    index->kept.indexed.start = address_of(finder, index->entered.start);
+    index->kept.indexed.end = address_of(finder, index->entered.end);
+    if (index->answers >= PAID_OFF)
         store->record.wasted = 0;
     if (may_go_on(finder))
         return true;
-    store_drop_index(store);
+    store_drop_index(store, &index->kept);
     return false;
 }
 
-/* Gives the array an index with nothing entered yet. False if there is no room. */
-static bool start_index(Engine *engine, Value *value, KeyLayout keys)
+/* Gives the array an index with nothing entered yet. NULL if there is no room. */
+static NOINLINE KeptIndex *start_index(Engine *engine, Value *value, const KeyLayout *keys)
 {
-    Store *store = store_of(value);
-    KeptIndex empty = {.first_repeat = NOWHERE};
-    KeptIndex *index = store ? index_new(engine, &empty, FIRST_SLOTS) : NULL;
+    Slot *slots = memory_zeroed(engine, FIRST_SLOTS, sizeof *slots);
+    KeptIndex *index = NULL;
 
-    if (!index)
-        return false;
-    store_keep_index(store, index);
-    store->keys = keys;
-    store->origin = value->ravel;
-    store->indexed = (Stretch){store->origin, store->origin};
-    store->record.wasted = min_size(store->record.wasted + 1, MOST_WASTED);
-    store->record.cost = 0;
-    return true;
+    if (slots)
+        index = (KeptIndex *)value_add_index(engine, value, INDEX_OF_HASHES, keys, sizeof *index);
+    if (!index) {
+        memory_free(slots);
+        return NULL;
+    }
+    index->kept.table = slots;
+    index->size = FIRST_SLOTS;
+    index->first_repeat = NOWHERE;
+
+    SearchRecord *record = &value->store->record;
+    record->wasted = min_size(record->wasted + 1, MOST_WASTED);
+    record->cost = 0;
+    return index;
 }
 
-static bool has_index(const Value *value, KeyLayout keys)
+static inline KeptIndex *index_for(const Value *value, const KeyLayout *keys)
 {
-    return value->has_store && value->store->index &&
-           memcmp(&value->store->keys, &keys, sizeof keys) == 0;
+    return (KeptIndex *)value_index(value, INDEX_OF_HASHES, keys);
 }
 
-static bool has_earned_index(const Value *value, KeyLayout keys)
+static bool has_earned_index(const Value *value, const KeyLayout *keys)
 {
     if (!value->has_store)
         return false;
     SearchRecord record = value->store->record;
     return record.cost &&
-           (record.cost >> record.wasted) / ENTRY_COST * keys.stride >= value->count * keys.width;
+           (record.cost >> record.wasted) / ENTRY_COST * keys->stride >= value->count * keys->width;
 }
 
 /* Searching. */
 
-/* The position of a needle from 0, or the number of keys. */
-static size_t find(Finder *finder, const View *needles, size_t i)
+/* The answer for needle i. */
+static ALWAYS_INLINE int64_t answer(Finder *finder, Lookup question, const View *needles, size_t i)
 {
-    Key key = {*needles, i * finder->store->keys.width};
+    Key key = {needles->type, needles->ravel, i * finder->index->kept.keys.width};
     uint32_t tag = tag_of(finder, &key, 0);
 
-    if (finder->hasher.met_float) {
+    if (UNLIKELY(finder->hasher.met_float)) {
         become_tolerant(finder);
+        if (!may_go_on(finder))
+            return 0;
         tag = tag_of(finder, &key, 0);
     }
     finder->index->answers++;
     int64_t position = first_match(finder, tag, &key, finder->seen, finder->engine->ct);
     finder->is_unsure |= finder->first_lost < position;
-    return position - finder->seen.start;
-}
-
-static int64_t answer(Finder *finder, Lookup question, const View *needles, size_t i)
-{
-    int64_t position = (int64_t)find(finder, needles, i);
-
     if (question == LOOKUP_POSITIONS)
-        return position + finder->engine->io;
-    return position < finder->seen.end - finder->seen.start;
+        return position - finder->seen.start + finder->engine->io;
+    return position < finder->seen.end;
 }
 
-static Cell answer_all(Finder *finder, Lookup question, const View *needles, const Shape *shape)
+static NOINLINE Cell answer_all(Finder *finder, Lookup question, const View *needles, int rank)
 {
-    if (shape->rank == 0)
-        return cell_integer(answer(finder, question, needles, 0));
-
     RavelType type = question == LOOKUP_POSITIONS ? RPT_INT32 : RPT_BOOL;
-    Cell z = array_new(finder->engine, type, shape);
+    size_t count = view_product(needles, 0, rank);
+    Cell z = array_like(finder->engine, type, &(View){type, rank, count, needles->shape});
+
     TRY(z);
-    for (size_t i = 0; i < cell_view(&z).count && may_go_on(finder); i++)
+    for (size_t i = 0; i < count && may_go_on(finder); i++)
         ravel_store_integer(ravel_to_fill(&z), type, i, answer(finder, question, needles, i));
     return array_done(finder->engine, z);
 }
 
-Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, KeyLayout keys,
-                  const View *needles, const Shape *shape)
+Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, const KeyLayout *keys,
+                  const View *needles, int rank)
 {
     Value *value = cell_value(haystack);
+    KeptIndex *index = index_for(value, keys);
+    Cell z = cell_none();
     Finder finder;
 
-    if (has_earned_index(value, keys)) /* It may replace one that is for other keys, or worn out. */
+    if (!index && has_earned_index(value, keys))
+        index = start_index(engine, value, keys);
+    if (!index)
+        return z;
+    finder_open(&finder, engine, value, index);
+    if (may_go_on(&finder))
+        z = rank ? answer_all(&finder, question, needles, rank)
+                 : cell_integer(answer(&finder, question, needles, 0));
+    bool is_kept = finder_close(&finder);
+    if (LIKELY(is_kept && !finder.is_unsure))
+        return z;
+
+    /* An index that has lost so many repeats that the scans have paid for another is replaced. */
+    if (is_kept && has_earned_index(value, keys)) {
+        store_drop_index(value->store, &index->kept);
         start_index(engine, value, keys);
-    if (!has_index(value, keys))
-        return cell_none();
-    finder_open(&finder, engine, haystack);
-    OWNED Cell z = may_go_on(&finder) ? answer_all(&finder, question, needles, shape) : cell_none();
-    return finder_close(&finder) && !finder.is_unsure ? cell_move(&z) : cell_none();
+    }
+    cell_drop(z);
+    return cell_none();
+}
+
+bool is_searched_again(Value *value)
+{
+    if (value->searches >= FREE_SEARCHES || value->has_store)
+        return true;
+    value->searches++;
+    return false;
 }
 
 void note_search(const Cell *haystack, size_t scanned)
@@ -472,9 +536,7 @@ void note_search(const Cell *haystack, size_t scanned)
     Value *value = cell_value(haystack);
     bool is_boxed = value->type == RPT_CELLS || value->type == RPT_COMPLEX;
 
-    if (value->searches < FREE_SEARCHES && !value->has_store)
-        value->searches++;
-    else if (store_of(value))
+    if (is_searched_again(value) && store_of(value))
         value->store->record.cost += scanned * (is_boxed ? BOXED_COST : type_bytes(value->type));
 }
 
@@ -489,11 +551,14 @@ size_t known_distinct(Engine *engine, const Cell *b)
     Value *value = cell_value(b);
     bool has_wasted_one = value->has_store && value->store->record.wasted;
     bool has_earned = value->searches == FREE_UNIQUES && !has_wasted_one;
+    KeptIndex *index = index_for(value, &every_item);
     Finder finder;
 
-    if (!has_index(value, EVERY_ITEM) && !(has_earned && start_index(engine, value, EVERY_ITEM)))
+    if (!index && has_earned)
+        index = start_index(engine, value, &every_item);
+    if (!index)
         return 0;
-    finder_open(&finder, engine, b);
+    finder_open(&finder, engine, value, index);
     finder.index->answers++;
     int64_t repeat = finder.index->first_repeat;
     if (!finder_close(&finder) || repeat <= finder.seen.start)

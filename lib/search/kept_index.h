@@ -3,13 +3,14 @@
  * Searches are made the plain way, and their cost noted, until they have cost as much as building
  * a hash index would. The index then stays with the items: it takes in what is added at either end,
  * forgets what is cut off, and follows a few single items that are overwritten between searches.
- * Any other write drops it, and so does running short of memory. */
+ * Any other write drops it, and so does running short of memory. A matrix has one for each column
+ * that is searched. */
 #pragma once
 
 #include "search/lookup.h"
 #include "value/store.h"
 
-#define EVERY_ITEM ((KeyLayout){1, 0, 1})
+static const KeyLayout every_item = {1, 0, 1};
 
 /* Whether to try look_up_kept. A short haystack is scanned as quickly as a key is hashed, and
  * many needles pay for a table of their own. */
@@ -20,12 +21,16 @@ static inline bool is_worth_an_index(RavelType type, size_t keys, size_t needles
     return keys * type_bytes(type) >= 1024 && needles <= keys / 32;
 }
 
-/* As look_up, for positions or members, with answers in this shape; the needles are keys end to
- * end. None if the haystack has no index and has not earned one: then search it and note that. */
-Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, KeyLayout keys,
-                  const View *needles, const Shape *shape);
+/* As look_up, for positions or members. The needles are keys end to end, and the answers have the
+ * shape of their first `rank` axes. None if the haystack has no index for these keys and has not
+ * earned one: then search it and note that. */
+Cell look_up_kept(Engine *engine, Lookup question, const Cell *haystack, const KeyLayout *keys,
+                  const View *needles, int rank);
 
 enum { SCANS_TO_GATHER = 16 }; /* What it costs to make a vector of keys that lie apart. */
+
+/* Counts a search of an array, and tells whether there have been enough to keep a record. */
+bool is_searched_again(Value *value);
 
 /* Notes a plain search that cost as much as scanning so many items. */
 void note_search(const Cell *haystack, size_t scanned);

@@ -354,9 +354,8 @@ NOINLINE static Cell look_up_in_large(Engine *engine, Lookup question, const Cel
                                       const Cell *needles)
 {
     View keys = cell_view(needles);
-    Shape shape = shape_of(&keys);
     size_t scanned = 0;
-    Cell z = look_up_kept(engine, question, haystack, EVERY_ITEM, &keys, &shape);
+    Cell z = look_up_kept(engine, question, haystack, &every_item, &keys, keys.rank);
 
     if (!cell_is_none(&z))
         return z;

@@ -68,7 +68,7 @@ bool array_keep_part(Cell *place, size_t at, const Shape *shape)
     if (value->type == RPT_BOOL)
         bits_clear_tail(value->ravel, count);
     if (value->has_store)
-        store_narrow_index(value->store, value_stretch(value));
+        store_narrow_indexes(value->store, value_stretch(value));
     return true;
 }
 
@@ -263,7 +263,7 @@ static Cell extend_in_copy(Engine *engine, Cell *place, RavelType type, End end,
     value->ravel = (char *)value->ravel + ravel_bytes(type, room.at[AT_FRONT]);
     if (place->head == TAG_ARRAY) {
         count_copy(value, cell_value(place));
-        store_pass_on_index(cell_value(place), value, at);
+        store_pass_on_indexes(cell_value(place), value, at);
     }
     array_pass_on_items(engine, place, value, at);
     fill_end(value, end, more);

@@ -10,7 +10,7 @@ static Value *only_user(const Store *store)
 static void review_guard(Store *store)
 {
     if (store->users == 1)
-        only_user(store)->is_guarded = store->release || store->index;
+        only_user(store)->is_guarded = store->release || store->indexes;
 }
 
 Store *store_of(Value *value)
@@ -85,7 +85,7 @@ void store_leave(Value *value, Stretch spent[2])
         Stretch kept = value_stretch(only_user(store));
         spent[0] = (Stretch){store->taken.start, kept.start};
         spent[1] = (Stretch){kept.end, store->taken.end};
-        store_narrow_index(store, kept);
+        store_narrow_indexes(store, kept);
         review_guard(store);
     }
 }
@@ -105,7 +105,7 @@ void store_reclaim(const Value *user)
 
     Stretch taken = store->taken;
     store->taken = seen;
-    store_narrow_index(store, seen);
+    store_narrow_indexes(store, seen);
     if (user->type == RPT_CELLS) {
         cells_drop((Cell *)taken.start, (Cell *)seen.start - (Cell *)taken.start);
         cells_drop((Cell *)seen.end, (Cell *)taken.end - (Cell *)seen.end);
@@ -123,7 +123,7 @@ void store_free(Value *value)
         return;
 
     Store last = *store;
-    store_drop_index(store);
+    store_drop_indexes(store);
     heap_free(heap, store->block);
     heap_free(heap, (Block){store, sizeof *store});
     if (last.release)
@@ -165,91 +165,136 @@ Cell array_borrowed(Engine *engine, RavelType type, const Shape *shape, const vo
     return (Cell){TAG_ARRAY, (uintptr_t)value};
 }
 
-void store_keep_index(Store *store, void *index)
+static void link_index(Store *store, StoreIndex *index)
 {
-    store_drop_index(store);
-    store->index = index;
-    store->newer = NULL;
-    store->older = store->heap->indexed_stores;
-    if (store->older)
-        store->older->newer = store;
-    store->heap->indexed_stores = store;
+    if (!store->indexes) {
+        store->newer = NULL;
+        store->older = store->heap->indexed_stores;
+        if (store->older)
+            store->older->newer = store;
+        store->heap->indexed_stores = store;
+    }
+    index->next = store->indexes;
+    store->indexes = index;
     review_guard(store);
 }
 
-/* Takes the index away from a store that has one. */
-static void *take_index(Store *store)
+static void unlink_index(Store *store, const StoreIndex *index)
 {
-    void *index = store->index;
+    StoreIndex **link = &store->indexes;
 
+    while (*link != index)
+        link = &(*link)->next;
+    *link = index->next;
+    store->record.cost = 0;
+    if (store->indexes)
+        return;
     if (store->older)
         store->older->newer = store->newer;
     if (store->newer)
         store->newer->older = store->older;
     else
         store->heap->indexed_stores = store->older;
-    store->index = NULL;
-    store->rewritten_count = 0;
-    store->record.cost = 0;
     review_guard(store);
+}
+
+StoreIndex *value_add_index(Engine *engine, Value *value, IndexKind kind, const KeyLayout *keys,
+                            size_t bytes)
+{
+    StoreIndex *index = store_of(value) ? memory_zeroed(engine, 1, bytes) : NULL;
+
+    if (!index)
+        return NULL;
+    index->kind = kind;
+    index->keys = *keys;
+    index->origin = index->indexed.start = index->indexed.end = value->ravel;
+    link_index(value->store, index);
     return index;
 }
 
-void store_drop_index(Store *store)
+void store_drop_index(Store *store, StoreIndex *index)
 {
-    if (store->index)
-        memory_free(take_index(store));
+    unlink_index(store, index);
+    memory_free(index->table);
+    memory_free(index);
 }
 
-bool store_note_write(Value *value, size_t i)
+void store_drop_indexes(Store *store)
 {
-    if (!value->has_store || !value->store->index || !value_is_alone(value))
-        return false;
+    while (store->indexes)
+        store_drop_index(store, store->indexes);
+}
 
-    Store *store = value->store;
-    ptrdiff_t bytes = (ptrdiff_t)type_bytes(value->type);
-    char *item = (char *)value->ravel + i * bytes;
-    if (item < store->indexed.start || item >= store->indexed.end)
+/* Notes the row of an item of so many bytes, if the item is in a key. False if the list is full. */
+static bool follow_write(StoreIndex *index, char *item, ptrdiff_t bytes)
+{
+    if (item < index->indexed.start || item >= index->indexed.end)
         return true;
 
-    ptrdiff_t stride = (ptrdiff_t)store->keys.stride;
-    ptrdiff_t from_origin = ((intptr_t)item - (intptr_t)store->origin) / bytes;
+    ptrdiff_t stride = (ptrdiff_t)index->keys.stride;
+    ptrdiff_t from_origin = ((intptr_t)item - (intptr_t)index->origin) / bytes;
     size_t column = (size_t)((from_origin % stride + stride) % stride);
-    if (column < store->keys.column || column >= store->keys.column + store->keys.width)
+    if (column < index->keys.column || column >= index->keys.column + index->keys.width)
         return true;
-    if (store->rewritten_count == MOST_REWRITTEN)
+
+    char *row = item - column * bytes;
+    if (index->rewritten_count && index->rewritten[index->rewritten_count - 1] == row)
+        return true;
+    if (index->rewritten_count == MOST_REWRITTEN)
         return false;
-    store->rewritten[store->rewritten_count++] = item - column * bytes;
+    index->rewritten[index->rewritten_count++] = row;
     return true;
 }
 
-void store_narrow_index(Store *store, Stretch kept)
+void store_note_write(Value *value, size_t i)
 {
-    if (store->indexed.start < kept.start)
-        store->indexed.start = kept.start;
-    if (store->indexed.end > kept.end)
-        store->indexed.end = kept.end;
+    ptrdiff_t bytes = (ptrdiff_t)type_bytes(value->type);
+
+    for (StoreIndex *index = value->store->indexes, *next; index; index = next) {
+        next = index->next;
+        if (!follow_write(index, (char *)value->ravel + i * bytes, bytes))
+            store_drop_index(value->store, index);
+    }
 }
 
-void store_pass_on_index(Value *from, Value *copy, size_t at)
+void store_narrow_indexes(Store *store, Stretch kept)
+{
+    for (StoreIndex *index = store->indexes; index; index = index->next) {
+        if (index->indexed.start < kept.start)
+            index->indexed.start = kept.start;
+        if (index->indexed.end > kept.end)
+            index->indexed.end = kept.end;
+    }
+}
+
+static char *shifted(const char *address, uintptr_t shift)
+{
+    return (char *)((uintptr_t)address + shift);
+}
+
+void store_pass_on_indexes(Value *from, Value *copy, size_t at)
 {
     copy->searches = from->searches;
-    if (!from->has_store || !(from->store->index || from->store->record.cost) || !store_of(copy))
+    if (!from->has_store || !(from->store->indexes || from->store->record.cost) || !store_of(copy))
         return;
 
     Store *old = from->store;
-    Store *store = copy->store;
-    store->record = old->record;
-    if (!old->index || old->rewritten_count || from->type != copy->type)
+    copy->store->record = old->record;
+    if (from->type != copy->type)
         return;
 
     uintptr_t shift = (uintptr_t)copy->ravel + ravel_bytes(copy->type, at) - (uintptr_t)from->ravel;
-    store_narrow_index(old, value_stretch(from));
-    store->indexed.start = (char *)((uintptr_t)old->indexed.start + shift);
-    store->indexed.end = (char *)((uintptr_t)old->indexed.end + shift);
-    store->origin = (char *)((uintptr_t)old->origin + shift);
-    store->keys = old->keys;
-    store_keep_index(store, take_index(old));
+    store_narrow_indexes(old, value_stretch(from));
+    for (StoreIndex *index = old->indexes, *next; index; index = next) {
+        next = index->next;
+        if (index->rewritten_count)
+            continue;
+        unlink_index(old, index);
+        index->indexed.start = shifted(index->indexed.start, shift);
+        index->indexed.end = shifted(index->indexed.end, shift);
+        index->origin = shifted(index->origin, shift);
+        link_index(copy->store, index);
+    }
 }
 
 bool heap_drop_indexes(Heap *heap)
@@ -260,7 +305,7 @@ bool heap_drop_indexes(Heap *heap)
     while (store) {
         Store *older = store->older;
         if (!store->is_index_in_use) {
-            store_drop_index(store);
+            store_drop_indexes(store);
             dropped = true;
         }
         store = older;

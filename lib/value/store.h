@@ -1,7 +1,7 @@
 /* store.h: a ravel that is not simply one array's own.
  *
  * Most arrays are one block and have no Store. An array gets one when another is to share its
- * items, as 1↓A and ,A do; when the items are a host's; or when it keeps an index for searching.
+ * items, as 1↓A and ,A do; when the items are a host's; or when it keeps indexes for searching.
  * The arrays on a store are its users, and each sees one run of the items.
  *
  * A user is guarded, so that nobody writes to it, while there is another user, a host or an index.
@@ -24,6 +24,21 @@ typedef struct {
 
 enum { MOST_REWRITTEN = 4 };
 
+/* An index finds keys by their hashes, or only knows that they ascend. */
+typedef enum { INDEX_OF_HASHES, INDEX_OF_ORDER } IndexKind;
+
+/* The start of an index, which is from memory_new. lib/search gives the rest its meaning. */
+typedef struct StoreIndex {
+    struct StoreIndex *next; /* Of the same store. */
+    IndexKind kind;
+    KeyLayout keys;
+    char *origin;                    /* The address from which it counts positions. */
+    Stretch indexed;                 /* The items that it has taken in, and that are still there. */
+    char *rewritten[MOST_REWRITTEN]; /* Rows whose keys it has yet to take in again. */
+    int rewritten_count;
+    void *table; /* From memory_new, or NULL. */
+} StoreIndex;
+
 /* What lib/search remembers in order to judge whether an index would pay. */
 typedef struct {
     size_t cost;   /* Of the searches without one, since the last one was dropped. */
@@ -42,15 +57,10 @@ typedef struct __attribute__((aligned(BLOCK_UNIT))) Store {
     void *host;
     size_t host_bytes;
 
-    char *origin;    /* The address from which the index counts positions. */
-    void *index;     /* From memory_new, or NULL. lib/search gives it its meaning. */
-    Stretch indexed; /* The items that the index has taken in, and that are still there. */
-    struct Store *older, *newer; /* The heap's list of stores that have an index. */
-    KeyLayout keys;
-    char *rewritten[MOST_REWRITTEN]; /* Rows whose keys the index has yet to take in again. */
-    int rewritten_count;
+    StoreIndex *indexes;
+    struct Store *older, *newer; /* The heap's list of stores that have any. */
     SearchRecord record;
-    bool is_index_in_use; /* Then it is not given up to make room. */
+    bool is_index_in_use; /* Then none of them is given up to make room. */
 } Store;
 
 static inline Stretch value_stretch(const Value *value)
@@ -89,21 +99,34 @@ void store_free(Value *value);
 /* With just two users, it is known what each sees. This gives up what neither does. */
 void store_reclaim(const Value *user);
 
-/* Gives a store an index, in place of any that it had. The caller sets `keys`, `indexed` and
- * `origin`. */
-void store_keep_index(Store *store, void *index);
-void store_drop_index(Store *store);
+/* The array's index of this kind for these keys, or NULL. */
+static inline StoreIndex *value_index(const Value *value, IndexKind kind, const KeyLayout *keys)
+{
+    StoreIndex *index = value->has_store ? value->store->indexes : NULL;
 
-/* Tells the index that item i is about to be overwritten. False if the array has no index, or is
- * not alone, or the index cannot follow; then the item must not be written. */
-bool store_note_write(Value *value, size_t i);
+    while (index && (index->kind != kind || index->keys.stride != keys->stride ||
+                     index->keys.column != keys->column || index->keys.width != keys->width))
+        index = index->next;
+    return index;
+}
 
-/* Tells the index that only these items are still there. */
-void store_narrow_index(Store *store, Stretch kept);
+/* Gives an array one more index, of `bytes` in all, which has taken nothing in. What follows the
+ * StoreIndex is zero. NULL if there is no room. */
+StoreIndex *value_add_index(Engine *engine, Value *value, IndexKind kind, const KeyLayout *keys,
+                            size_t bytes);
 
-/* Hands the index, or the record of searches, to a copy whose items from `at` are those of `from`.
+void store_drop_index(Store *store, StoreIndex *index);
+void store_drop_indexes(Store *store);
+
+/* Tells the indexes that item i is about to be overwritten, and drops any that cannot follow. */
+void store_note_write(Value *value, size_t i);
+
+/* Tells the indexes that only these items are still there. */
+void store_narrow_indexes(Store *store, Stretch kept);
+
+/* Hands the indexes and the record of searches to a copy whose items from `at` are those of `from`.
  * If it cannot, they stay where they are. */
-void store_pass_on_index(Value *from, Value *copy, size_t at);
+void store_pass_on_indexes(Value *from, Value *copy, size_t at);
 
 /* Drops every index that is not in use, to make room. False if there was none. */
 bool heap_drop_indexes(Heap *heap);

@@ -38,7 +38,7 @@ Cell array_make_writable(Engine *engine, Cell *place, RavelType type)
     if (place->head != TAG_ARRAY || !value_is_alone(value) || value->type != type)
         return reallocate(engine, place, type);
     if (value->has_store)
-        store_drop_index(value->store);
+        store_drop_indexes(value->store);
     return cell_none();
 }
 
@@ -60,10 +60,10 @@ Cell array_set_slowly(Engine *engine, Cell *place, size_t i, Cell item)
         return cell_none();
     }
     RavelType type = common_type(&target, &source);
-    bool keeps_index =
-        place->head == TAG_ARRAY && type == target.type && store_note_write(cell_value(place), i);
-    if (!keeps_index)
+    if (type != target.type || place->head != TAG_ARRAY || !value_is_alone(cell_value(place)))
         TRY(array_make_writable(engine, place, type));
+    else if (cell_value(place)->has_store)
+        store_note_write(cell_value(place), i);
     if (type == RPT_CELLS)
         cell_release((Cell *)ravel_to_fill(place) + i);
     ravel_store(ravel_to_fill(place), type, i, cell_move(&b));

@@ -429,8 +429,7 @@ static Cell search_column(const Deferred *deferred, Lookup question, const Cell 
     if (!find_column(deferred, &keys) ||
         !is_worth_an_index(cell_view(base).type, rows, wanted.count))
         return cell_none();
-    Shape shape = shape_of(&wanted);
-    Cell z = look_up_kept(&deferred->apl->engine, question, base, keys, &wanted, &shape);
+    Cell z = look_up_kept(&deferred->apl->engine, question, base, &keys, &wanted, wanted.rank);
     if (cell_is_none(&z))
         note_search(base, SCANS_TO_GATHER * rows);
     return z;

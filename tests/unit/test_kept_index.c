@@ -7,6 +7,7 @@
 
 #include "search/compare.h"
 #include "search/kept_index.h"
+#include "search/order.h"
 #include "search/search.h"
 #include "value/builder.h"
 #include "value/ends.h"
@@ -75,7 +76,7 @@ static bool check_a_search(const Cell *haystack, KeyLayout keys, Kind kind, size
     if (random_below(4) == 0)
         note_search(haystack, (size_t)1 << 40);
     engine->heap.fail_countdown = random_below(30) ? 0 : 1 + random_below(3);
-    Cell found = look_up_kept(engine, LOOKUP_POSITIONS, haystack, keys, &wanted, &(Shape){0});
+    Cell found = look_up_kept(engine, LOOKUP_POSITIONS, haystack, &keys, &wanted, 0);
     engine->heap.fail_countdown = 0;
     if (cell_is_none(&found))
         return false;
@@ -105,7 +106,7 @@ static void change_at_random(Cell *table, KeyLayout keys, Kind kind, size_t vari
 
 START_TEST(an_index_agrees_with_a_scan)
 {
-    static const KeyLayout layouts[] = {EVERY_ITEM, EVERY_ITEM, {3, 1, 1}, {2, 0, 2}};
+    static const KeyLayout layouts[] = {{1, 0, 1}, {1, 0, 1}, {3, 1, 1}, {2, 0, 2}};
     int answered = 0;
 
     for (size_t trial = 0; trial < KINDS * COUNT_OF(layouts); trial++) {
@@ -117,6 +118,8 @@ START_TEST(an_index_agrees_with_a_scan)
         for (int round = 0; round < 250; round++) {
             change_at_random(&table, keys, kind, variety);
             answered += check_a_search(&table, keys, kind, variety);
+            if (keys.stride > 1) /* A second index of the same array. */
+                answered += check_a_search(&table, (KeyLayout){keys.stride, 0, 1}, kind, variety);
             if (random_below(20) == 0)
                 cell_replace(&earlier, random_below(2) ? cell_share(&table) : cell_none());
             if (!cell_is_none(&earlier))
@@ -149,6 +152,49 @@ START_TEST(a_growing_set_stays_a_set)
 }
 END_TEST
 
+/* Adds, cuts or overwrites an item, mostly so that the floats still ascend. */
+static void change_boundaries(Cell *bounds)
+{
+    View items = cell_view(bounds);
+    size_t i = random_below(items.count);
+    double step = random_below(12) ? 1 : -1;
+    Cell below = cell_float(view_real(&items, 0) - step);
+    Cell above = cell_float(view_real(&items, items.count - 1) + step);
+    size_t choice = random_below(10);
+
+    if (choice < 3)
+        array_extend(engine, bounds, AT_FRONT, &below);
+    else if (choice < 6)
+        array_extend(engine, bounds, AT_BACK, &above);
+    else if (choice < 9)
+        *bounds = array_part(engine, *bounds, random_below(2), &(Shape){1, {items.count - 1}});
+    else
+        array_set(engine, bounds, i,
+                  cell_float(view_real(&items, i) + (random_below(2) ? 2 : 0.1)));
+}
+
+START_TEST(boundaries_are_checked_after_every_change)
+{
+    for (int trial = 0; trial < 100; trial++) {
+        OWNED Cell bounds = vector_new(engine, RPT_FLOAT64, 200);
+        OWNED Cell earlier = cell_none();
+        for (size_t i = 0; i < 200; i++)
+            array_set(engine, &bounds, i, cell_float((double)i + 0.5));
+        for (int round = 0; round < 30; round++) {
+            View items = cell_view(&bounds);
+            Cell needle = cell_integer((int64_t)random_below(200));
+            Cell fresh = vector_slice(engine, &items, 0, items.count);
+            assert_same(interval_index(engine, cell_share(&bounds), needle),
+                        interval_index(engine, fresh, needle));
+            if (random_below(8) == 0)
+                cell_replace(&earlier, cell_share(&bounds));
+            if (round > 2)
+                change_boundaries(&bounds);
+        }
+    }
+}
+END_TEST
+
 START_TEST(only_repeated_searches_make_an_index_and_it_gives_way)
 {
     OWNED Cell table = random_keys(INTEGERS, 10000000, 20000);
@@ -173,5 +219,6 @@ SUITE(kept_index)
 {
     tcase_add_test(tests, an_index_agrees_with_a_scan);
     tcase_add_test(tests, a_growing_set_stays_a_set);
+    tcase_add_test(tests, boundaries_are_checked_after_every_change);
     tcase_add_test(tests, only_repeated_searches_make_an_index_and_it_gives_way);
 }
