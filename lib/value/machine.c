@@ -54,14 +54,15 @@ static size_t cpu_limit_in(const char *directory)
 }
 
 /* The least limit of a group and those that hold it. `group` is cut down on the way. */
-static size_t least_limit_above(const char *mount, char *group, LimitReader *limit_in)
+static size_t least_limit_above(const char *root, const char *mount, char *group,
+                                LimitReader *limit_in)
 {
     size_t least = SIZE_MAX;
 
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         char directory[2 * PATH_MAX];
         *end = '\0';
-        snprintf(directory, sizeof directory, "/sys/fs/cgroup/%s%s", mount, group);
+        snprintf(directory, sizeof directory, "%s/sys/fs/cgroup/%s%s", root, mount, group);
         least = min_size(least, limit_in(directory));
     }
     return least;
@@ -78,12 +79,14 @@ static bool lists_word(char *list, const char *word)
 }
 
 /* A line of the process's list is like 0::/group in version 2, and 4:cpu,cpuacct:/group in 1. */
-static size_t group_limit(const char *controller, LimitReader *limit_in)
+static size_t group_limit(const char *root, const char *controller, LimitReader *limit_in)
 {
-    FILE *groups = fopen("/proc/self/cgroup", "re");
+    char list[PATH_MAX];
     char line[PATH_MAX];
     size_t least = SIZE_MAX;
 
+    snprintf(list, sizeof list, "%s/proc/self/cgroup", root);
+    FILE *groups = fopen(list, "re");
     if (!groups)
         return least;
     while (fgets(line, sizeof line, groups)) {
@@ -93,18 +96,28 @@ static size_t group_limit(const char *controller, LimitReader *limit_in)
             continue;
         *group++ = '\0';
         if (strcmp(line, "0:") == 0)
-            least = min_size(least, least_limit_above("", group, limit_in));
+            least = min_size(least, least_limit_above(root, "", group, limit_in));
         else if (lists_word(line, controller))
-            least = min_size(least, least_limit_above(controller, group, limit_in));
+            least = min_size(least, least_limit_above(root, controller, group, limit_in));
     }
     fclose(groups);
     return least;
 }
 
+size_t group_memory_limit(const char *root)
+{
+    return group_limit(root, "memory", memory_limit_in);
+}
+
+size_t group_cpu_limit(const char *root)
+{
+    return group_limit(root, "cpu", cpu_limit_in);
+}
+
 size_t available_memory(void)
 {
     size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    return min_size(physical, group_limit("memory", memory_limit_in));
+    return min_size(physical, group_memory_limit(""));
 }
 
 static size_t allowed_cpus(void)
@@ -120,5 +133,5 @@ static size_t allowed_cpus(void)
 
 size_t available_cpus(void)
 {
-    return min_size(allowed_cpus(), group_limit("cpu", cpu_limit_in));
+    return min_size(allowed_cpus(), group_cpu_limit(""));
 }

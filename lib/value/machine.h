@@ -9,3 +9,8 @@ size_t available_memory(void);
 /* At least 1, and no more than the calling thread's affinity allows. Part of a CPU counts as one.
  */
 size_t available_cpus(void);
+
+/* The limits of the process's control groups alone, or SIZE_MAX. /proc and /sys are looked for
+ * under `root`, which is "" except in tests. */
+size_t group_memory_limit(const char *root);
+size_t group_cpu_limit(const char *root);
