@@ -1,50 +1,38 @@
 /* arrays.c: makes values of the host's data. Kernels rely on every float being finite and on there
  * being no ¯0, so floats are read once on their way in. */
 #include "api/host.h"
+#include "kernel/flaws.h"
 #include "value/builder.h"
 #include "value/namespace.h"
 #include "value/text.h"
-
-#define SIGN_BIT (UINT64_C(1) << 63)
-#define EXPONENT_ONE (UINT64_C(1) << 52)
+#include "value/threads.h"
 
 enum { LAST_CODE_POINT = 0x10FFFF };
 
 typedef struct {
-    bool not_finite, negative_zero;
-} Flaws;
+    const double *floats;
+    atomic_uint flaws;
+} Inspection;
 
-/* Two floats as their bits, at any alignment. */
-typedef uint64_t Pair __attribute__((vector_size(16), aligned(1)));
-
-typedef struct {
-    Pair not_finite, negative_zero; /* Each is told by the top bit of either half. */
-} Signs;
-
-/* With the sign taken off, adding one to the exponent carries into the top bit only from NaN and
- * infinity, and subtracting 1 borrows from it only for a zero. Neither needs a branch. */
-static ALWAYS_INLINE void note_flaws(Signs *signs, Pair bits)
+static bool inspect_chunk(void *context, Chunk chunk)
 {
-    Pair magnitude = bits & ~SIGN_BIT;
+    Inspection *inspection = context;
+    unsigned flaws = flaw_kernels()->of_floats(inspection->floats + chunk.at, chunk.n);
 
-    signs->not_finite |= magnitude + EXPONENT_ONE;
-    signs->negative_zero |= bits & (magnitude - 1);
+    if (flaws)
+        inspection->flaws |= flaws;
+    return true;
 }
 
-static Flaws flaws_of_floats(const void *floats, size_t n)
+static unsigned flaws_of_floats(const double *floats, size_t n)
 {
-    const Pair *pairs = floats;
-    Signs signs = {{0}, {0}};
-    Pair last = {0};
+    Inspection inspection = {floats, 0};
+    size_t work = n * sizeof *floats;
 
-#pragma GCC unroll 4
-    for (size_t i = 0; i < n / 2; i++)
-        note_flaws(&signs, pairs[i]);
-    if (n % 2 != 0)
-        memcpy(&last, pairs + n / 2, sizeof(double));
-    note_flaws(&signs, last);
-    return (Flaws){(signs.not_finite[0] | signs.not_finite[1]) & SIGN_BIT,
-                   (signs.negative_zero[0] | signs.negative_zero[1]) & SIGN_BIT};
+    if (!is_worth_threads(work))
+        return flaw_kernels()->of_floats(floats, n);
+    share_out(NULL, split_work(n, work, CHUNK_ITEMS), inspect_chunk, &inspection);
+    return inspection.flaws;
 }
 
 static size_t floats_in(const View *view)
@@ -57,13 +45,13 @@ static size_t floats_in(const View *view)
 /* Refuses what APL cannot hold. The ravel is aligned. */
 static Cell check_items(Engine *engine, const View *view, bool *has_negative_zero)
 {
-    Flaws flaws = flaws_of_floats(view->ravel, floats_in(view));
+    unsigned flaws = flaws_of_floats(view->ravel, floats_in(view));
 
-    if (flaws.not_finite)
+    if (flaws & FLAW_NOT_FINITE)
         return fail(engine, DOMAIN_ERROR, "APL has no NaN or infinity");
     if (view->type == RPT_UNICODE32 && view_range(view).high > LAST_CODE_POINT)
         return fail(engine, DOMAIN_ERROR, "a character is past the last code point");
-    *has_negative_zero = flaws.negative_zero;
+    *has_negative_zero = flaws & FLAW_NEGATIVE_ZERO;
     return cell_none();
 }
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "config.h"
+#include "eval/code.h"
 #include "fio/fio.h"
 #include "kernel/kernel.h"
 #include "session/memory_limit.h"
@@ -67,11 +68,13 @@ static Cell read_input(Interpreter *interpreter, const char *prompt)
 /* Under apl_eval, the value of one of the host's own statements is kept in place of being shown. */
 static Cell show_or_keep(Interpreter *interpreter, const Cell *value)
 {
-    Cell *result = host_of(interpreter)->result;
+    Apl *apl = host_of(interpreter);
 
-    if (!result || interpreter->frame->caller)
+    if (!apl->result || interpreter->frame->caller)
         return show_value(interpreter, value);
-    cell_replace(result, cell_share(value));
+    const Node *root = interpreter->frame->statement->root;
+    apl->is_strand = root && root->kind == NODE_STRAND;
+    cell_replace(apl->result, cell_share(value));
     return cell_none();
 }
 
@@ -170,6 +173,7 @@ static void adapt_session(Session *session)
     session->input.read_terminal = read_input;
     session->input.session_commands = host_commands;
     interpreter->suspends = interpreter->keeps_mistakes = false;
+    interpreter->keeps_input = true;
     interpreter->hooks.output.write = write_output;
     interpreter->hooks.show = show_or_keep;
     interpreter->hooks.report = report_to_host;

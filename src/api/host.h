@@ -30,9 +30,10 @@ struct Apl {
 
     char *error_name, *error_message, *error_report; /* From malloc, or NULL. */
     bool running;
-    bool failed;  /* The code that is running has had an error reported. */
-    Cell *result; /* Where apl_eval wants the values of statements, or NULL. */
-    size_t users; /* The live values, and one more until apl_close. */
+    bool failed;    /* The code that is running has had an error reported. */
+    Cell *result;   /* Where apl_eval wants the values of statements, or NULL. */
+    bool is_strand; /* That value was written as items side by side. */
+    size_t users;   /* The live values, and one more until apl_close. */
 };
 
 struct AplValue {

@@ -71,7 +71,8 @@ bool apl_run(Apl *apl, const char *source);
  * as after X←1, the result has the type APL_NOTHING. */
 AplValue *apl_eval(Apl *apl, const char *source);
 
-/* Calls a function, given as its name or as any expression for it: "mean", "+/" or "{⍺+⍵}". */
+/* Calls a function, given as its name or as any expression for it: "mean", "+/" or "{⍺+⍵}".
+ * A shy result is returned like any other. With no result, the type is APL_NOTHING. */
 AplValue *apl_call1(Apl *apl, const char *function, const AplValue *right);
 AplValue *apl_call2(Apl *apl, const char *function, const AplValue *left, const AplValue *right);
 

@@ -1,6 +1,8 @@
 /* run.c: runs the host's code. Every way of doing so is a piece of source that the session reads as
- * a script; a call is the source ⍺(f)⍵, with its arguments in those two names. */
+ * a script; a call is the source (⍺(f)⍵), with its arguments in those two names. The interpreter
+ * keeps the code of recent lines, so one that is repeated is not parsed again. */
 #include "api/host.h"
+#include "syntax/scan.h"
 #include "value/text.h"
 
 /* What may be used of the host's stack if the interpreter cannot map one of its own. */
@@ -59,6 +61,7 @@ static bool run_source(Apl *apl, const char *source, Cell *result)
     apl->running = true;
     apl->failed = false;
     apl->result = result;
+    apl->is_strand = false;
     apl->host_locale = uselocale((locale_t)0);
     engine->stack_floor = (uintptr_t)__builtin_frame_address(0) - BORROWED_STACK_BYTES;
     interpreter_run(interpreter, run_sources);
@@ -142,37 +145,60 @@ static char *joined(Apl *apl, const char *before, const char *text, const char *
     char *whole = memory_new(engine_of(apl), size, 1);
 
     if (whole)
-        snprintf(whole, size, "%s%s%s", before, text, after);
+        stpcpy(stpcpy(stpcpy(whole, before), text), after);
     return whole;
 }
 
-/* With a variable for f, (f)⍵ would be no error but a vector of two items. */
-static bool could_be_function(Apl *apl, const char *function)
+/* The source of a function, for memory_free, without the comment that it may end with. */
+static char *without_last_comment(Apl *apl, const char *function)
 {
-    Symbol *symbol = NULL;
+    Dialect dialect = apl->session.apl.dialect;
+    OWNED Cell text = text_from_string(engine_of(apl), function);
+    size_t end = 0;
 
-    find_symbol(apl, function, &symbol);
-    if (!symbol || symbol_class(symbol) != NAME_VARIABLE)
-        return true;
-    Cell outcome =
-        fail(engine_of(apl), SYNTAX_ERROR, "%s is a variable, not a function", symbol->name);
-    return host_check(apl, &outcome);
+    if (cell_failed(&text))
+        return NULL;
+    View view = cell_view(&text);
+    for (size_t at = 0; at < view.count; at = piece_end(&view, at, dialect))
+        if (glyph_at(&view, at) != ' ' && !starts_comment(&view, at, dialect))
+            end = min_size(piece_end(&view, at, dialect), view.count);
+    return text_range_to_utf8(engine_of(apl), &view, 0, end, NULL);
+}
+
+/* The outer parentheses make a shy result one that would be shown, and so is returned. */
+static char *source_of_call(Apl *apl, const char *function, bool is_dyadic)
+{
+    const char *before = is_dyadic ? "(⍺(" : "((";
+
+    if (!strstr(function, "⍝") && !strchr(function, '#'))
+        return joined(apl, before, function, ")⍵)");
+    SCRATCH char *bare = without_last_comment(apl, function);
+    return bare ? joined(apl, before, bare, ")⍵)") : NULL;
+}
+
+static AplValue *call(Apl *apl, const char *function, const Cell *left, const Cell *right)
+{
+    SCRATCH char *source = source_of_call(apl, function, left != NULL);
+    AplValue *result = eval_with(apl, source, left, right);
+
+    if (!result || !apl->is_strand)
+        return result;
+    /* With an array for f, (f)⍵ is no error but a vector of two items. */
+    apl_release(result);
+    return value_of(apl, fail(engine_of(apl), SYNTAX_ERROR,
+                              "%s is not a function that takes arguments", function));
 }
 
 AplValue *apl_call1(Apl *apl, const char *function, const AplValue *right)
 {
-    if (!host_accepts(apl, right) || !could_be_function(apl, function))
-        return NULL;
-    SCRATCH char *source = joined(apl, "(", function, ")⍵");
-    return eval_with(apl, source, NULL, &right->cell);
+    return host_accepts(apl, right) ? call(apl, function, NULL, &right->cell) : NULL;
 }
 
 AplValue *apl_call2(Apl *apl, const char *function, const AplValue *left, const AplValue *right)
 {
-    if (!host_accepts(apl, left) || !host_accepts(apl, right) || !could_be_function(apl, function))
+    if (!host_accepts(apl, left) || !host_accepts(apl, right))
         return NULL;
-    SCRATCH char *source = joined(apl, "⍺(", function, ")⍵");
-    return eval_with(apl, source, &left->cell, &right->cell);
+    return call(apl, function, &left->cell, &right->cell);
 }
 
 bool apl_set(Apl *apl, const char *name, const AplValue *value)

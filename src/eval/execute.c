@@ -47,11 +47,10 @@ static bool is_same_text(const View *a, const View *b)
            memcmp(a->ravel, b->ravel, ravel_bytes(a->type, a->count)) == 0;
 }
 
-/* Sets *code to a new reference. */
-static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
+/* The code of one line, which is kept for the next time. Sets *code to a new reference. */
+static Cell kept_code(Interpreter *apl, const Cell *line, Origin origin, Code **code)
 {
     View text = cell_view(line);
-    Origin origin = {CODE_EXECUTED, running_dialect(apl), current_scope(apl)};
     uint32_t hash = origin.dialect ^ (uint32_t)((uintptr_t)origin.scope >> 4);
     size_t bad_line;
 
@@ -60,8 +59,9 @@ static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
     Code **kept = &apl->executed[(hash ^ hash >> 16) % EXECUTE_CACHE];
     View known = *kept ? cell_view(&(*kept)->lines->text) : text;
 
-    if (*kept && (*kept)->dialect == origin.dialect && (*kept)->scope == origin.scope &&
-        (*kept)->space == running_space(apl) && is_same_text(&text, &known)) {
+    if (*kept && (*kept)->kind == origin.kind && (*kept)->dialect == origin.dialect &&
+        (*kept)->scope == origin.scope && (*kept)->space == running_space(apl) &&
+        is_same_text(&text, &known)) {
         *code = *kept;
         (*code)->references++;
         return cell_none();
@@ -75,6 +75,12 @@ static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
     return cell_none();
 }
 
+static Cell code_to_execute(Interpreter *apl, const Cell *line, Code **code)
+{
+    Origin origin = {CODE_EXECUTED, running_dialect(apl), current_scope(apl)};
+    return kept_code(apl, line, origin, code);
+}
+
 /* Input has several lines if braces or a control structure take them. */
 static Cell code_of_input(Interpreter *apl, const Cell *input, Code **code)
 {
@@ -85,6 +91,8 @@ static Cell code_of_input(Interpreter *apl, const Cell *input, Code **code)
     Origin origin = {CODE_INPUT, apl->dialect, current_scope(apl)};
     size_t bad_line = 0;
 
+    if (apl->keeps_input && lines.count == 1)
+        return kept_code(apl, view_cells(&lines), origin, code);
     Cell outcome = code_new(apl, view_cells(&lines), lines.count, origin, code, &bad_line);
     if (!cell_failed(&outcome) || lines.count == 1 || bad_line == 0)
         return outcome;

@@ -105,6 +105,7 @@ struct Interpreter {
     Dialect dialect; /* Of lines of input. */
     bool suspends;   /* An error in a function suspends it; otherwise it is abandoned. */
     bool keeps_mistakes; /* As in GNU APL, an error in a line of input suspends that too. */
+    bool keeps_input;    /* The code of a line of input is kept for the next time, as for ⍎. */
     bool safe;           /* --safe: no ⎕NA, no commands, no writing of files. */
     bool plain;          /* No fusion, idioms or short cuts: what tests compare those with. */
     size_t steps_left;   /* Calls and branches until INTERRUPT; all but endless by default. */

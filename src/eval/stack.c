@@ -53,28 +53,37 @@ static void run_task(unsigned high, unsigned low)
 #endif
 }
 
-/* AddressSanitizer warns of any swapcontext, so the switch is made of its two halves. */
+/* Each of these calls enters the kernel, for the signal mask, and a host pays for that with every
+ * call. So the switch is one call, except under AddressSanitizer, which warns of swapcontext. */
+static void switch_context(Task *task, ucontext_t *outside, const ucontext_t *inside)
+{
+#if HEAP_CHECKED
+    void *fake_stack = NULL;
+
+    getcontext(outside);
+    if (!task->ended) {
+        __sanitizer_start_switch_fiber(&fake_stack, inside->uc_stack.ss_sp,
+                                       inside->uc_stack.ss_size);
+        setcontext(inside);
+    }
+    __sanitizer_finish_switch_fiber(fake_stack, NULL, NULL);
+#else
+    (void)task;
+    swapcontext(outside, inside);
+#endif
+}
+
 static void run_on_stack(Task *task, void *stack, size_t bytes)
 {
     ucontext_t outside;
     ucontext_t inside;
-    __attribute__((unused)) void *fake_stack = NULL;
 
     getcontext(&inside);
     inside.uc_stack = (stack_t){.ss_sp = stack, .ss_size = bytes};
     inside.uc_link = &outside;
     makecontext(&inside, (void (*)(void))run_task, 2, (unsigned)((uintptr_t)task >> 32),
                 (unsigned)(uintptr_t)task);
-    getcontext(&outside);
-    if (!task->ended) {
-#if HEAP_CHECKED
-        __sanitizer_start_switch_fiber(&fake_stack, stack, bytes);
-#endif
-        setcontext(&inside);
-    }
-#if HEAP_CHECKED
-    __sanitizer_finish_switch_fiber(fake_stack, NULL, NULL);
-#endif
+    switch_context(task, &outside, &inside);
 }
 
 #else

@@ -2,7 +2,10 @@
  * the APL object first and keeps no reference to it, so the two form no cycle. */
 #include "python/binding.h"
 
+#include <pthread.h>
 #include <signal.h>
+
+Numpy numpy;
 
 PyObject *raise_apl_error(Interpreter *self)
 {
@@ -61,6 +64,26 @@ static const char *read_input(void *context)
 
 static Apl *volatile foreground; /* What the main thread is running, or NULL. */
 static struct sigaction pythons_action;
+static unsigned long main_thread;
+
+/* In a child, Python takes the thread that forked for the main one. */
+static void adopt_main_thread(void)
+{
+    main_thread = PyThread_get_thread_ident();
+}
+
+static bool find_main_thread(void)
+{
+    HELD PyObject *module = PyImport_ImportModule("threading");
+    HELD PyObject *thread = module ? PyObject_CallMethod(module, "main_thread", NULL) : NULL;
+    HELD PyObject *ident = thread ? PyObject_GetAttrString(thread, "ident") : NULL;
+
+    if (!ident)
+        return false;
+    main_thread = PyLong_AsUnsignedLong(ident);
+    pthread_atfork(NULL, NULL, adopt_main_thread);
+    return !PyErr_Occurred();
+}
 
 static void on_interrupt(int number)
 {
@@ -81,14 +104,14 @@ static bool intercept_interrupts(void)
     return sigaction(SIGINT, &ours, NULL) == 0;
 }
 
-/* A handler that a callback has set meanwhile is left in place. */
+/* A handler that a callback has set meanwhile is put back. */
 static void stop_intercepting(void)
 {
     struct sigaction current;
 
-    sigaction(SIGINT, NULL, &current);
-    if (current.sa_handler == on_interrupt)
-        sigaction(SIGINT, &pythons_action, NULL);
+    sigaction(SIGINT, &pythons_action, &current);
+    if (current.sa_handler != on_interrupt)
+        sigaction(SIGINT, &current, NULL);
 }
 
 /* Running. */
@@ -127,8 +150,9 @@ static bool carry_out(Apl *apl, Request *request)
     return request->result != NULL;
 }
 
-static bool carry_out_without_gil(Interpreter *self, Request *request, bool in_main_thread)
+static bool carry_out_without_gil(Interpreter *self, Request *request)
 {
+    bool in_main_thread = PyThread_get_thread_ident() == main_thread;
     Apl *outer = foreground; /* Not NULL if another interpreter's callback has called this one. */
     bool intercepts = in_main_thread && !outer && intercept_interrupts();
 
@@ -163,12 +187,11 @@ static bool convert_argument(Interpreter *self, PyObject *object, AplValue **val
     return !object || *value;
 }
 
-static PyObject *answer(Interpreter *self, Request *request, PyObject *left, PyObject *right,
-                        bool in_main_thread)
+static PyObject *answer(Interpreter *self, Request *request, PyObject *left, PyObject *right)
 {
     bool converted = convert_argument(self, left, &request->left) &&
                      convert_argument(self, right, &request->right);
-    bool succeeded = converted && carry_out_without_gil(self, request, in_main_thread);
+    bool succeeded = converted && carry_out_without_gil(self, request);
 
     apl_release(request->left);
     apl_release(request->right);
@@ -192,23 +215,23 @@ static bool is_available(const Interpreter *self)
     return self->apl && !self->in_use;
 }
 
-/* perform(host, in_main_thread, action, text[, right[, left]]) */
+/* perform(host, action, text, arguments), where those are (), (right,) or (left, right). */
 static PyObject *perform(Interpreter *self, PyObject *arguments)
 {
     PyObject *host;
-    PyObject *left = NULL;
-    PyObject *right = NULL;
-    int in_main_thread;
+    PyObject *given;
     int action;
     const char *text;
 
-    if (!PyArg_ParseTuple(arguments, "Opis|OO", &host, &in_main_thread, &action, &text, &right,
-                          &left) ||
+    if (!PyArg_ParseTuple(arguments, "OisO!", &host, &action, &text, &PyTuple_Type, &given) ||
         !is_available(self))
         return NULL;
+    Py_ssize_t count = PyTuple_GET_SIZE(given);
+    PyObject *left = count > 1 ? PyTuple_GET_ITEM(given, 0) : NULL;
+    PyObject *right = count > 0 ? PyTuple_GET_ITEM(given, count - 1) : NULL;
     self->in_use = true;
     self->host = host;
-    PyObject *result = answer(self, &(Request){action, text}, left, right, in_main_thread);
+    PyObject *result = answer(self, &(Request){action, text}, left, right);
     self->host = NULL;
     self->in_use = false;
     settle(self);
@@ -234,20 +257,23 @@ static PyObject *close_interpreter(Interpreter *self, PyObject *unused)
     Py_RETURN_NONE;
 }
 
-/* Interpreter(memory, safe, dyalog, draws), where 0 bytes of memory leaves the limit as it is. */
+/* Interpreter(memory, safe, dyalog, draws, widens), where 0 bytes of memory leaves the limit as it
+ * is. */
 static PyObject *new_interpreter(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     Py_ssize_t memory;
     int safe;
     int dyalog;
     int draws;
+    int widens;
 
     (void)keywords;
-    if (!PyArg_ParseTuple(arguments, "nppp", &memory, &safe, &dyalog, &draws))
+    if (!PyArg_ParseTuple(arguments, "npppp", &memory, &safe, &dyalog, &draws, &widens))
         return NULL;
     Interpreter *self = (Interpreter *)type->tp_alloc(type, 0);
     if (!self)
         return NULL;
+    self->widens = widens;
     self->apl = apl_open();
     if (!self->apl) {
         Py_DECREF(self);
@@ -304,10 +330,31 @@ static bool add_constants(PyObject *module)
     return PyModule_AddStringConstant(module, "VERSION", apl_version()) == 0;
 }
 
+static bool import_numpy(void)
+{
+    static const char *const names[] = {
+        [APL_BIT] = "?",     [APL_INT8] = "i1",    [APL_INT16] = "i2",    [APL_INT32] = "i4",
+        [APL_INT64] = "i8",  [APL_FLOAT64] = "f8", [APL_COMPLEX] = "c16", [APL_CHAR8] = "U1",
+        [APL_CHAR16] = "U1", [APL_CHAR32] = "U1"};
+    HELD PyObject *module = PyImport_ImportModule("numpy");
+
+    if (!module)
+        return false;
+    for (size_t type = 0; type < Py_ARRAY_LENGTH(names); type++) {
+        numpy.dtypes[type] = PyObject_CallMethod(module, "dtype", "s", names[type]);
+        if (!numpy.dtypes[type])
+            return false;
+    }
+    numpy.ndarray = PyObject_GetAttrString(module, "ndarray");
+    return numpy.ndarray != NULL;
+}
+
 __attribute__((visibility("default"))) PyMODINIT_FUNC PyInit__binding(void)
 {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "ravel_apl._binding", NULL, -1};
 
+    if (!import_numpy() || !find_main_thread())
+        return NULL;
     if (PyType_Ready(&interpreter_type) < 0 || PyType_Ready(&ravel_type) < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);

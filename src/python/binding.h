@@ -34,6 +34,7 @@ typedef struct Loan {
 struct Interpreter {
     PyObject base;
     Apl *apl;     /* NULL once closed. */
+    bool widens;  /* Every integer result is int64. */
     bool in_use;  /* A method has begun and not ended. */
     bool running; /* That method has given up the GIL. */
     Ravel *dead_ravels;
@@ -46,6 +47,14 @@ struct Interpreter {
 };
 
 extern PyTypeObject ravel_type;
+
+/* What is used of NumPy. It is reached through Python, so that one build suits every version. */
+typedef struct {
+    PyObject *ndarray;
+    PyObject *dtypes[APL_CHAR32 + 1]; /* For bits, bool; for any characters, U1. */
+} Numpy;
+
+extern Numpy numpy;
 
 /* Releases what is waiting, unless APL code is running. */
 void settle(Interpreter *self);

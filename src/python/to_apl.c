@@ -1,5 +1,6 @@
-/* to_apl.c: Python objects as APL values. The built-in types are read here. Anything else is first
- * described by the host, with NumPy's help, as a type, a shape and its items. */
+/* to_apl.c: Python objects as APL values. The built-in types are read here, as are NumPy arrays
+ * that can be lent as they are. Anything else is first described by the host, with NumPy's help, as
+ * a type, a shape and its items. */
 #include "python/binding.h"
 
 enum { MOST_AXES = 64 }; /* NumPy's limit; libapl refuses more than its own. */
@@ -140,21 +141,19 @@ static void give_back(void *context)
     loan->borrower->returned_loans = loan;
 }
 
-static AplValue *from_buffer(Interpreter *self, PyObject *object, AplType type, const Shape *shape)
+/* Takes the buffer. */
+static AplValue *lend(Interpreter *self, Py_buffer *buffer, AplType type, const Shape *shape)
 {
     Loan *loan = PyMem_Malloc(sizeof *loan);
 
     if (!loan) {
+        PyBuffer_Release(buffer);
         PyErr_NoMemory();
         return NULL;
     }
-    if (PyObject_GetBuffer(object, &loan->buffer, PyBUF_SIMPLE) < 0) {
-        PyMem_Free(loan);
-        return NULL;
-    }
-    loan->borrower = self;
-    return checked(self, apl_lend(self->apl, type, shape->rank, shape->axis, loan->buffer.buf,
-                                  give_back, loan));
+    *loan = (Loan){*buffer, self};
+    return checked(
+        self, apl_lend(self->apl, type, shape->rank, shape->axis, buffer->buf, give_back, loan));
 }
 
 static AplValue *from_description(Interpreter *self, PyObject *object)
@@ -162,6 +161,7 @@ static AplValue *from_description(Interpreter *self, PyObject *object)
     HELD PyObject *description = PyObject_CallMethod(self->host, "_describe", "(O)", object);
     PyObject *lengths;
     PyObject *items;
+    Py_buffer buffer;
     int type;
 
     if (!description ||
@@ -174,11 +174,52 @@ static AplValue *from_description(Interpreter *self, PyObject *object)
         return from_dict(self, items);
     if (type == APL_NESTED)
         return from_sequence(self, items, &shape);
-    return from_buffer(self, items, type, &shape);
+    if (PyObject_GetBuffer(items, &buffer, PyBUF_SIMPLE) < 0)
+        return NULL;
+    return lend(self, &buffer, type, &shape);
+}
+
+/* The type of a buffer's items, by their code in Python's struct module; or else APL_NOTHING. */
+static AplType type_of_items(const Py_buffer *buffer)
+{
+    static const struct {
+        const char *format;
+        Py_ssize_t bytes;
+        AplType type;
+    } types[] = {
+        {"d", 8, APL_FLOAT64}, {"l", 8, APL_INT64}, {"q", 8, APL_INT64}, {"i", 4, APL_INT32},
+        {"h", 2, APL_INT16},   {"b", 1, APL_INT8},  {"?", 1, APL_INT8},  {"Zd", 16, APL_COMPLEX},
+    };
+
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(types); i++)
+        if (buffer->itemsize == types[i].bytes && strcmp(buffer->format, types[i].format) == 0)
+            return types[i].type;
+    return APL_NOTHING;
+}
+
+static AplValue *from_ndarray(Interpreter *self, PyObject *array)
+{
+    Py_buffer buffer;
+
+    if (PyObject_GetBuffer(array, &buffer, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) < 0) {
+        PyErr_Clear();
+        return from_description(self, array);
+    }
+    AplType type = type_of_items(&buffer);
+    if (type == APL_NOTHING) {
+        PyBuffer_Release(&buffer);
+        return from_description(self, array);
+    }
+    Shape shape = {Py_MIN(buffer.ndim, MOST_AXES)};
+    for (int i = 0; i < shape.rank; i++)
+        shape.axis[i] = (size_t)buffer.shape[i];
+    return lend(self, &buffer, type, &shape);
 }
 
 static AplValue *from_container(Interpreter *self, PyObject *object)
 {
+    if ((PyObject *)Py_TYPE(object) == numpy.ndarray)
+        return from_ndarray(self, object);
     if (PyList_Check(object) || PyTuple_Check(object))
         return from_sequence(self, object, NULL);
     if (PyDict_CheckExact(object))

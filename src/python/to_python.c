@@ -1,16 +1,20 @@
-/* to_python.c: APL values as Python objects. The host makes the NumPy arrays, of a Ravel or of a
- * list of items. */
+/* to_python.c: APL values as Python objects. A NumPy array shares the items, through a Ravel, if
+ * it has their type, and otherwise gets a copy. */
 #include "python/binding.h"
 
-enum { LAST_CODE_POINT = 0x10FFFF };
+enum {
+    LAST_CODE_POINT = 0x10FFFF,
+    MOST_COPIED =
+        512, /* Of items that APL still uses, so that a short result is never read-only. */
+};
 
 static size_t bytes_in(const AplView *view)
 {
     static const size_t item_bytes[] = {
-        [APL_INT8] = 1,     [APL_INT16] = 2, [APL_INT32] = 4,  [APL_INT64] = 8, [APL_FLOAT64] = 8,
-        [APL_COMPLEX] = 16, [APL_CHAR8] = 1, [APL_CHAR16] = 2, [APL_CHAR32] = 4};
+        [APL_INT8] = 1,    [APL_INT16] = 2,    [APL_INT32] = 4, [APL_INT64] = 8,
+        [APL_FLOAT64] = 8, [APL_COMPLEX] = 16, [APL_CHAR32] = 4};
 
-    return view->type == APL_BIT ? (view->count + 7) / 8 : view->count * item_bytes[view->type];
+    return view->count * item_bytes[view->type];
 }
 
 static void release_ravel(Ravel *ravel)
@@ -90,13 +94,40 @@ static PyObject *shape_of(const AplView *view)
     return shape;
 }
 
-/* The items may be NULL, after a failure. */
-static PyObject *numpy_array(Interpreter *self, const AplView *view, PyObject *items)
+/* Over the items of a buffer, or with room of its own if that is NULL. */
+static PyObject *new_ndarray(const AplView *view, PyObject *dtype, PyObject *buffer)
 {
-    HELD PyObject *shape = items ? shape_of(view) : NULL;
+    HELD PyObject *shape = shape_of(view);
 
-    return shape ? PyObject_CallMethod(self->host, "_array", "iOO", view->type, shape, items)
-                 : NULL;
+    return shape ? PyObject_CallFunctionObjArgs(numpy.ndarray, shape, dtype, buffer, NULL) : NULL;
+}
+
+/* The type that NumPy is to have the items in. It has no bits, and no narrow characters. */
+static AplType type_for_numpy(const Interpreter *self, AplType stored)
+{
+    if (stored >= APL_CHAR8)
+        return APL_CHAR32;
+    if (stored < APL_INT64 && self->widens)
+        return APL_INT64;
+    return stored == APL_BIT ? APL_INT8 : stored;
+}
+
+static PyObject *copy_of(Interpreter *self, const AplValue *value, const AplView *view)
+{
+    AplType type = type_for_numpy(self, view->type);
+    PyObject *array = new_ndarray(view, numpy.dtypes[self->widens ? type : view->type], NULL);
+    Py_buffer room;
+
+    if (!array || PyObject_GetBuffer(array, &room, PyBUF_WRITABLE) < 0) {
+        Py_XDECREF(array);
+        return NULL;
+    }
+    bool is_read = apl_read(value, type, room.buf, view->count);
+    PyBuffer_Release(&room);
+    if (is_read)
+        return array;
+    Py_DECREF(array);
+    return raise_apl_error(self);
 }
 
 static PyObject *number_of(const AplValue *value, AplType type)
@@ -164,7 +195,8 @@ static PyObject *nested_of(Interpreter *self, const AplValue *value, const AplVi
     HELD PyObject *items = list_of(self, value, view->count);
     if (items && view->rank == 0 && is_null_word(PyList_GET_ITEM(items, 0)))
         Py_RETURN_NONE;
-    return numpy_array(self, view, items);
+    HELD PyObject *shape = items ? shape_of(view) : NULL;
+    return shape ? PyObject_CallMethod(self->host, "_object_array", "OO", shape, items) : NULL;
 }
 
 /* A result that shares the items takes the value out of *value. */
@@ -181,8 +213,11 @@ static PyObject *convert(Interpreter *self, AplValue **value)
         return string_of(&view);
     if (view.rank == 0)
         return number_of(*value, view.type);
+    bool is_copied = view.count <= (view.is_private ? 0 : MOST_COPIED);
+    if (is_copied || type_for_numpy(self, view.type) != view.type)
+        return copy_of(self, *value, &view);
     HELD PyObject *ravel = new_ravel(self, value, &view);
-    return numpy_array(self, &view, ravel);
+    return ravel ? new_ndarray(&view, numpy.dtypes[view.type], ravel) : NULL;
 }
 
 PyObject *to_python(Interpreter *self, AplValue *value)

@@ -16,12 +16,15 @@ def microseconds(work: Callable[[], Any]) -> float:
 def main() -> None:
     apl = APL()
     a, b = numpy.random.default_rng(1).random((2, 1_000_000))
+    few = a[:10]
     cases: list[tuple[str, list[Any], Callable[[], Any]]] = [
         ("{1+⍵×2+⍵×3+⍵×4}", [a], lambda: 1 + a * (2 + a * (3 + a * 4))),
         ("{+/(⍺-⍵)*2}", [a, b], lambda: ((a - b) ** 2).sum()),
         ("{(⍺×⍵)+⍺-⍵}", [a, b], lambda: a * b + (a - b)),
         ("{+/(⍵>0.25)∧⍵<0.75}", [a], lambda: numpy.count_nonzero((a > 0.25) & (a < 0.75))),
         ("+", [a, b], lambda: a + b),
+        ("{+/⍺×⍵}", [few, few], lambda: (few * few).sum()),
+        ("+", [few, few], lambda: few + few),
         ("+", [1, 2], lambda: numpy.add(1, 2)),
     ]
     print(f"\n{'from Python (µs)':26}{'items':>9}{'apl':>12}{'NumPy':>12}{'lead':>10}")

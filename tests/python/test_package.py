@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import copy
 import decimal
 import doctest
 import gc
@@ -9,6 +10,8 @@ import io
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import unittest
 import weakref
@@ -161,7 +164,7 @@ class Running(Case):
         self.apl["⎕IO"] = 0
         self.apl["∆x"] = 3
         self.assertEqual((self.apl["⎕IO"], self.apl.eval("+/⍳∆x")), (0, 3))
-        self.assertEqual([name in self.apl for name in ["∆x", "y", "1", ""]], [1, 0, 0, 0])
+        self.assertEqual([name in self.apl for name in ["∆x", "y", "1", "", 5]], [1, 0, 0, 0, 0])
         self.assertRaises(KeyError, self.apl.__getitem__, "y")
         self.assert_fails("SYNTAX ERROR", self.apl.__setitem__, "two words", 1)
         self.assertNotIn("∆x", APL())
@@ -172,8 +175,52 @@ class Running(Case):
         a, b = numpy.arange(6.0).reshape(2, 3), numpy.arange(12.0).reshape(3, 4)
         assert_array_equal(self.apl.fn("{⍺+.×⍵}")(a, b), a @ b)
         self.assertRaises(TypeError, self.same)
-        self.apl["V"] = 1
-        self.assert_fails("SYNTAX ERROR", self.apl.fn("V"), 2)
+
+    def test_an_array_is_not_a_function(self):
+        self.apl.run("V←1 2\n∇Z←NILADIC\nZ←1\n∇")
+        for source in ["V", "V[1]", "1 2", "NILADIC"]:
+            self.assert_fails("SYNTAX ERROR", self.apl.fn(source), 2)
+            self.assert_fails("SYNTAX ERROR", self.apl.fn(source), 2, 3)
+
+    def test_a_function_may_end_with_a_comment(self):
+        self.assertEqual(self.apl.fn("+/ ⍝ It's the sum")([1, 2]), 3)
+        self.assertEqual(self.apl.fn("{⍵,'⍝#'}")("a"), "a⍝#")
+        self.assertEqual(APL(dyalog=True).fn("{ ⍝ one\n  ⍵+1 ⍝ two\n} ⍝ three")(1), 2)
+
+    def test_a_call_returns_a_shy_result_and_needs_none(self):
+        apl = APL(dyalog=True)
+        self.assertEqual(apl.fn("{z←⍵+1}")(1), 2)
+        self.assertEqual(apl.fn("⎕FX")(["KEEP x", "kept←x"]), "KEEP")
+        self.assertIsNone(apl.fn("KEEP")(5))
+        self.assertEqual(apl["kept"], 5)
+
+    def test_an_interpreter_is_not_copied(self):
+        self.assertRaises(TypeError, copy.copy, self.apl)
+        self.assertEqual(self.apl.eval("1"), 1)
+
+    def test_a_repeated_call_sees_what_has_changed(self):
+        call = self.apl.fn("{F ⍳⍵}")
+        self.assert_fails("VALUE ERROR", call, 3)
+        self.apl.run("F←{+/⍵}")
+        self.assertEqual([call(3), call(4)], [6, 10])
+        self.apl.run("F←{×/⍵}")
+        self.assertEqual(call(4), 24)
+        self.apl["⎕IO"] = 0
+        self.assertEqual(call(4), 0)
+        del self.apl["F"]
+        self.apl["F"] = [5, 6, 7]
+        self.assertEqual(call(7), 2)  # 5 6 7⍳7
+        self.apl.capture(")CLEAR")
+        self.assert_fails("VALUE ERROR", call, 3)
+
+    def test_a_line_means_the_same_each_time(self):
+        for _ in range(3):
+            self.assertEqual(self.apl.capture("1 ⋄ 2"), "1\n2\n")
+            self.assertEqual(self.apl.capture("10×⍎'1 ⋄ 2'"), "1\n20\n")
+            self.assertEqual(self.apl.eval("A←0.5 1.5 ⋄ A[1]←A[1]+1 ⋄ +/A"), 3)
+            literal = self.apl.eval("0.5 1.5")
+            self.assertEqual(literal[0], 0.5)
+            literal[0] = 9
 
     def test_an_error_is_an_exception(self):
         error = self.assert_fails("LENGTH ERROR", self.apl.eval, "1 2+1 2 3")
@@ -265,6 +312,11 @@ class Processes(Case):
             finally:
                 os._exit(2)
         self.assertEqual(os.waitpid(child, 0)[1], 0)
+
+    @unittest.skipUnless(os.path.isdir("/proc/self/task"), "threads are counted in /proc")
+    def test_a_forked_child_starts_threads_of_its_own(self):
+        script = Path(__file__).with_name("fork_after_threads.py")
+        subprocess.run([sys.executable, script], env={**os.environ, "APL_THREADS": "3"}, check=True)
 
 
 def load_tests(loader, tests, pattern):

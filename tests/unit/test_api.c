@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "api/ravel-apl.h"
+#include "value/threads.h"
 
 static char printed[4096];
 
@@ -135,10 +136,12 @@ START_TEST(flawed_floats_are_found_wherever_they_lie)
 {
     static const double specials[] = {NAN, -NAN, INFINITY, -INFINITY, -0.0, 0, -5e-324, -1.7e308};
     Apl *apl = open_collecting();
-    double floats[41];
+    double floats[2001];
 
-    for (int round = 0; round < 2000; round++) {
-        size_t n = 1 + random_below(40);
+    least_shared_work = 256;
+    for (int round = 0; round < 1000; round++) {
+        set_thread_count(round % 4 ? 1 : 3);
+        size_t n = 1 + random_length(COUNT_OF(floats) - 2);
         size_t at = random_below(n);
         char *items = (char *)floats + (random_below(4) ? 0 : random_below(8));
         double special = specials[random_below(COUNT_OF(specials))];
@@ -276,7 +279,7 @@ SUITE(api)
     tcase_add_test(tests, an_error_or_off_ends_only_the_call);
     tcase_add_test(tests, variables_and_calls);
     tcase_add_test(tests, a_lent_array_is_shared_never_written_and_given_back_once);
-    tcase_add_test(tests, flawed_floats_are_found_wherever_they_lie);
+    add_test_on_each_set(tests, flawed_floats_are_found_wherever_they_lie);
     tcase_add_test(tests, items_are_read_in_any_type_that_holds_them);
     tcase_add_test(tests, limits_hold_and_values_stay_with_their_interpreter);
     tcase_add_test(tests, interpreters_run_side_by_side);

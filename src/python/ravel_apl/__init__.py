@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import sys
 import threading
-from typing import Any, Callable
+from typing import Any, Callable, NoReturn
 
 from . import _arrays, _binding
 
@@ -80,8 +80,8 @@ class APL:
         self._output = output
         self._input = input
         self._picture = picture
-        self._widen = widen
-        self._interpreter = _binding.Interpreter(memory or 0, safe, dyalog, picture is not None)
+        draws = picture is not None
+        self._interpreter = _binding.Interpreter(memory or 0, safe, dyalog, draws, widen)
 
     def run(self, source: str) -> None:
         """Runs statements, definitions and commands as a script does, printing their values."""
@@ -129,16 +129,16 @@ class APL:
 
     def __setitem__(self, name: str, value: Any) -> None:
         """A NumPy array is lent, not copied: do not change it while APL holds it."""
-        self._perform(_binding.SET, name, value)
+        self._perform(_binding.SET, name, (value,))
 
     def __delitem__(self, name: str) -> None:
         if name not in self:
             raise KeyError(name)
         self.fn("⎕EX")(name)
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         """Whether the name is a variable, a function or an operator."""
-        return bool(self.fn("{(⎕NC ⍵)∊2 3 4 9}")(name))
+        return isinstance(name, str) and bool(self.fn("{(⎕NC ⍵)∊2 3 4 9}")(name))
 
     # Python would otherwise iterate by asking for apl[0].
     __iter__ = None
@@ -149,22 +149,25 @@ class APL:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __reduce__(self) -> NoReturn:
+        # A copy would share the workspace, and close it when it went.
+        raise TypeError("an interpreter cannot be copied or pickled; use )SAVE and )LOAD")
+
     def __del__(self) -> None:
         # A variable that holds a result and that result keep each other alive until this.
         if hasattr(self, "_interpreter"):
             self._interpreter.close()
 
-    def _perform(self, action: int, text: str, *right_then_left: Any) -> Any:
-        in_main_thread = threading.get_ident() == threading.main_thread().ident
+    def _perform(self, action: int, text: str, arguments: tuple[Any, ...] = ()) -> Any:
+        if not isinstance(text, str):
+            raise TypeError(f"APL source and names are str, not {type(text).__name__}")
         with self._lock:
-            return self._interpreter.perform(self, in_main_thread, action, text, *right_then_left)
+            return self._interpreter.perform(self, action, text, arguments)
 
     # The binding calls the rest.
 
     _describe = staticmethod(_arrays.describe)
-
-    def _array(self, apl_type: int, shape: tuple[int, ...], items: Any) -> Any:
-        return _arrays.build(apl_type, shape, items, self._widen)
+    _object_array = staticmethod(_arrays.object_array)
 
     def _error(self, name: bytes, message: bytes, report: bytes) -> APLError:
         return APLError(_decode(name), _decode(message), _decode(report).rstrip("\n"))
@@ -191,7 +194,7 @@ class Function:
     def __call__(self, *arguments: Any) -> Any:
         if len(arguments) not in (1, 2):
             raise TypeError(f"an APL function takes 1 or 2 arguments, not {len(arguments)}")
-        return self._apl._perform(_binding.CALL, self._source, *arguments[::-1])
+        return self._apl._perform(_binding.CALL, self._source, arguments)
 
     def __repr__(self) -> str:
         return f"<APL function {self._source}>"

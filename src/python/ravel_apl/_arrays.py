@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -24,9 +23,6 @@ DTYPES = {
     INT64: "i8",
     FLOAT64: "f8",
     COMPLEX: "c16",
-    CHAR8: "u1",
-    CHAR16: "u2",
-    CHAR32: "u4",
 }
 SIGNED_BY_SIZE = {1: INT8, 2: INT16, 4: INT32, 8: INT64}
 
@@ -73,26 +69,9 @@ def describe(value: Any) -> tuple[int, tuple[int, ...], Any]:
     return apl_type, value.shape, numpy.ascontiguousarray(items, DTYPES[apl_type])
 
 
-def object_array(items: list[Any]) -> Array:
+def object_array(shape: tuple[int, ...], items: list[Any]) -> Array:
     """numpy.array would make an axis of any items that are alike."""
     array = numpy.empty(len(items), object)
     for i, item in enumerate(items):
         array[i] = item
-    return array
-
-
-def build(apl_type: int, shape: tuple[int, ...], items: Any, widen: bool) -> Array:
-    """An array of a list, or of a buffer, which it shares if the dtype allows."""
-    if apl_type == NESTED:
-        return object_array(items).reshape(shape)
-    array: Array
-    if apl_type == BIT:
-        packed = numpy.frombuffer(items, "u1")
-        array = numpy.unpackbits(packed, count=math.prod(shape), bitorder="little").view(bool)
-    else:
-        array = numpy.frombuffer(items, DTYPES[apl_type])
-    if apl_type >= CHAR8:
-        array = array.astype("u4", copy=False).view("U1")
-    elif widen and apl_type < INT64:
-        array = array.astype("i8")
     return array.reshape(shape)
