@@ -59,6 +59,8 @@ static Cell dyadic_csv(Interpreter *apl, const Cell *axis, Cell left, Cell right
 #ifdef HAVE_LIBCSV
     return cell_is_none(&a) ? read_table(apl, &options, &b) : write_table(apl, &options, &a, &b);
 #else
+    (void)a;
+    (void)b;
     return fail_without(&apl->engine, "⎕CSV", "libcsv", "libcsv-dev");
 #endif
 }

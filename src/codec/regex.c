@@ -164,6 +164,8 @@ static Cell dyadic_re(Interpreter *apl, const Cell *axis, Cell left, Cell right)
     return search(&apl->engine, axis, &a, &b);
 #else
     (void)axis;
+    (void)a;
+    (void)b;
     return fail_without(&apl->engine, "⎕RE", "PCRE2", "libpcre2-dev");
 #endif
 }
