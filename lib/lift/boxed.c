@@ -6,6 +6,7 @@
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/builder.h"
+#include "search/compare.h"
 #include "value/pieces.h"
 
 /* The values of a batch as items: the one for cell i is items[i×step]. */
@@ -22,18 +23,32 @@ static bool read_values(const Batch *batch, Values *values)
     return boxed || batch->kind == BATCH_WHOLE;
 }
 
-static Cell tallies(Engine *engine, const Cell *items, size_t n)
+/* Stores the tallies in a ravel of this type, and returns their bitwise or. */
+static ALWAYS_INLINE size_t store_tallies(void *z, RavelType type, const Cell *items, size_t n)
 {
-    Cell z = vector_new(engine, RPT_INT64, n);
-    TRY(z);
-    int64_t *counts = ravel_to_fill(&z);
+    size_t all = 0;
 
     for (size_t i = 0; i < n; i++) {
         prefetch_later_item(items, i, n);
         View item = cell_view(&items[i]);
-        counts[i] = item.rank ? item.shape[0] : 1;
+        size_t tally = item.rank ? item.shape[0] : 1;
+        ravel_store_integer(z, type, i, (int64_t)tally);
+        all |= tally;
     }
-    return array_narrowed(engine, z);
+    return all;
+}
+
+static Cell tallies(Engine *engine, const Cell *items, size_t n)
+{
+    OWNED Cell z = vector_new(engine, RPT_INT8, n);
+    TRY(z);
+
+    if (store_tallies(ravel_to_fill(&z), RPT_INT8, items, n) > INT8_MAX) {
+        cell_replace(&z, vector_new(engine, RPT_INT64, n));
+        TRY(z);
+        store_tallies(ravel_to_fill(&z), RPT_INT64, items, n);
+    }
+    return array_narrowed(engine, cell_move(&z));
 }
 
 /* Short vectors of one length share their result. */
@@ -141,11 +156,27 @@ static ALWAYS_INLINE Cell cut(Engine *engine, const Function *f, int64_t count, 
     View items = cell_view(b);
     size_t size = count < 0 ? -(uint64_t)count : (uint64_t)count;
 
+    if (dyad_of(f) == PRIMITIVE_DROP)
+        size = min_size(size, items.count);
     if (items.rank != 1 || size > items.count)
         return call_dyadic(engine, f, cell_integer(count), cell_share(b));
     if (dyad_of(f) == PRIMITIVE_TAKE)
         return piece_of_vector(engine, b, count < 0 ? items.count - size : 0, size);
     return piece_of_vector(engine, b, count < 0 ? 0 : size, items.count - size);
+}
+
+/* Whether taking the same count from every value would pad some of the first few. That is better
+ * done to all the values of each length together. */
+static bool pads_some(const View *counts, const Cell *items, size_t n)
+{
+    int64_t count = view_integer(counts, 0);
+
+    for (size_t i = 0; counts->count == 1 && i < min_size(n, 16); i++) {
+        int64_t length = (int64_t)cell_view(&items[i]).count;
+        if (count > length || count < -length)
+            return true;
+    }
+    return false;
 }
 
 /* There is one count for each value, or one for all. */
@@ -168,16 +199,16 @@ static Cell matches(Engine *engine, const Function *f, Values a, Values b, size_
 {
     OWNED Cell z = vector_new(engine, RPT_BOOL, n);
     TRY(z);
+    Comparison comparison = comparison_within(engine, engine->ct);
     bool negated = dyad_of(f) == PRIMITIVE_MISMATCH;
 
-    for (size_t i = 0; i < n; i++) {
-        const Cell *x = &a.items[i * a.step];
-        const Cell *y = &b.items[i * b.step];
-        Cell same = cell_integer(cell_identical(x, y));
-        if (!(cell_is_short_text(x) && cell_is_short_text(y)))
-            same = match(engine, cell_share(x), cell_share(y));
-        TRY(same);
-        bit_set(ravel_to_fill(&z), i, cell_integer_of(&same) != negated);
+    for (size_t at = 0; at < n; at += 64) {
+        uint64_t word = 0;
+        for (size_t i = min_size(at + 64, n); i-- > at;)
+            word = 2 * word +
+                   (same_items(&comparison, &a.items[i * a.step], &b.items[i * b.step]) != negated);
+        ((uint64_t *)ravel_to_fill(&z))[at / 64] = word;
+        TRY(comparison.status);
     }
     return cell_move(&z);
 }
@@ -225,7 +256,10 @@ Cell apply_to_items(Lift *lift, const Function *f, const Batch *a, const Batch *
         return read_values(a, &x) ? matches(engine, f, x, y, lift->n) : cell_none();
     case PRIMITIVE_TAKE:
     case PRIMITIVE_DROP:
-        return is_one_integer(a) ? cuts(engine, f, &left, y.items, lift->n) : cell_none();
+        if (!is_one_integer(a) ||
+            (dyad_of(f) == PRIMITIVE_TAKE && pads_some(&left, y.items, lift->n)))
+            return cell_none();
+        return cuts(engine, f, &left, y.items, lift->n);
     case PRIMITIVE_PICK:
         if (a->kind != BATCH_WHOLE || !is_one_integer(a))
             return cell_none();

@@ -82,20 +82,6 @@ static bool is_matrix(const Cell *result)
     return cell_view(result).rank == 2;
 }
 
-/* Results that are still rows of matrices are cut out in the order of the cells. In the order of
- * the parts they would lie scattered in memory, and so would the blocks that they free later. */
-static Cell deal_rows(Engine *engine, const Parts *parts, const Cell *results, Cell *z, size_t n)
-{
-    SCRATCH int32_t *part_of = memory_new(engine, n, sizeof *part_of);
-
-    if (!part_of)
-        return declined();
-    for (size_t k = 0; k < parts->count; k++)
-        for (int32_t i = parts->starts[k], end = parts->starts[k + 1]; i < end; i++)
-            part_of[parts->order[i]] = (int32_t)k;
-    return pieces_dealt(engine, ravel_to_fill(z), results, parts->count, part_of, n);
-}
-
 /* The result of a part is a vector of its items, or a matrix whose rows are to be its items. */
 static Cell put_together(Engine *engine, const Parts *parts, Cell *results, size_t n)
 {
@@ -106,11 +92,15 @@ static Cell put_together(Engine *engine, const Parts *parts, Cell *results, size
     RavelType type = has_rows ? RPT_CELLS : type_of_parts(parts, results);
     OWNED Cell z = vector_new(engine, type, n);
     TRY(z);
-    if (has_rows)
-        TRY(deal_rows(engine, parts, results, &z, n));
+
     for (size_t k = 0; k < parts->count; k++) {
-        if (part_size(parts, k) == 0 || is_matrix(&results[k]))
+        if (part_size(parts, k) == 0)
             continue;
+        if (is_matrix(&results[k])) {
+            View rows = cell_view(&results[k]);
+            TRY(pieces_dealt(engine, ravel_to_fill(&z), &rows, part_cells(parts, k)));
+            continue;
+        }
         OWNED Cell part = array_converted(engine, cell_move(&results[k]), type);
         TRY(part);
         put_back(&z, &part, part_cells(parts, k));
@@ -121,7 +111,8 @@ static Cell put_together(Engine *engine, const Parts *parts, Cell *results, size
 static bool holds_packed_rows(const Batch *batch)
 {
     return batch->kind == BATCH_FRAMED && is_matrix(&batch->array) &&
-           cell_view(&batch->array).type != RPT_CELLS;
+           cell_view(&batch->array).type != RPT_CELLS &&
+           cell_view(&batch->array).shape[1] <= UINT32_MAX;
 }
 
 Cell lift_parts(Lift *lift, const Parts *parts, PartLifter *lifter, void *context, Batch *z)

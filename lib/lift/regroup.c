@@ -67,10 +67,21 @@ static size_t number_shapes(const Batch *batch, int32_t *numbers, size_t n)
     return count;
 }
 
+/* Up to a few dozen bytes, a loop of moves is quicker than a call of memcpy. */
 static void copy_items(char *z, const Cell *items, const int32_t *cells, size_t n, size_t bytes)
 {
-    for (size_t i = 0; i < n; i++, z += bytes)
-        move_bytes(z, cell_view(&items[cells[i]]).ravel, bytes);
+    enum { UNIT = 16, MOST_UNITS = 8 };
+
+    for (size_t i = 0; i < n; i++, z += bytes) {
+        const char *b = cell_view(&items[cells[i]]).ravel;
+        if (bytes < UNIT || bytes > MOST_UNITS * UNIT) {
+            move_bytes(z, b, bytes);
+            continue;
+        }
+        for (size_t at = 0; at + UNIT < bytes; at += UNIT)
+            memcpy(z + at, b + at, UNIT);
+        memcpy(z + bytes - UNIT, b + bytes - UNIT, UNIT);
+    }
 }
 
 /* The items at n positions, which have one type and shape, as the major cells of an array. */

@@ -7,8 +7,8 @@
 
 enum {
     FEWEST_PIECES = 16,
-    SLAB_PIECES = 256,
-    LONGEST_PIECE = 128, /* A longer vector has work enough for a call of its own. */
+    SLAB_PIECES = 512,
+    LONG_VECTOR = 128, /* A longer vector has work enough for a call of its own. */
 };
 
 /* Some items of the result, and the lengths that they are to have. */
@@ -40,7 +40,7 @@ static bool measure(Slab *slab, const View *model)
     }
     slab->total = total;
     slab->longest = longest;
-    return is_usable && total > 1 && total <= slab->count * LONGEST_PIECE;
+    return is_usable && total > 1 && total <= slab->count * LONG_VECTOR;
 }
 
 /* Integers of several widths are joined in the widest. None for any other mixture. */
@@ -74,7 +74,7 @@ static Cell joined_items(Engine *engine, const Slab *slab, const View *leaf)
         return cell_none();
     if (types & (types - 1))
         return joined_widening(engine, slab, items, types);
-    return pieces_joined(engine, items, slab->count, slab->total, slab->longest);
+    return pieces_joined(engine, items, slab->count, slab->total);
 }
 
 /* Each item of a simple leaf meets a whole vector, so it is repeated to that length. */
@@ -105,7 +105,7 @@ static Cell tiled_item(Engine *engine, const Slab *slab, const View *leaf)
         return cell_none();
     for (size_t i = 0; i < slab->count; i++)
         copies[i] = *view_cells(leaf);
-    return pieces_joined(engine, copies, slab->count, slab->total, slab->longest);
+    return pieces_joined(engine, copies, slab->count, slab->total);
 }
 
 static Cell flat_leaf(Engine *engine, const Slab *slab, const Cell *leaf)

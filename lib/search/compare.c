@@ -5,6 +5,7 @@
 
 #include "kernel/tolerance.h"
 #include "search/records.h"
+#include "value/pieces.h"
 #include "search/search.h"
 
 enum { BLOCK = 256, SHORT_RUN = 16 };
@@ -126,7 +127,7 @@ static int compare_packed_runs(const View *a, size_t a_at, const View *b, size_t
 static int compare_cells(Comparison *comparison, const Cell *a, const Cell *b, size_t n)
 {
     for (size_t i = 0; i < n; i++) {
-        if (cell_identical(a + i, b + i))
+        if (cell_identical(a + i, b + i) || are_identical_pieces(a + i, b + i))
             continue;
         int order = compare_items(comparison, a + i, b + i);
         if (order)
@@ -200,7 +201,7 @@ static NOINLINE int compare_any_items(Comparison *comparison, const Cell *a, con
 
 int compare_items(Comparison *comparison, const Cell *a, const Cell *b)
 {
-    if (cell_identical(a, b))
+    if (cell_identical(a, b) || are_identical_pieces(a, b))
         return 0;
     if (cell_is_integer(a) && cell_is_integer(b))
         return THREE_WAY(cell_integer_of(a), cell_integer_of(b));
@@ -215,6 +216,8 @@ int compare_items(Comparison *comparison, const Cell *a, const Cell *b)
         if (left.type == right.type && left.type != RPT_CELLS &&
             memcmp(left.ravel, right.ravel, ravel_bytes(left.type, left.count)) == 0)
             return 0;
+        if (left.count && left.type != RPT_CELLS && right.type != RPT_CELLS)
+            return compare_packed_runs(&left, 0, &right, 0, left.count, comparison->ct);
     }
     return compare_any_items(comparison, a, b);
 }

@@ -2,12 +2,14 @@
  * looks at the items once to settle the result's size and type, and again to copy them. */
 #include "structure/box.h"
 #include "structure/structure.h"
+#include "value/pieces.h"
 #include "value/short_text.h"
 
 /* What a look at several arrays has found. */
 typedef struct {
     uint32_t types; /* Bit t is set when one of them has type t. */
     bool inexact;   /* One holds an integer that a float cannot stand for. */
+    bool is_deep;   /* One of them was nested itself. */
     size_t count;
 } Survey;
 
@@ -254,6 +256,7 @@ static Cell survey_leaves(Engine *engine, Survey *total, const View *b)
         }
         View item = cell_view(cell);
         if (item.type == RPT_CELLS && !cell_is_namespace(cell)) {
+            survey.is_deep = true;
             *total = survey;
             TRY(survey_leaves(engine, total, &item));
             survey = *total;
@@ -319,7 +322,12 @@ Cell enlist(Engine *engine, Cell right)
             items = cell_view(view_cells(&items));
         return vector_new(engine, items.type, 0);
     }
-    OWNED Cell z = vector_new(engine, surveyed_type(&survey), survey.count);
+    RavelType type = surveyed_type(&survey);
+    if (!survey.is_deep && survey.types == 1U << type && cell_is_piece(view_cells(&items)) &&
+        cell_view(view_cells(&items)).type == type)
+        return pieces_joined(engine, view_cells(&items), items.count, survey.count);
+
+    OWNED Cell z = vector_new(engine, type, survey.count);
     TRY(z);
     View leaves = cell_view(&z);
     MoveQueue queue;

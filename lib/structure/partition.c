@@ -4,6 +4,8 @@
  * `partitioned_enclose` cuts at dividers, and each piece keeps all the other axes. */
 #include "structure/box.h"
 #include "structure/selection.h"
+#include "value/pieces.h"
+#include "scalar/rows.h"
 #include "structure/structure.h"
 
 /* Where the runs of a partition start and end: run i is edge[2i] up to edge[2i+1]. */
@@ -17,23 +19,34 @@ static void runs_release(Runs *runs)
     memory_free(runs->edge);
 }
 
-/* The runs of ones in a mask: their edges are the bits that differ from the one before. */
-static Cell runs_of_mask(Engine *engine, const uint64_t *mask, size_t n, Runs *runs)
+/* The runs among the items that a mask keeps. One starts after each gap, and also at each bit of
+ * `rises` unless that is NULL. */
+static ALWAYS_INLINE Cell runs_of_mask(Engine *engine, const uint64_t *mask, const uint64_t *rises,
+                                       size_t n, Runs *runs)
 {
     size_t edges = 0;
     size_t room = 0;
     uint64_t previous_bit = 0;
 
     for (size_t at = 0; at < n; at += 64) {
-        if (edges + 65 > room) {
-            room = 2 * edges + min_size(n - at, 512) + 1;
+        size_t most = (rises ? 2 : 1) * min_size(n - at, 64) + 1;
+        if (edges + most > room) {
+            room = 2 * edges + most + min_size(n - at, 512);
             if (!memory_reserve(engine, &runs->edge, room, sizeof *runs->edge))
                 return out_of_memory(engine);
         }
         TRY(check_interrupt(engine));
         uint64_t word = mask[at / 64];
-        for (uint64_t change = word ^ (word << 1 | previous_bit); change; change &= change - 1)
-            runs->edge[edges++] = at + __builtin_ctzll(change);
+        uint64_t before = word << 1 | previous_bit;
+        /* Where one run follows straight on another, there are two edges. */
+        uint64_t twice = rises ? rises[at / 64] & before : 0;
+        for (uint64_t change = (word ^ before) | twice; change; change &= change - 1) {
+            size_t place = __builtin_ctzll(change);
+            runs->edge[edges] = at + place;
+            if (rises)
+                runs->edge[edges + 1] = at + place;
+            edges += 1 + (twice >> place & 1);
+        }
         previous_bit = word >> 63;
     }
     if (edges % 2)
@@ -42,37 +55,36 @@ static Cell runs_of_mask(Engine *engine, const uint64_t *mask, size_t n, Runs *r
     return cell_none();
 }
 
+/* Whether each key is above the one before it. The first is compared with 0. */
+static Cell rises_of(Engine *engine, const View *keys)
+{
+    OWNED Cell before = vector_new(engine, keys->type, keys->count);
+    TRY(before);
+    View shifted = cell_view(&before);
+
+    ravel_store_integer(ravel_to_fill(&before), keys->type, 0, 0);
+    move_run(ravel_to_fill(&before), 1, keys, 0, keys->count - 1);
+    return combine_rows(engine, &scalar_functions[SCALAR_LESS], (RowSource){&shifted},
+                        (RowSource){keys}, 1, keys->count, NULL);
+}
+
 /* A run starts where the key rises, and ends at the next rise or 0. */
 static Cell runs_of_keys(Engine *engine, const View *keys, Runs *runs)
 {
-    enum { BLOCK = 256 }; /* Room is made for this many keys at a time. */
-    size_t edges = 0;
-    int64_t previous = 0;
+    Cell zero = cell_integer(0);
+    View zeros = cell_view(&zero);
 
+    if (keys->count == 0)
+        return cell_none();
     if (view_range(keys).low < 0)
         return fail(engine, DOMAIN_ERROR, "a partition cannot have a negative key");
-    for (size_t i = 0; i < keys->count; i++) {
-        if (i % BLOCK == 0) {
-            size_t room = edges + 2 * min_size(keys->count - i, BLOCK) + 1;
-            if (!memory_reserve(engine, &runs->edge, room, sizeof *runs->edge))
-                return out_of_memory(engine);
-            TRY(check_interrupt(engine));
-        }
-
-        /* A branch on the keys would often be mispredicted. So two edges are always stored, and
-         * only those that are real are counted. */
-        int64_t key = view_integer(keys, i);
-        bool starts = key > previous;
-        bool ends = (previous > 0) & (starts | (key == 0));
-        runs->edge[edges] = i;
-        runs->edge[edges + 1] = i;
-        edges += starts + ends;
-        previous = key;
-    }
-    if (edges % 2)
-        runs->edge[edges++] = keys->count;
-    runs->count = edges / 2;
-    return cell_none();
+    OWNED Cell rises = as_booleans(engine, rises_of(engine, keys));
+    TRY(rises);
+    OWNED Cell kept = as_booleans(engine, combine_rows(engine, &scalar_functions[SCALAR_LESS],
+                                                       (RowSource){&zeros, .repeated = true},
+                                                       (RowSource){keys}, 1, keys->count, NULL));
+    TRY(kept);
+    return runs_of_mask(engine, cell_view(&kept).ravel, cell_view(&rises).ravel, keys->count, runs);
 }
 
 /* A single key serves for the whole axis. */
@@ -81,7 +93,7 @@ static Cell find_runs(Engine *engine, const View *keys, size_t length, Runs *run
     if (keys->count != 1 && keys->count != length)
         return fail(engine, LENGTH_ERROR, "%zu keys were given for %zu items", keys->count, length);
     if (keys->type == RPT_BOOL)
-        TRY(runs_of_mask(engine, keys->ravel, keys->count, runs));
+        TRY(runs_of_mask(engine, keys->ravel, NULL, keys->count, runs));
     else
         TRY(runs_of_keys(engine, keys, runs));
     if (keys->count == 1 && runs->count)
@@ -103,16 +115,9 @@ static Cell cut_rows(Engine *engine, const Runs *runs, const View *b)
     OWNED Cell z = array_new(engine, RPT_CELLS, &shape);
     TRY(z);
     Cell *items = ravel_to_fill(&z);
-    const View source = *b; /* A copy can stay in registers while the items are stored. */
-    const size_t *end = runs->edge + 2 * runs->count;
-    for (size_t row = 0, i = 0; i < count; row += width) {
-        for (const size_t *edge = runs->edge; edge < end; edge += 2) {
-            Cell item = moved_slice(engine, &source, row + edge[0], edge[1] - edge[0]);
-            TRY(item);
-            items[i++] = item;
-            TRY(check_interrupt(engine));
-        }
-    }
+
+    for (size_t row = 0, i = 0; i < count; row += width, i += runs->count)
+        TRY(pieces_between(engine, items + i, b, row, runs->edge, runs->count));
     return cell_move(&z);
 }
 
@@ -173,21 +178,28 @@ static Cell slice_along(Engine *engine, const View *b, int k, size_t from, size_
 /* The pieces of b along axis k, each from one of the starts, which count from ⎕IO, to the next. */
 static Cell cut_at(Engine *engine, const View *starts, const View *b, int k)
 {
-    OWNED Cell z = vector_new(engine, RPT_CELLS, starts->count);
+    size_t n = starts->count;
+    SCRATCH size_t *edges = memory_new(engine, 2 * n + 1, sizeof *edges);
+    if (!edges)
+        return out_of_memory(engine);
+    OWNED Cell z = vector_new(engine, RPT_CELLS, n);
     TRY(z);
     Cell *pieces = ravel_to_fill(&z);
-    const View source = *b;
-    size_t from = view_integer(starts, 0) - engine->io;
 
-    for (size_t i = 0; i < starts->count; i++) {
-        bool is_last = i + 1 == starts->count;
-        size_t to = is_last ? source.shape[k] : (size_t)view_integer(starts, i + 1) - engine->io;
-        Cell piece = source.rank == 1 ? moved_slice(engine, &source, from, to - from)
-                                      : slice_along(engine, b, k, from, to - from);
+    /* Each start is also the end of the piece before, so the first piece's start is edge[1]. */
+    for (size_t i = 0; i < n; i++)
+        edges[2 * i] = edges[2 * i + 1] = view_integer(starts, i) - engine->io;
+    edges[2 * n] = b->shape[k];
+    if (b->rank == 1) {
+        TRY(pieces_between(engine, pieces, b, 0, edges + 1, n));
+        return cell_move(&z);
+    }
+    for (size_t i = 0; i < n; i++) {
+        TRY(check_interrupt(engine));
+        Cell piece =
+            slice_along(engine, b, k, edges[2 * i + 1], edges[2 * i + 2] - edges[2 * i + 1]);
         TRY(piece);
         pieces[i] = piece;
-        TRY(check_interrupt(engine));
-        from = to;
     }
     return cell_move(&z);
 }

@@ -206,7 +206,7 @@ Cell array_converted(Engine *engine, Cell array, RavelType type)
 
 Cell array_narrowed(Engine *engine, Cell array)
 {
-    if (array.head != TAG_ARRAY)
+    if (array.head != TAG_ARRAY && !cell_is_piece(&array))
         return array;
     View b = cell_view(&array);
     if (b.rank == 0 || b.type == RPT_BOOL ||

@@ -6,6 +6,7 @@
 
 enum {
     BATCH = 256,
+    MANY_REPEATS = 4,
     FETCH_AHEAD = 16, /* Items. Each lies apart in memory, and freeing one waits for its header. */
 };
 
@@ -28,12 +29,36 @@ static size_t list_counted(Value **values, const Cell *cells, size_t n)
     return listed;
 }
 
+/* How many of n > 0 cells, after the first, refer to the same Value as it does, as the pieces of a
+ * pack do. Counting them one by one would wait each time for the count before. */
+static ALWAYS_INLINE size_t count_repeats(const Cell *cells, size_t n)
+{
+    size_t i = 0;
+
+    while (i < n && cells[i].body == cells[0].body && cells[i].head & TAG_ARRAY)
+        i++;
+    return i ? i - 1 : 0;
+}
+
+/* How many of n cells to list next. After many repeats more are likely, so it is only the last. */
+static ALWAYS_INLINE size_t next_batch(size_t repeats, size_t n)
+{
+    if (repeats >= MANY_REPEATS)
+        return 1;
+    return n < BATCH ? n : BATCH;
+}
+
 void cells_share(const Cell *cells, size_t n)
 {
     Value *values[BATCH];
 
-    for (size_t done = 0; done < n; done += BATCH) {
-        size_t listed = list_counted(values, cells + done, n - done < BATCH ? n - done : BATCH);
+    for (size_t done = 0, batch; done < n; done += batch) {
+        size_t repeats = count_repeats(cells + done, n - done);
+        if (repeats)
+            cell_value(&cells[done])->references += repeats;
+        done += repeats;
+        batch = next_batch(repeats, n - done);
+        size_t listed = list_counted(values, cells + done, batch);
         for (size_t i = 0; i < listed; i++)
             values[i]->references++;
     }
@@ -60,8 +85,13 @@ static Value *drop_onto(Value *dead, const Cell *cells, size_t n)
 {
     Value *values[BATCH];
 
-    for (size_t done = 0; done < n; done += BATCH) {
-        size_t listed = list_counted(values, cells + done, n - done < BATCH ? n - done : BATCH);
+    for (size_t done = 0, batch; done < n; done += batch) {
+        size_t repeats = count_repeats(cells + done, n - done);
+        if (repeats)
+            cell_value(&cells[done])->references -= repeats;
+        done += repeats;
+        batch = next_batch(repeats, n - done);
+        size_t listed = list_counted(values, cells + done, batch);
         for (size_t i = 0; i < listed; i++) {
             if (i + FETCH_AHEAD < listed)
                 __builtin_prefetch(values[i + FETCH_AHEAD], 1);

@@ -1,7 +1,8 @@
 /* cell.h: the handle for every APL value.
  *
- * A Cell holds a simple scalar, a short string, a counted reference to an array, an error, or
- * nothing. One rule of ownership holds everywhere, on failure as on success:
+ * A Cell holds a simple scalar, a short string, a counted reference to an array or to a short
+ * vector in a pack (pieces.h), an error, or nothing.
+ * One rule of ownership holds everywhere, on failure as on success:
  *   Cell          is given away: the function releases it or returns it;
  *   const Cell *  is lent until the function returns;
  *   Cell *        is a place to update, left as it was on failure.
@@ -39,7 +40,9 @@ enum {
     TAG_ARRAY = 0x80, /* This bit marks a counted reference. */
     TAG_COMPLEX,
     TAG_NAMESPACE,
+    TAG_PIECE = TAG_ARRAY | TAG_SHORT, /* Its Value is only the pack; piece_view reads the rest. */
     SHORT_LENGTH = 15,
+    LONGEST_PIECE = 127, /* Items. So a piece is never worth sharing or indexing. */
 };
 
 /* An allocated array. Header, shape and ravel are usually one block, with spare room at either end
@@ -166,6 +169,11 @@ static inline bool cell_is_character(const Cell *cell)
 static inline bool cell_is_namespace(const Cell *cell)
 {
     return cell->head == TAG_NAMESPACE;
+}
+
+static inline bool cell_is_piece(const Cell *cell)
+{
+    return (uint8_t)cell->head == TAG_PIECE;
 }
 
 /* Depth 0: one number, one character or one namespace. */

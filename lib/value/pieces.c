@@ -1,217 +1,257 @@
-/* pieces.c: copying a vector of random length costs a mispredicted branch, which is more than the
- * copy. So every piece is copied in as many units of 16 bytes as the longest needs, and a shorter
- * one copies its last unit over again. */
+/* pieces.c: filling packs, and copying out of them.
+ *
+ * Copying a vector of random length costs a mispredicted branch, which is more than the copy. So
+ * where there is slack on both sides, each is copied as if it were as long as the longest so far.
+ */
 #include "value/pieces.h"
 
+#include "kernel/move.h"
 #include "value/allocate.h"
-#include "value/short_text.h"
 
-enum { UNIT = 16, MOST_UNITS = 12 };
+enum {
+    UNIT = 32,        /* Bytes that are copied at a time. */
+    FIRST_PACK = 256, /* Bytes for pieces. Each later pack has twice as many... */
+    FULL_PACK = 3840, /* ...up to this, with which its block is 4 KiB. */
+};
 
-/* Blocks that were freed together lie evenly spaced on their list. Following it waits for memory at
- * every step, so the block that is likely to come several steps later is fetched now. */
-static ALWAYS_INLINE Cell piece_new(Engine *engine, RavelType type, size_t count)
+/* The pack that is being filled. It holds one reference of its own, and its pieces' references are
+ * added when it is closed. */
+typedef struct {
+    Engine *engine;
+    Value *pack;
+    char *next, *end;
+    size_t pieces;
+    size_t reach; /* The most bytes in a loose copy so far. */
+} Packer;
+
+static ALWAYS_INLINE void packer_close(Packer *packer)
 {
-    enum { AHEAD = 12 };
-    Cell z = value_allocate(engine, type, 1, &count, count, count);
-    TRY(z);
-    Block block = value_block(cell_value(&z));
+    if (!packer->pack)
+        return;
+    packer->pack->references += packer->pieces;
+    cell_drop((Cell){TAG_ARRAY, (uintptr_t)packer->pack});
+    packer->pack = NULL;
+    packer->pieces = 0;
+}
 
-    if (block.bytes <= HEAP_TINY) {
-        uintptr_t next = (uintptr_t)engine->heap.free_lists[block.bytes / BLOCK_UNIT];
-        uintptr_t later = next + AHEAD * (next - (uintptr_t)block.start);
-        __builtin_prefetch((void *)later, 1);
-        __builtin_prefetch((void *)(later + 63), 1);
+#define PACKER __attribute__((cleanup(packer_close))) Packer
+
+static NOINLINE Cell pack_new(Engine *engine, size_t bytes)
+{
+    TRY(check_interrupt(engine));
+    return vector_new(engine, RPT_INT8, bytes + PACK_SLACK);
+}
+
+/* Starts a pack with room for so many bytes. Returns none or an error. */
+static ALWAYS_INLINE Cell packer_open(Packer *packer, size_t bytes)
+{
+    packer_close(packer);
+    Cell pack = pack_new(packer->engine, bytes);
+    TRY(pack);
+    packer->pack = cell_value(&pack);
+    packer->next = ravel_to_fill(&pack);
+    packer->end = packer->next + bytes;
+    return cell_none();
+}
+
+/* A piece whose items are yet to be set. Bits have a word even if there are none. */
+static ALWAYS_INLINE Cell packer_take(Packer *packer, RavelType type, size_t n)
+{
+    size_t alignment = type == RPT_BOOL ? sizeof(uint64_t) : type_bytes(type);
+    size_t bytes = type == RPT_BOOL ? ravel_bytes(type, n | !n) : n * alignment;
+    size_t skipped = -(uintptr_t)packer->next & (alignment - 1);
+
+    if (UNLIKELY(!packer->pack || skipped + bytes > (size_t)(packer->end - packer->next))) {
+        size_t usual = packer->pack ? 2 * (packer->pack->count - PACK_SLACK) : FIRST_PACK;
+        TRY(packer_open(packer, max_size(bytes, min_size(usual, FULL_PACK))));
+        skipped = 0;
     }
+    Cell piece = cell_piece(packer->pack, packer->next + skipped, type, n);
+    packer->next += skipped + bytes;
+    packer->pieces++;
+    return piece;
+}
+
+static ALWAYS_INLINE void *piece_to_fill(const Cell *piece)
+{
+    return (void *)piece_view(piece).ravel;
+}
+
+/* Copies so many bytes. With `has_slack`, PACK_SLACK bytes may be read and overwritten, and it
+ * copies *reach of them, which grows as need be. */
+static ALWAYS_INLINE void copy_loosely(char *z, const char *b, size_t bytes, bool has_slack,
+                                       size_t *reach)
+{
+    if (!has_slack || bytes > PACK_SLACK) {
+        move_bytes(z, b, bytes);
+        return;
+    }
+    *reach = max_size(*reach, bytes);
+    memcpy(z, b, UNIT);
+#pragma GCC unroll 3
+    for (size_t at = UNIT; at < PACK_SLACK; at += UNIT)
+        if (at < *reach)
+            memcpy(z + at, b + at, UNIT);
+}
+
+static ALWAYS_INLINE bool suits_piece(RavelType type, size_t n)
+{
+    return n <= LONGEST_PIECE && type != RPT_COMPLEX && type != RPT_CELLS;
+}
+
+static ALWAYS_INLINE Cell packed_bits(Packer *packer, const uint64_t *bits, size_t at, size_t n)
+{
+    Cell z = packer_take(packer, RPT_BOOL, n);
+    TRY(z);
+    uint64_t *words = piece_to_fill(&z);
+
+    words[0] = 0;
+    for (size_t i = 0; i < n; i += 64)
+        words[i / 64] = bits_load(bits, at + i, min_size(n - i, 64));
     return z;
 }
 
-/* 0 if the pieces are bits, or long enough to be copied as usual. */
-static size_t units_for(RavelType type, size_t longest)
+static NOINLINE Cell lone_vector(Engine *engine, View b, size_t at, size_t n)
 {
-    size_t units = (longest * type_bytes(type) + UNIT - 1) / UNIT;
-    return units <= MOST_UNITS ? units : 0;
+    TRY(check_interrupt(engine));
+    return vector_slice(engine, &b, at, n);
 }
 
-/* Copies the bytes that end at b to those that end at z. If there are fewer than a unit, some
- * before them are read and overwritten too. */
-static ALWAYS_INLINE void copy_backwards(char *z, const char *b, size_t bytes, size_t units)
-{
-    size_t furthest = max_size(bytes, UNIT);
-
-    for (size_t k = 1; k <= units; k++) {
-        size_t back = min_size(k * UNIT, furthest);
-        memcpy(z - back, b - back, UNIT);
-    }
-}
-
-/* An ordinary array has its header before its items, so reading back into that is safe. */
-static ALWAYS_INLINE bool follows_header(const Cell *piece)
-{
-    return piece->head == TAG_ARRAY && !cell_value(piece)->has_store;
-}
-
-/* It goes from the last piece to the first, so each covers what the one after it spilt. */
-Cell pieces_joined(Engine *engine, const Cell *pieces, size_t n, size_t total, size_t longest)
-{
-    RavelType type = cell_view(pieces).type;
-    size_t size = type_bytes(type);
-    size_t units = units_for(type, longest);
-    Cell z = vector_new(engine, type, total);
-    TRY(z);
-    char *ravel = ravel_to_fill(&z);
-
-    for (size_t i = n, end = total; i-- > 0;) {
-        View piece = cell_view(&pieces[i]);
-        size_t bytes = piece.count * size;
-        /* Short text stands in its Cell, just after the Cell of the piece before. */
-        bool may_read_back =
-            follows_header(&pieces[i]) || (cell_is_short_text(&pieces[i]) && i > 0);
-        if (LIKELY(units && may_read_back && end * size >= UNIT))
-            copy_backwards(ravel + end * size, (const char *)piece.ravel + bytes, bytes, units);
-        else if (size)
-            memcpy(ravel + end * size - bytes, piece.ravel, bytes);
-        else if (piece.count)
-            convert_kernels()->copy_bits((uint64_t *)ravel, end - piece.count, piece.ravel, 0,
-                                         piece.count);
-        end -= piece.count;
-    }
-    return z;
-}
-
-/* A new array's ravel fills whole units, so there is room for the last. */
-static ALWAYS_INLINE void copy_forwards(char *z, const char *b, size_t bytes, size_t units)
-{
-    size_t last = (max_size(bytes, 1) - 1) / UNIT * UNIT;
-
-    for (size_t k = 0; k < units; k++) {
-        size_t at = min_size(k * UNIT, last);
-        memcpy(z + at, b + at, UNIT);
-    }
-}
-
-static ALWAYS_INLINE Cell piece_at(Engine *engine, const View *b, size_t at, size_t n, size_t units)
+/* vector_slice, as short text or a piece if it can be. */
+static ALWAYS_INLINE Cell packed_slice(Packer *packer, const View *b, size_t at, size_t n)
 {
     size_t size = type_bytes(b->type);
 
     if (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH)
         return short_text_slice(b->ravel, b->count, at, n);
-    bool has_slack = (at + n) * size + UNIT <= b->count * size;
-    if (UNLIKELY(b->type == RPT_BOOL ? n - 1 >= 64 : !units || !has_slack))
-        return vector_slice(engine, b, at, n);
-    Cell z = piece_new(engine, b->type, n);
-    TRY(z);
+    if (!suits_piece(b->type, n))
+        return lone_vector(packer->engine, *b, at, n);
     if (b->type == RPT_BOOL)
-        *(uint64_t *)ravel_to_fill(&z) = bits_load(b->ravel, at, n);
-    else
-        copy_forwards(ravel_to_fill(&z), (const char *)b->ravel + at * size, n * size, units);
+        return packed_bits(packer, b->ravel, at, n);
+
+    Cell z = packer_take(packer, b->type, n);
+    TRY(z);
+    copy_loosely(piece_to_fill(&z), view_at(b, at), n * size, (b->count - at) * size >= PACK_SLACK,
+                 &packer->reach);
     return z;
+}
+
+Cell pieces_between(Engine *engine, Cell *z, const View *b, size_t at, const size_t *edges,
+                    size_t n)
+{
+    const View items = *b; /* A copy can stay in registers while the pieces are stored. */
+    PACKER packer = {engine};
+
+    for (size_t i = 0; i < n; i++, edges += 2) {
+        Cell piece = packed_slice(&packer, &items, at + edges[0], edges[1] - edges[0]);
+        TRY(piece);
+        cell_store(&z[i], piece);
+    }
+    return check_interrupt(engine);
+}
+
+/* Vectors that lie end to end, and how far the cutting has got. */
+typedef struct {
+    const uint32_t *lengths;
+    size_t step, n;
+    const int32_t *places; /* Of the vectors among the results; NULL if they go in order. */
+    size_t i, at;          /* The next vector, and the position of its first item. */
+} Cuts;
+
+static ALWAYS_INLINE void put_next(Cell *z, Cuts *cuts, Cell vector, size_t length)
+{
+    cell_store(&z[cuts->places ? (size_t)cuts->places[cuts->i] : cuts->i], vector);
+    cuts->i++;
+    cuts->at += length;
+}
+
+/* Makes a pack of as many of the next vectors as fit, whose items are all copied at once. */
+static ALWAYS_INLINE Cell cut_pack(Packer *packer, Cell *z, const View *b, Cuts *cuts)
+{
+    const size_t size = type_bytes(b->type);
+    const size_t first = cuts->i;
+    const void *items = view_at(b, cuts->at);
+
+    TRY(packer_open(packer, min_size((b->count - cuts->at) * size, FULL_PACK)));
+    char *next = packer->next;
+    while (cuts->i < cuts->n) {
+        size_t length = cuts->lengths[cuts->i * cuts->step];
+        if (length * size > (size_t)(packer->end - next))
+            break;
+        put_next(z, cuts, cell_piece(packer->pack, next, b->type, length), length);
+        next += length * size;
+    }
+    memcpy(packer->next, items, next - packer->next);
+    packer->next = next;
+    packer->pieces = cuts->i - first;
+    return cell_none();
+}
+
+static ALWAYS_INLINE Cell cut_all(Engine *engine, Cell *z, const View b, Cuts cuts)
+{
+    PACKER packer = {engine};
+    size_t lengths = cuts.n ? cuts.lengths[0] : 0;
+
+    /* LONGEST_PIECE is all ones, so the bitwise or of the lengths tells whether any is beyond it.
+     */
+    for (size_t i = 0; cuts.step && i < cuts.n; i++)
+        lengths |= cuts.lengths[i];
+    bool in_bulk = suits_piece(b.type, lengths) && b.type != RPT_BOOL && b.type != RPT_UNICODE8;
+    while (in_bulk && cuts.i < cuts.n)
+        TRY(cut_pack(&packer, z, &b, &cuts));
+    while (cuts.i < cuts.n) {
+        size_t length = cuts.lengths[cuts.i * cuts.step];
+        Cell piece = packed_slice(&packer, &b, cuts.at, length);
+        TRY(piece);
+        put_next(z, &cuts, piece, length);
+    }
+    return check_interrupt(engine);
 }
 
 Cell pieces_cut(Engine *engine, Cell *z, const View *b, const uint32_t *lengths, size_t step,
                 size_t n)
 {
-    const View items = *b;
-    uint32_t longest = lengths[0];
-
-    for (size_t i = 0; step && i < n; i++)
-        longest = lengths[i * step] > longest ? lengths[i * step] : longest;
-    size_t units = items.type == RPT_CELLS ? 0 : units_for(items.type, max_size(longest, 1));
-    for (size_t i = 0, at = 0; i < n; i++) {
-        size_t length = lengths[i * step];
-        TRY(check_interrupt(engine));
-        Cell piece = piece_at(engine, &items, at, length, units);
-        TRY(piece);
-        cell_store(&z[i], piece);
-        at += length;
-    }
-    return cell_none();
+    return cut_all(engine, z, *b, (Cuts){lengths, step, n});
 }
 
-typedef struct {
-    View rows;
-    size_t width, at; /* The width is 0 for a pack that is passed over. */
-} Pack;
-
-Cell pieces_dealt(Engine *engine, Cell *z, const Cell *arrays, size_t pack_count,
-                  const int32_t *pack_of, size_t n)
+Cell pieces_dealt(Engine *engine, Cell *z, const View *matrix, const int32_t *places)
 {
-    SCRATCH Pack *packs = memory_new(engine, pack_count, sizeof *packs);
-    size_t widest = 0;
-
-    if (!packs)
-        return out_of_memory(engine);
-    for (size_t k = 0; k < pack_count; k++) {
-        View rows = cell_view(&arrays[k]);
-        packs[k] = (Pack){rows, rows.rank == 2 ? rows.shape[1] : 0, 0};
-        widest = max_size(widest, packs[k].width * type_bytes(rows.type));
-    }
-    size_t units = units_for(RPT_INT8, widest);
-    for (size_t i = 0; i < n; i++) {
-        Pack *pack = &packs[pack_of[i]];
-        if (pack->width == 0)
-            continue;
-        Cell piece = piece_at(engine, &pack->rows, pack->at, pack->width, units);
-        TRY(piece);
-        cell_store(&z[i], piece);
-        pack->at += pack->width;
-    }
-    return cell_none();
+    uint32_t width = (uint32_t)matrix->shape[1];
+    return cut_all(engine, z, *matrix, (Cuts){&width, 0, matrix->shape[0], places});
 }
 
-/* a,b for two arrays with headers. The copies spill into the new header, so that is put back. */
-static ALWAYS_INLINE Cell paired_arrays(Engine *engine, const View *a, const View *b, size_t units)
+/* Gives none if they are not for pieces_paired. */
+static ALWAYS_INLINE Cell paired(Packer *packer, const Cell *a, const Cell *b)
 {
-    size_t count = a->count + b->count;
-    size_t size = type_bytes(a->type);
-    Cell z = piece_new(engine, a->type, count);
-    TRY(z);
-    char *ravel = ravel_to_fill(&z);
-    char header_end[UNIT];
-
-    memcpy(header_end, ravel - UNIT, UNIT);
-    copy_backwards(ravel + count * size, view_at(b, b->count), b->count * size, units);
-    copy_backwards(ravel + a->count * size, view_at(a, a->count), a->count * size, units);
-    memcpy(ravel - UNIT, header_end, UNIT);
-    return z;
-}
-
-/* None if they are not for pieces_paired. *units grows to suit the longest so far. */
-static ALWAYS_INLINE Cell paired(Engine *engine, const Cell *a, const Cell *b, size_t *units)
-{
-    ShortBytes left, right;
-    size_t left_count = short_text_read(a, &left);
-    size_t count = left_count + short_text_read(b, &right);
-
-    if (count <= SHORT_LENGTH)
-        return short_text_of(left | right << 8 * left_count, count);
+    if (!cell_is_piece(a)) {
+        ShortBytes left, right;
+        size_t left_count = short_text_read(a, &left);
+        size_t count = left_count + short_text_read(b, &right);
+        if (count <= SHORT_LENGTH)
+            return short_text_of(left | right << 8 * left_count, count);
+    }
     View x = cell_view(a);
     View y = cell_view(b);
     size_t size = type_bytes(x.type);
-    size_t needed = (max_size(x.count, y.count) * size + UNIT - 1) / UNIT;
-    if (x.type != y.type || x.type == RPT_CELLS || !size || (x.rank | y.rank) > 1 ||
-        needed > MOST_UNITS)
+    if (x.type != y.type || x.type == RPT_BOOL || (x.rank | y.rank) > 1 ||
+        !suits_piece(x.type, x.count + y.count))
         return cell_none();
-    *units = max_size(*units, needed);
-    if (follows_header(a) && follows_header(b))
-        return paired_arrays(engine, &x, &y, *units);
 
-    Cell z = vector_new(engine, x.type, x.count + y.count);
+    Cell z = packer_take(packer, x.type, x.count + y.count);
     TRY(z);
-    memcpy(ravel_to_fill(&z), x.ravel, x.count * size);
-    memcpy((char *)ravel_to_fill(&z) + x.count * size, y.ravel, y.count * size);
+    char *items = piece_to_fill(&z);
+    copy_loosely(items, x.ravel, x.count * size, cell_is_piece(a), &packer->reach);
+    copy_loosely(items + x.count * size, y.ravel, y.count * size, cell_is_piece(b), &packer->reach);
     return z;
 }
 
 size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, const Cell *b,
                      size_t b_step, size_t n)
 {
-    size_t units = 1;
+    PACKER packer = {engine};
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_later_item(a, i, n * a_step);
-        prefetch_later_item(b, i, n * b_step);
-        Cell pair = paired(engine, &a[i * a_step], &b[i * b_step], &units);
+        Cell pair = paired(&packer, &a[i * a_step], &b[i * b_step]);
         if (cell_is_none(&pair) || cell_failed(&pair))
             return i;
         cell_store(&z[i], pair);
@@ -219,18 +259,36 @@ size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, cons
     return n;
 }
 
-Cell piece_of_vector(Engine *engine, const Cell *b, size_t at, size_t n)
+static void join_bits(uint64_t *z, const Cell *pieces, size_t n)
 {
-    enum { UNITS = 4 };
-    View items = cell_view(b);
-    size_t bytes = n * type_bytes(items.type);
+    for (size_t i = 0, at = 0; i < n; i++) {
+        View piece = cell_view(&pieces[i]);
+        for (size_t k = 0; k < piece.count; k += 64)
+            bits_store(z, at + k, ((const uint64_t *)piece.ravel)[k / 64],
+                       min_size(piece.count - k, 64));
+        at += piece.count;
+    }
+}
 
-    if (items.type == RPT_UNICODE8 && n <= SHORT_LENGTH)
-        return short_text_slice(items.ravel, items.count, at, n);
-    if (!follows_header(b) || items.type == RPT_BOOL || items.type == RPT_CELLS ||
-        bytes > UNITS * UNIT)
-        return vector_slice(engine, &items, at, n);
-    View part = {items.type, 1, n, &n, view_at(&items, at)};
-    View nothing = {items.type, 1, 0, NULL, part.ravel};
-    return paired_arrays(engine, &nothing, &part, UNITS);
+Cell pieces_joined(Engine *engine, const Cell *pieces, size_t n, size_t total)
+{
+    const RavelType type = cell_view(pieces).type;
+    const size_t size = type_bytes(type);
+    size_t reach = 0;
+    Cell z = vector_new(engine, type, total);
+    TRY(z);
+    char *next = ravel_to_fill(&z);
+    const char *end = next + total * size;
+
+    if (type == RPT_BOOL) {
+        join_bits(ravel_to_fill(&z), pieces, n);
+        return z;
+    }
+    for (size_t i = 0; i < n; i++) {
+        View piece = cell_view(&pieces[i]);
+        bool has_slack = cell_is_piece(&pieces[i]) && end - next >= PACK_SLACK;
+        copy_loosely(next, piece.ravel, piece.count * size, has_slack, &reach);
+        next += piece.count * size;
+    }
+    return z;
 }

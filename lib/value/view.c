@@ -5,7 +5,12 @@
 
 #include "value/threads.h"
 
-const size_t short_lengths[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define FOUR_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3
+#define SIXTEEN_FROM(n) FOUR_FROM(n), FOUR_FROM((n) + 4), FOUR_FROM((n) + 8), FOUR_FROM((n) + 12)
+
+const size_t short_lengths[] = {SIXTEEN_FROM(0),  SIXTEEN_FROM(16), SIXTEEN_FROM(32),
+                                SIXTEEN_FROM(48), SIXTEEN_FROM(64), SIXTEEN_FROM(80),
+                                SIXTEEN_FROM(96), SIXTEEN_FROM(112)};
 
 size_t shape_count(const Shape *shape)
 {

@@ -23,12 +23,29 @@ typedef struct {
     size_t axis[MAX_RANK];
 } Shape;
 
-extern const size_t short_lengths[SHORT_LENGTH + 1];
+extern const size_t short_lengths[LONGEST_PIECE + 1];
+
+/* After its tag, a piece has a byte for its type, two for its length, and four for the distance
+ * from the pack's header to its items. This does not count the reference. */
+static ALWAYS_INLINE Cell cell_piece(const Value *pack, const void *items, RavelType type, size_t n)
+{
+    uint64_t distance = (const char *)items - (const char *)pack;
+    return (Cell){TAG_PIECE | type << 8 | n << 16 | distance << 32, (uintptr_t)pack};
+}
+
+static ALWAYS_INLINE View piece_view(const Cell *piece)
+{
+    size_t length = (uint16_t)(piece->head >> 16);
+    return (View){(uint8_t)(piece->head >> 8), 1, length, &short_lengths[length],
+                  (const char *)cell_value(piece) + (piece->head >> 32)};
+}
 
 /* A scalar is seen in the narrowest type that holds it. Not for an error or none. */
 static ALWAYS_INLINE View cell_view(const Cell *cell)
 {
     if (cell->head & TAG_ARRAY) {
+        if (cell->head & TAG_SHORT)
+            return piece_view(cell);
         const Value *value = cell_value(cell);
         return (View){value->type, value->rank, value->count, value->shape, value_ravel(value)};
     }

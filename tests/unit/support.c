@@ -1,4 +1,5 @@
 /* support.c: the unit tests' main program and helpers. */
+#include "value/pieces.h"
 #include "support.h"
 
 #include <stdlib.h>
@@ -173,8 +174,13 @@ Cell random_item(RavelType type)
 
     OWNED Cell vector =
         random_vector(random_below(2) ? RPT_UNICODE8 : random_packed_type(), random_below(20));
-    /* Slicing gives short text the form that needs no allocation. */
+    /* Slicing gives short text the form that needs no allocation, and cutting gives a piece. */
     View items = cell_view(&vector);
+    Cell piece = cell_none();
+    if (items.count % 2) {
+        pieces_cut(engine, &piece, &items, &(uint32_t){items.count}, 0, 1);
+        return piece;
+    }
     return vector_slice(engine, &items, 0, items.count);
 }
 
