@@ -43,9 +43,10 @@ static void use_vbmi(void)
     kernel_set = KERNELS_VBMI;
 }
 
-static void use_best(void)
+/* As in the program: the set that APL_KERNELS names, or else the best. */
+static void use_usual(void)
 {
-    kernel_set_choose(NULL);
+    ck_assert(kernel_set_choose(getenv("APL_KERNELS")));
 }
 
 /* Of the suite that is being registered. CK_RUN_CASE chooses among them by the name of the set. */
@@ -68,7 +69,7 @@ void register_suite(const char *name, void (*add_tests)(TCase *tests))
 
     for (int set = 0; set < KERNEL_SET_COUNT; set++)
         cases_by_set[set] = add_case(suite, kernel_set_name(set), choosers[set]);
-    add_tests(add_case(suite, "any", use_best));
+    add_tests(add_case(suite, "any", use_usual));
     if (!runner)
         runner = srunner_create(NULL);
     srunner_add_suite(runner, suite);
@@ -76,12 +77,14 @@ void register_suite(const char *name, void (*add_tests)(TCase *tests))
 
 void add_test_on_each_set(TCase *tests, const TTest *test)
 {
+    const char *only = getenv("APL_KERNELS");
+
     (void)tests;
 #ifdef __x86_64__
     __builtin_cpu_init(); /* Suites are registered before main. */
 #endif
     for (int set = 0; set < KERNEL_SET_COUNT; set++)
-        if (kernel_set_available(set))
+        if (kernel_set_available(set) && (!only || strcmp(only, kernel_set_name(set)) == 0))
             tcase_add_test(cases_by_set[set], test);
 }
 

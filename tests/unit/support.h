@@ -23,7 +23,7 @@ extern Engine *engine;
     static void add_##name##_tests(TCase *tests)
 void register_suite(const char *name, void (*add_tests)(TCase *tests));
 
-/* Adds a test that runs once on each kernel set that this CPU has. */
+/* Adds a test that runs once on each kernel set that this CPU has, or on that of APL_KERNELS. */
 void add_test_on_each_set(TCase *tests, const TTest *test);
 
 /* The generator restarts from one seed for each test; APL_TEST_SEED chooses another. */
