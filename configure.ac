@@ -7,8 +7,9 @@ AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
 AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 
-# Makefile.am chooses the optimisation, which differs between kernels and the rest.
-: "${CFLAGS=-g}"
+# Makefile.am chooses the optimisation, which differs between kernels and the rest. Line numbers are enough
+# for a backtrace, and all of -g would make the build half as long again.
+: "${CFLAGS=-g1}"
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
