@@ -8,6 +8,7 @@
 #endif
 
 KernelSet kernel_set = KERNELS_PORTABLE;
+KernelSet wide_kernel_set = KERNELS_PORTABLE;
 bool kernel_prefetches_turns;
 bool map_prefetches;
 
@@ -58,10 +59,14 @@ bool kernel_set_choose(const char *name)
 #ifdef __x86_64__
     map_prefetches = __builtin_cpu_is("intel");
 #endif
-    for (int set = KERNEL_SET_COUNT - 1; set >= 0; set--) {
-        bool wanted = !name || !*name || strcmp(name, kernel_set_name(set)) == 0;
-        if (wanted && kernel_set_available(set)) {
-            kernel_set = set;
+    if (!name || !*name) {
+        wide_kernel_set = best_set();
+        kernel_set = wide_kernel_set == KERNELS_AVX512 ? KERNELS_AVX2 : wide_kernel_set;
+        return true;
+    }
+    for (KernelSet set = 0; set <= best_set(); set++) {
+        if (strcmp(name, kernel_set_name(set)) == 0) {
+            kernel_set = wide_kernel_set = set;
             return true;
         }
     }

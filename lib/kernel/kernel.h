@@ -17,8 +17,14 @@ typedef enum {
     KERNEL_SET_COUNT,
 } KernelSet;
 
-/* The set in use. It belongs to the process, as the CPU does. */
-extern KernelSet kernel_set;
+/* The sets in use, which belong to the process, as the CPU does. They differ only on CPUs that have
+ * AVX-512 without VBMI. There one instruction on 64 bytes lowers the clock by a quarter for the
+ * next millisecond or so, which slows the interpreter and all else around it. So the usual set is
+ * AVX2, and the wide one is kept for long runs of arithmetic, which gain more than the clock loses.
+ */
+extern KernelSet kernel_set, wide_kernel_set;
+
+enum { WIDE_RUN = 4096 }; /* Items. */
 
 /* Whether to prefetch arrays that one instruction reads by turns. Zen 5 loses track of them, and
  * reads them twice as fast with help; Zen 4 is slowed by it. */
@@ -27,7 +33,7 @@ extern bool kernel_prefetches_turns;
 const char *kernel_set_name(KernelSet set);
 bool kernel_set_available(KernelSet set);
 
-/* Uses the named set, or the best one for NULL or "". False if this CPU has no such set. */
+/* Uses the named set alone, or the best ones for NULL or "". False if this CPU has no such set. */
 bool kernel_set_choose(const char *name);
 
 #ifdef __x86_64__
@@ -39,14 +45,20 @@ bool kernel_set_choose(const char *name);
 
 #define DECLARE_KERNEL_FAMILY(Type, name, last)                           \
     extern const Type KERNEL_TABLES(, name, last);                        \
-    static inline const Type *name(void)                                  \
+    static inline const Type *name##_for(size_t n)                        \
     {                                                                     \
         static const Type *const sets[] = {KERNEL_TABLES(&, name, last)}; \
-        return sets[kernel_set];                                          \
+        return sets[n >= WIDE_RUN ? wide_kernel_set : kernel_set];        \
+    }                                                                     \
+    static inline const Type *name(void)                                  \
+    {                                                                     \
+        return name##_for(0);                                             \
     }
 
-/* Declares a family: name() gives the table for the set in use. The family's source defines
- * `const Type KERNEL_TABLE(name)`. Most have no use for VBMI, and keep their AVX-512 table. */
+/* Declares a family: name() gives the table for the usual set. A kernel whose pace is set by its
+ * arithmetic, and not by memory, comes from name_for(n) instead, where n counts the items of the
+ * whole operation. The family's source defines `const Type KERNEL_TABLE(name)`. Most have no use
+ * for VBMI, and keep their AVX-512 table. */
 #define KERNEL_FAMILY(Type, name) DECLARE_KERNEL_FAMILY(Type, name, avx512)
 
 /* The same for a family that is compiled for VBMI too. Makefile.am lists their sources. */

@@ -186,7 +186,7 @@ static void print_version(Interpreter *apl)
         ;
 
     print(apl, "apl (%s) %s\nkernels: %s\n", PACKAGE_NAME, PACKAGE_VERSION,
-          kernel_set_name(kernel_set));
+          kernel_set_name(wide_kernel_set));
     if (*missing)
         print(apl, "without:%s\n", missing);
 }

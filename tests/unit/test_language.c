@@ -108,7 +108,7 @@ static Cell stored_at_random(const Cell *array)
 static void choose_any_kernels(void)
 {
     do
-        kernel_set = random_below(KERNEL_SET_COUNT);
+        kernel_set = wide_kernel_set = random_below(KERNEL_SET_COUNT);
     while (!kernel_set_available(kernel_set));
 }
 

@@ -233,7 +233,7 @@ START_TEST(blocks_fold_exactly_as_the_whole_does)
             ck_assert(fold_add(&fold, &view));
         }
         Cell result = fold_result(&fold);
-        kernel_set = random_below(kernel_set + 1);
+        kernel_set = wide_kernel_set = random_below(wide_kernel_set + 1);
         assert_same(result, reduce(engine, &f.known, NULL, false, cell_share(&b)));
         kernel_set_choose(NULL);
     }
