@@ -23,8 +23,8 @@ size_t value_capacity(const Value *value)
 }
 
 /* An array that is safe to release before it is filled: its CELLS are 0, as are its spare bits. */
-static ALWAYS_INLINE Cell allocate_valid(Engine *engine, RavelType type, int rank,
-                                         const size_t *axes, size_t count)
+static NOINLINE Cell allocate_any(Engine *engine, RavelType type, int rank, const size_t *axes,
+                                  size_t count)
 {
     Cell z = value_allocate(engine, type, rank, axes, count, count);
     TRY(z);
@@ -35,7 +35,15 @@ static ALWAYS_INLINE Cell allocate_valid(Engine *engine, RavelType type, int ran
     return z;
 }
 
-Cell array_new(Engine *engine, RavelType type, const Shape *shape)
+/* The same, but quicker for a small one. */
+static ALWAYS_INLINE Cell allocate_valid(Engine *engine, RavelType type, int rank,
+                                         const size_t *axes, size_t count)
+{
+    Cell z = value_from_list(engine, type, rank, axes, count);
+    return cell_is_none(&z) ? allocate_any(engine, type, rank, axes, count) : z;
+}
+
+static NOINLINE Cell array_of_any_shape(Engine *engine, RavelType type, const Shape *shape)
 {
     if (shape->rank > MAX_RANK)
         return fail(engine, RANK_LIMIT, "rank %d is over the limit of %d", shape->rank, MAX_RANK);
@@ -45,6 +53,18 @@ Cell array_new(Engine *engine, RavelType type, const Shape *shape)
     return allocate_valid(engine, type, shape->rank, shape->axis, shape_count(shape));
 }
 
+Cell array_new(Engine *engine, RavelType type, const Shape *shape)
+{
+    const size_t *axis = shape->axis;
+
+    /* Lengths below 2*31 need no checks. */
+    if (shape->rank == 1 && axis[0] <= INT32_MAX)
+        return vector_new(engine, type, axis[0]);
+    if (shape->rank == 2 && (axis[0] | axis[1]) <= INT32_MAX)
+        return allocate_valid(engine, type, 2, axis, axis[0] * axis[1]);
+    return array_of_any_shape(engine, type, shape);
+}
+
 Cell array_like(Engine *engine, RavelType type, const View *model)
 {
     return allocate_valid(engine, type, model->rank, model->shape, model->count);
@@ -52,7 +72,7 @@ Cell array_like(Engine *engine, RavelType type, const View *model)
 
 Cell vector_new(Engine *engine, RavelType type, size_t count)
 {
-    return allocate_valid(engine, type, 1, &count, count);
+    return allocate_valid(engine, type, 1, NULL, count);
 }
 
 Cell matrix_new(Engine *engine, RavelType type, size_t rows, size_t columns)

@@ -33,6 +33,12 @@ static inline bool array_is_shared(const Cell *cell)
     return cell->head == TAG_ARRAY && cell_value(cell)->references > 1;
 }
 
+/* Whether this is an allocated array of n items or more. */
+static inline bool array_reaches(const Cell *cell, size_t n)
+{
+    return cell->head == TAG_ARRAY && cell_value(cell)->count >= n;
+}
+
 /* The ravel of a new or unique array. */
 static inline void *ravel_to_fill(Cell *array)
 {

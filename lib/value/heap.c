@@ -1,18 +1,20 @@
-/* heap.c: blocks up to 512 KiB wait on free lists by size class. Tiny ones are cut from slabs, and
- * the rest come from malloc. Larger ones are mapped and advised as huge pages. Fresh pages cost
- * more than the kernel that fills them, so several blocks share a huge page, and spare mappings are
- * split, joined and moved to fit. */
+/* heap.c: blocks up to 512 KiB wait on free lists by size class. Tiny ones are cut from slabs,
+ * those of a few pages come from malloc, and the rest are mapped and advised as huge pages. Fresh
+ * pages cost more than the kernel that fills them, so several blocks share a huge page, and spare
+ * mappings are split, joined and moved to fit. */
 #include "value/heap.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "value/store.h"
 
 #define LARGEST_LISTED ((size_t)512 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
+#define SMALL_HEAP ((size_t)512 << 10)
 #define MAPPED_UNIT ((size_t)64 << 10) /* A whole number of small pages, on any system. */
 #define SLAB MAPPED_UNIT /* So that a slab cut from a mapping is aligned to its size. */
 
@@ -29,11 +31,11 @@ static size_t round_up(size_t bytes, size_t unit)
 
 enum {
     TINY_CLASSES = HEAP_TINY / BLOCK_UNIT, /* They are numbered from 1, by their units. */
-    TINY_POWER = 9,                        /* HEAP_TINY is 2 to this power. */
+    TINY_POWER = 10,                       /* HEAP_TINY is 2 to this power. */
 };
 
 /* Above the tiny classes, each power of two has four: 5, 6, 7 and 8 times a quarter of the power
- * below. So after 512 come 640, 768, 896, 1024 and 1280. */
+ * below. So after 1024 come 1280, 1536, 1792, 2048 and 2560. */
 static size_t class_of(size_t bytes)
 {
     if (bytes <= HEAP_TINY)
@@ -50,6 +52,21 @@ static size_t class_bytes(size_t size_class)
     size_t above_tiny = size_class - TINY_CLASSES - 1;
     size_t quarters = 5 + above_tiny % 4;
     return quarters << (TINY_POWER + above_tiny / 4 - 2);
+}
+
+/* Whether the blocks of a size class are mapped. From four pages up, each is a whole number of
+ * them, and so can be unmapped by itself. */
+static bool is_mapped_class(size_t bytes)
+{
+    return bytes >= 4 * (size_t)getpagesize();
+}
+
+static void list_block(Heap *heap, Block block)
+{
+    void **list = &heap->free_lists[class_of(block.bytes)];
+
+    *(void **)block.start = *list;
+    *list = block.start;
 }
 
 static Block take_spare(Heap *heap, size_t i)
@@ -132,11 +149,15 @@ void heap_trim(Heap *heap)
         unmap_oldest(heap);
     trim_slabs(heap);
     for (size_t size_class = TINY_CLASSES + 1; size_class < HEAP_CLASSES; size_class++) {
+        size_t bytes = class_bytes(size_class);
         while (heap->free_lists[size_class]) {
             void **block = heap->free_lists[size_class];
             heap->free_lists[size_class] = *block;
-            heap->held -= class_bytes(size_class);
-            free(block);
+            heap->held -= bytes;
+            if (is_mapped_class(bytes))
+                munmap(block, bytes);
+            else
+                free(block);
         }
     }
 }
@@ -180,26 +201,30 @@ static Block take_fresh(Heap *heap, size_t bytes, size_t alignment)
 
 static Block take_mapped(Heap *heap, size_t bytes);
 
-/* A small heap keeps to small pages. In a larger one, the items of a nested array would span more
- * of those than the CPU can keep track of, so slabs come from huge pages, as large blocks do. */
-static Slab *take_slab(Heap *heap)
+/* Whole pages: so many bytes, or a multiple of that. A small heap keeps to small pages. A larger
+ * one takes them from huge pages, which cost less to get and for the CPU to keep track of. Those
+ * are cut in units, so the size is doubled until it is a whole number of them. */
+static Block take_pages(Heap *heap, size_t bytes, size_t alignment)
 {
-    Slab *slab = heap->held >= HUGE_PAGE / 2 ? take_mapped(heap, SLAB).start : NULL;
+    size_t whole_units = bytes;
 
-    if (slab)
-        return slab;
-    slab = take_fresh(heap, SLAB, SLAB).start;
+    while (whole_units % MAPPED_UNIT)
+        whole_units *= 2;
+    Block block = heap->held >= SMALL_HEAP ? take_mapped(heap, whole_units) : (Block){NULL, 0};
+    if (block.start)
+        return block;
+    block = take_fresh(heap, bytes, alignment);
 #ifdef MADV_POPULATE_WRITE
-    if (slab && heap->slabs) /* One call costs less than a fault for each page. */
-        madvise(slab, SLAB, MADV_POPULATE_WRITE);
+    if (block.start && heap->slabs) /* One call costs less than a fault for each page. */
+        madvise(block.start, bytes, MADV_POPULATE_WRITE);
 #endif
-    return slab;
+    return block;
 }
 
 static Block cut_from_slab(Heap *heap, size_t bytes)
 {
     if (heap->uncut < bytes) {
-        Slab *slab = take_slab(heap);
+        Slab *slab = take_pages(heap, SLAB, SLAB).start;
         if (!slab)
             return (Block){NULL, 0};
         *slab = (Slab){heap->slabs, 0};
@@ -211,14 +236,28 @@ static Block cut_from_slab(Heap *heap, size_t bytes)
     return (Block){(char *)heap->slabs + SLAB - heap->uncut - bytes, bytes};
 }
 
-static Block take_listed(Heap *heap, size_t bytes)
+/* A new block of a size class. Any more that come with it are listed. */
+static __attribute__((noinline)) Block take_unlisted(Heap *heap, size_t bytes)
+{
+    if (bytes <= HEAP_TINY)
+        return cut_from_slab(heap, bytes);
+    if (!is_mapped_class(bytes))
+        return take_fresh(heap, bytes, 0);
+
+    Block pages = take_pages(heap, bytes, (size_t)getpagesize());
+    for (; pages.bytes > bytes; pages.bytes -= bytes)
+        list_block(heap, (Block){(char *)pages.start + pages.bytes - bytes, bytes});
+    return pages;
+}
+
+static inline Block take_listed(Heap *heap, size_t bytes)
 {
     size_t size_class = class_of(bytes);
     void **start = heap->free_lists[size_class];
 
     bytes = class_bytes(size_class);
     if (!start)
-        return bytes <= HEAP_TINY ? cut_from_slab(heap, bytes) : take_fresh(heap, bytes, 0);
+        return take_unlisted(heap, bytes);
     heap->free_lists[size_class] = *start;
     return (Block){start, bytes};
 }
@@ -317,7 +356,7 @@ static Block take_mapped(Heap *heap, size_t bytes)
     return gather_spares(heap, bytes);
 }
 
-static Block take_block(Heap *heap, size_t bytes)
+static inline Block take_block(Heap *heap, size_t bytes)
 {
     if (HEAP_CHECKED)
         return take_fresh(heap, round_up(bytes, BLOCK_UNIT), 0);
@@ -352,9 +391,7 @@ void heap_free_slowly(Heap *heap, Block block)
         heap->held -= block.bytes;
         free(block.start);
     } else if (block.bytes <= LARGEST_LISTED) {
-        void **list = &heap->free_lists[class_of(block.bytes)];
-        *(void **)block.start = *list;
-        *list = block.start;
+        list_block(heap, block);
     } else {
         keep_spare(heap, block);
     }

@@ -15,8 +15,8 @@
 
 enum {
     BLOCK_UNIT = 16,    /* Every block's address and size are multiples of this. */
-    HEAP_TINY = 512,    /* Blocks up to this size have a size class for each number of units. */
-    HEAP_CLASSES = 73,  /* Size classes, each with a list of free blocks. */
+    HEAP_TINY = 1024,   /* Blocks up to this size have a size class for each number of units. */
+    HEAP_CLASSES = 101, /* Size classes, each with a list of free blocks. */
     HEAP_MAPPINGS = 32, /* Larger blocks that may wait for reuse. */
 };
 
@@ -48,17 +48,25 @@ void heap_free_slowly(Heap *heap, Block block);
 /* Hands the blocks kept for reuse back to the system. */
 void heap_trim(Heap *heap);
 
+/* A free block of so many units, if they are few and one is waiting; else NULL. */
+static inline void *heap_take_tiny(Heap *heap, size_t units)
+{
+    if (units > HEAP_TINY / BLOCK_UNIT || !heap->free_lists[units] || heap->fail_countdown)
+        return NULL;
+
+    void **start = heap->free_lists[units];
+    heap->free_lists[units] = *start;
+    heap->used += units * BLOCK_UNIT;
+    return start;
+}
+
 /* At least `bytes` > 0; `start` is NULL if there is no room. */
 static inline Block heap_allocate(Heap *heap, size_t bytes)
 {
-    size_t size_class = (bytes + BLOCK_UNIT - 1) / BLOCK_UNIT;
-    if (bytes > HEAP_TINY || !heap->free_lists[size_class] || heap->fail_countdown)
-        return heap_allocate_slowly(heap, bytes);
+    size_t units = (bytes - 1) / BLOCK_UNIT + 1;
+    void *start = heap_take_tiny(heap, units);
 
-    void **start = heap->free_lists[size_class];
-    heap->free_lists[size_class] = *start;
-    heap->used += size_class * BLOCK_UNIT;
-    return (Block){start, size_class * BLOCK_UNIT};
+    return start ? (Block){start, units * BLOCK_UNIT} : heap_allocate_slowly(heap, bytes);
 }
 
 /* Takes a block exactly as heap_allocate gave it. */
