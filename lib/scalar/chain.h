@@ -3,12 +3,15 @@
 
 #include "scalar/scalar.h"
 
-enum { CHAIN_STEPS = 48 }; /* In one chain, at most. */
+enum {
+    CHAIN_STEPS = 48,      /* In one chain, at most. */
+    FEWEST_CHAINED = 1000, /* Items, if they are of the widest type. */
+};
 
 /* Whether passes over this array take longer than setting a chain up does. */
 static inline bool is_worth_chaining(const View *b)
 {
-    enum { LEAST_ITEMS = 4096, LEAST_BYTES = 16000 };
+    enum { LEAST_ITEMS = 4096, LEAST_BYTES = FEWEST_CHAINED * sizeof(Complex) };
     return b->count >= LEAST_ITEMS || b->count * type_bytes(b->type) >= LEAST_BYTES;
 }
 

@@ -1,22 +1,29 @@
-/* direct.c: arithmetic and comparison of short arrays, straight to the kernel.
+/* direct.c: eval_V and eval_VV, which take the plainest short arrays straight to a kernel.
  *
  * On a few dozen items, choosing a hook and feeding it take longer than the kernel does. So the
- * commonest functions have their kernel looked up here, for the plainest arguments: real or
- * character arrays of one shape, or one such array and a simple scalar. All else is declined. */
+ * commonest functions have their kernel looked up here, for packed arrays of one shape, or one such
+ * array and a simple scalar. A few integers, such as a shape or a pair of coordinates, need no
+ * kernel at all. Everything else goes on to scalar.c. */
 #include "scalar/call.h"
+#include "scalar/general.h"
+#include "scalar/integers.h"
+#include "value/allocate.h"
 
 enum {
     DIRECT_ITEMS = 2048,   /* Beyond this, a hook's cost is lost in the work. */
-    CONVERTED_ITEMS = 256, /* The most that are converted to another type on the stack. */
+    CONVERTED_ITEMS = 255, /* The most that change their type; a hook does more in fewer passes. */
+    FEW_INTEGERS = 4,
 };
 
+/* The way to a function's kernel. */
 typedef struct {
     bool is_direct;
     uint8_t operation, variant;
     uint8_t widening; /* The operation to try after an overflow. */
+    bool swaps;       /* The kernel takes the arguments the other way round. */
 } Route;
 
-static const Route routes[SCALAR_FLOOR_QUOTIENT + 1] = {
+static const Route dyadic_routes[SCALAR_FLOOR_QUOTIENT + 1] = {
     [SCALAR_ADD] = {true, MAP_ADD, 0, MAP_WIDE_ADD},
     [SCALAR_SUBTRACT] = {true, MAP_SUBTRACT, 0, MAP_WIDE_SUBTRACT},
     [SCALAR_MULTIPLY] = {true, MAP_MULTIPLY, 0, MAP_WIDE_MULTIPLY},
@@ -25,139 +32,284 @@ static const Route routes[SCALAR_FLOOR_QUOTIENT + 1] = {
     [SCALAR_MINIMUM] = {true, MAP_MINIMUM},
     [SCALAR_LESS] = {true, MAP_LESS, 0},
     [SCALAR_GREATER_EQUAL] = {true, MAP_LESS, 1},
+    [SCALAR_GREATER] = {true, MAP_LESS, 0, .swaps = true},
+    [SCALAR_LESS_EQUAL] = {true, MAP_LESS, 1, .swaps = true},
     [SCALAR_EQUAL] = {true, MAP_EQUAL, 0},
     [SCALAR_UNEQUAL] = {true, MAP_EQUAL, 1},
 };
 
-/* What is needed of an argument, small enough to stay in registers. */
+/* What a kernel reads: two runs of one type, either of which may be one repeated item. */
 typedef struct {
-    const void *ravel;
+    const void *left, *right;
     RavelType type;
-    bool is_scalar;
-} Side;
+    unsigned repeated;
+} Runs;
 
-/* The type to work in, or CELLS if the arguments are not plain. Floats beside INT64 need care. */
-static ALWAYS_INLINE RavelType working_type(RavelType a, RavelType b)
+/* The kernel has stopped after `count` items of z. `a` is none in a monadic call. */
+static NOINLINE Cell resume_by_hook(Engine *engine, const ScalarFunction *function, const Cell *a,
+                                    const Cell *b, Cell z, size_t count)
+{
+    View y = cell_view(b);
+    View x = cell_is_none(a) ? y : cell_view(a);
+    Call call = {engine, function, cell_is_none(a) ? NULL : &x, &y, y.rank ? &y : &x};
+    Hook hook;
+
+    hook_choose(&hook, engine, function, call.a, call.b);
+    while (hook.result < cell_view(&z).type && hook_widen(&hook))
+        continue;
+    return resume(&call, &hook, z, count);
+}
+
+static NOINLINE Cell new_result(Engine *engine, RavelType type, const Cell *model)
+{
+    View items = cell_view(model);
+    return array_like(engine, type, &items);
+}
+
+static ALWAYS_INLINE Cell result_like(Engine *engine, RavelType type, const Cell *model)
+{
+    View items = cell_view(model);
+    Cell z = value_from_list(engine, type, items.rank, items.shape, items.count);
+    return cell_is_none(&z) ? new_result(engine, type, model) : z;
+}
+
+/* Narrow integers are never overwritten, so that an overflow can simply start again. */
+static ALWAYS_INLINE bool can_overwrite(const Cell *array, RavelType type)
+{
+    return array_is_unique(array) && cell_view(array).type == type && type != RPT_INT8 &&
+           type != RPT_INT16;
+}
+
+/* An argument that nothing else refers to, if one will do, or else a new array. */
+static ALWAYS_INLINE Cell room_for_result(Engine *engine, RavelType type, const Cell *a,
+                                          const Cell *b, const Cell *model)
+{
+    if (can_overwrite(b, type))
+        return cell_share(b);
+    return can_overwrite(a, type) ? cell_share(a) : result_like(engine, type, model);
+}
+
+/* Only + - and × stop on narrow integers, and their widening kernels never do. */
+static NOINLINE Cell run_widened(Engine *engine, const Route *route, const Runs *runs,
+                                 const Cell *model)
+{
+    const Map *map = &map_kernels()->maps[route->widening][runs->type];
+    Cell z = result_like(engine, map->z, model);
+
+    TRY(z);
+    map->loop(ravel_to_fill(&z), runs->left, runs->right, cell_view(model).count, runs->repeated,
+              &(MapTerms){.limit = INFINITY});
+    return z;
+}
+
+static ALWAYS_INLINE Runs swapped(Runs runs)
+{
+    unsigned repeated = (runs.repeated & A_REPEATED ? B_REPEATED : 0) |
+                        (runs.repeated & B_REPEATED ? A_REPEATED : 0);
+    return (Runs){runs.right, runs.left, runs.type, repeated};
+}
+
+static ALWAYS_INLINE bool is_logic(const ScalarFunction *function)
+{
+    return function->truth && !is_bitwise(function);
+}
+
+/* The result for the n items of `model`, which is a or b. None if there is no kernel. */
+static ALWAYS_INLINE Cell run_route(Engine *engine, const ScalarFunction *function, const Cell *a,
+                                    const Cell *b, const Cell *model, size_t n, Runs runs)
+{
+    const Route *route = &dyadic_routes[function->id];
+    const Map *map = &map_kernels()->maps[route->operation][runs.type];
+    MapTerms terms = {.ct = engine->ct, .limit = INFINITY, .variant = route->variant};
+
+    if (runs.type == RPT_BOOL) {
+        map = &map_kernels()->maps[MAP_LOGIC][RPT_BOOL];
+        terms.variant = function->truth;
+    } else if (!route->is_direct || !map->loop) {
+        return cell_none();
+    } else if (route->swaps) {
+        runs = swapped(runs);
+    } else if (route->operation == MAP_DIVIDE) {
+        terms.variant = engine->div;
+    }
+
+    Cell z = room_for_result(engine, map->z, a, b, model);
+    TRY(z);
+    size_t count = map->loop(ravel_to_fill(&z), runs.left, runs.right, n, runs.repeated, &terms);
+    if (LIKELY(count == n))
+        return z;
+    if (runs.type > RPT_INT32 || array_is_shared(&z))
+        return resume_by_hook(engine, function, a, b, z, count);
+    cell_drop(z);
+    return run_widened(engine, route, &(Runs){runs.left, runs.right, runs.type, runs.repeated},
+                       model);
+}
+
+/* Whether a kernel can work in the very type that the items have. */
+static ALWAYS_INLINE bool suits(const ScalarFunction *function, RavelType type)
+{
+    return type == RPT_BOOL ? is_logic(function) : type != RPT_CELLS;
+}
+
+/* Up to FEW_INTEGERS results, where x and y are integers. None if one needs the definition. */
+static ALWAYS_INLINE Cell on_few_integers(Engine *engine, ScalarId id, const View *x, const View *y,
+                                          const Cell *model, size_t n)
+{
+    int64_t results[FEW_INTEGERS];
+    RavelType type = RPT_BOOL;
+
+    for (size_t i = 0; i < n; i++) {
+        if (!on_integers(id, view_integer(x, x->rank ? i : 0), view_integer(y, y->rank ? i : 0),
+                         &results[i]))
+            return cell_none();
+        type = type_wider(type, type_of_integer(results[i]));
+    }
+    Cell z = result_like(engine, type, model);
+    TRY(z);
+    for (size_t i = 0; i < n; i++)
+        ravel_store_integer(ravel_to_fill(&z), type, i, results[i]);
+    return z;
+}
+
+/* The type to work in, or CELLS if there is none. Floats beside INT64 need a hook's care. */
+static RavelType working_type(const ScalarFunction *function, RavelType a, RavelType b)
 {
     RavelType type = type_wider(a, b);
     RavelType narrower = a < b ? a : b;
 
+    if (type == RPT_BOOL)
+        return is_logic(function) ? RPT_BOOL : RPT_INT8;
     if (type_is_real(type))
         return type == RPT_FLOAT64 && narrower == RPT_INT64 ? RPT_CELLS : type;
     return type_is_character(narrower) ? type : RPT_CELLS;
 }
 
-/* The n items of b in `type`: where they are, or converted into the room. */
-static ALWAYS_INLINE const void *items_as(RavelType type, Side b, size_t n, double *room)
+/* The items of b in `type`: where they are, or converted into the room. */
+static ALWAYS_INLINE const void *items_as(RavelType type, const View *b, double *room)
 {
     /* The low bytes of a scalar's integer are that number in any width. */
-    const int64_t *integer = b.ravel;
+    const int64_t *integer = b->ravel;
 
-    if (b.is_scalar && type == RPT_BOOL)
+    if (b->rank == 0 && type == RPT_BOOL)
         *(int64_t *)room = -*integer;
-    else if (b.type == type || (b.is_scalar && type != RPT_FLOAT64))
-        return b.ravel;
-    else if (b.is_scalar)
+    else if (b->type == type || (b->rank == 0 && type != RPT_FLOAT64))
+        return b->ravel;
+    else if (b->rank == 0)
         *room = (double)*integer;
-    else if (b.type == RPT_BOOL)
-        convert_kernels()->from_bits(room, type, b.ravel, 0, n);
+    else if (b->type == RPT_BOOL)
+        convert_kernels()->from_bits(room, type, b->ravel, 0, b->count);
     else
-        convert_kernels()->convert[type][b.type](room, b.ravel, n);
+        convert_kernels()->convert[type][b->type](room, b->ravel, b->count);
     return room;
 }
 
-/* An array of narrow integers is never overwritten, so that an overflow can simply start again. */
-static ALWAYS_INLINE bool can_overwrite(const Cell *array, RavelType stored, RavelType type)
-{
-    return stored == type && (type == RPT_BOOL || type >= RPT_INT32) && array_is_unique(array);
-}
-
-/* The kernel has stopped after `count` items of z. */
-static NOINLINE Cell resume_by_hook(Engine *engine, const ScalarFunction *function, const Cell *a,
-                                    const Cell *b, Cell z, size_t count)
+/* For arguments of which one or both must first change their type. */
+static NOINLINE Cell run_converted(Engine *engine, const ScalarFunction *function, const Cell *a,
+                                   const Cell *b, const Cell *model, size_t n)
 {
     View x = cell_view(a);
     View y = cell_view(b);
-    Hook hook;
 
-    hook_choose(&hook, engine, function, &x, &y);
-    while (hook.result < cell_view(&z).type && hook_widen(&hook))
-        continue;
-    return resume(&(Call){engine, function, &x, &y, y.rank ? &y : &x}, &hook, z, count);
-}
+    if (n <= FEW_INTEGERS && type_is_integer(x.type) && type_is_integer(y.type))
+        return on_few_integers(engine, function->id, &x, &y, model, n);
 
-/* `model` is an argument that is not a scalar, and x and y describe a and b. */
-static ALWAYS_INLINE Cell run_route(Engine *engine, const ScalarFunction *function, const Cell *a,
-                                    const Cell *b, Side x, Side y, const View *model)
-{
-    const Route *route = &routes[function->id];
-    const MapKernels *kernels = map_kernels();
-    const size_t n = model->count;
-    RavelType type = working_type(x.type, y.type);
-    if (type == RPT_CELLS)
+    RavelType type = working_type(function, x.type, y.type);
+    bool converts = (x.rank && x.type != type) || (y.rank && y.type != type);
+    bool has_route = dyadic_routes[function->id].is_direct || type == RPT_BOOL;
+    if (type == RPT_CELLS || !has_route || (converts && n > CONVERTED_ITEMS))
         return cell_none();
-
-    const Map *map = &kernels->maps[route->operation][type == RPT_BOOL ? RPT_INT8 : type];
-    MapTerms terms = {.ct = engine->ct, .limit = INFINITY, .variant = route->variant};
-
-    if (type == RPT_BOOL && function->truth && !is_bitwise(function)) {
-        map = &kernels->maps[MAP_LOGIC][RPT_BOOL];
-        terms.variant = function->truth;
-    } else if (!route->is_direct || !map->loop) {
-        return cell_none();
-    }
-    type = map->a;
-    bool converts = (!x.is_scalar && x.type != type) || (!y.is_scalar && y.type != type);
-    if (n < 2 || n > (converts ? CONVERTED_ITEMS : DIRECT_ITEMS))
-        return cell_none();
-    if (function->id == SCALAR_DIVIDE)
-        terms.variant = engine->div;
 
     double rooms[2][CONVERTED_ITEMS];
-    const void *left = items_as(type, x, n, rooms[0]);
-    const void *right = items_as(type, y, n, rooms[1]);
-    unsigned repeated = x.is_scalar * A_REPEATED | y.is_scalar * B_REPEATED;
-    for (;; map = &kernels->maps[route->widening][type]) {
-        const Cell *spare = !y.is_scalar && can_overwrite(b, y.type, map->z) ? b : NULL;
-        if (!spare && !x.is_scalar && can_overwrite(a, x.type, map->z))
-            spare = a;
-        Cell z = spare ? cell_share(spare) : array_like(engine, map->z, model);
-        TRY(z);
-        size_t count = map->loop(ravel_to_fill(&z), left, right, n, repeated, &terms);
-        if (LIKELY(count == n))
-            return z;
-        /* Only + - and × stop on narrow integers, and their widening kernels never do. */
-        if (spare || type > RPT_INT32)
-            return resume_by_hook(engine, function, a, b, z, count);
-        cell_drop(z);
-    }
+    Runs runs = {items_as(type, &x, rooms[0]), items_as(type, &y, rooms[1]), type,
+                 (x.rank ? 0 : A_REPEATED) | (y.rank ? 0 : B_REPEATED)};
+    return run_route(engine, function, a, b, model, n, runs);
 }
 
-static NOINLINE Cell with_scalar_left(Engine *engine, const ScalarFunction *function, const Cell *a,
-                                      const Cell *b)
+/* Takes the arguments, and gives z unless that is none. */
+static ALWAYS_INLINE Cell finish(Engine *engine, const ScalarFunction *function, const Cell *a,
+                                 const Cell *b, Cell z)
 {
-    Side x = {cell_view(a).ravel, cell_item_type(a), true};
-    View y = cell_view(b);
-    return run_route(engine, function, a, b, x, (Side){y.ravel, y.type, false}, &y);
+    if (cell_is_none(&z))
+        return eval_VV_generally(engine, function, cell_load(a), cell_load(b));
+    cell_drop(cell_load(a));
+    cell_drop(cell_load(b));
+    return z;
 }
 
-static NOINLINE Cell with_scalar_right(Engine *engine, const ScalarFunction *function,
-                                       const Cell *a, const Cell *b)
+static ALWAYS_INLINE bool is_short(const View *b)
 {
-    View x = cell_view(a);
-    Side y = {cell_view(b).ravel, cell_item_type(b), true};
-    return run_route(engine, function, a, b, (Side){x.ravel, x.type, false}, y, &x);
+    return b->rank > 0 && b->count > 0 && b->count <= DIRECT_ITEMS;
 }
 
-static NOINLINE Cell with_arrays(Engine *engine, const ScalarFunction *function, const Cell *a,
-                                 const Cell *b)
+/* Kernels of narrow integers take longer to start than a few items take. */
+static ALWAYS_INLINE bool is_too_few(const View *b)
 {
-    View x = cell_view(a);
-    View y = cell_view(b);
-    if (x.count != y.count || x.rank != y.rank || (x.rank > 1 && !same_shape(&x, &y)))
-        return cell_none();
-    return run_route(engine, function, a, b, (Side){x.ravel, x.type, false},
-                     (Side){y.ravel, y.type, false}, &y);
+    return b->type <= RPT_INT16 && b->count <= FEW_INTEGERS;
+}
+
+static NOINLINE Cell with_arrays(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
+{
+    View x = cell_view(&a);
+    View y = cell_view(&b);
+    Cell z;
+
+    if (!is_short(&y) || x.count != y.count || x.rank != y.rank ||
+        (x.rank > 1 && !same_shape(&x, &y)))
+        z = cell_none();
+    else if (x.type == y.type && suits(function, y.type) && !is_too_few(&y))
+        z = run_route(engine, function, &a, &b, &b, y.count, (Runs){x.ravel, y.ravel, y.type, 0});
+    else
+        z = run_converted(engine, function, &a, &b, &b, y.count);
+    return finish(engine, function, &a, &b, z);
+}
+
+/* Whether a ravel of this type would hold a scalar as the low bytes of the scalar's own ravel. */
+static ALWAYS_INLINE bool is_stored_alike(const Cell *scalar, RavelType type)
+{
+    if (cell_is_float(scalar))
+        return type == RPT_FLOAT64;
+    return type != RPT_BOOL && type != RPT_FLOAT64 && type != RPT_COMPLEX && type != RPT_CELLS &&
+           ravel_fits(type, scalar);
+}
+
+/* `side` is A_REPEATED if a is the scalar, and B_REPEATED if b is. */
+static ALWAYS_INLINE Cell with_scalar(Engine *engine, const ScalarFunction *function, Cell a,
+                                      Cell b, unsigned side)
+{
+    const Cell *scalar = side == A_REPEATED ? &a : &b;
+    const Cell *array = side == A_REPEATED ? &b : &a;
+    View items = cell_view(array);
+    Runs runs = {cell_view(scalar).ravel, items.ravel, items.type, A_REPEATED};
+    Cell z;
+
+    if (!is_short(&items))
+        z = cell_none();
+    else if (is_stored_alike(scalar, items.type) && !is_too_few(&items))
+        z = run_route(engine, function, &a, &b, array, items.count,
+                      side == A_REPEATED ? runs : swapped(runs));
+    else
+        z = run_converted(engine, function, &a, &b, array, items.count);
+    return finish(engine, function, &a, &b, z);
+}
+
+static NOINLINE Cell with_scalar_left(Engine *engine, const ScalarFunction *function, Cell a,
+                                      Cell b)
+{
+    return with_scalar(engine, function, a, b, A_REPEATED);
+}
+
+static NOINLINE Cell with_scalar_right(Engine *engine, const ScalarFunction *function, Cell a,
+                                       Cell b)
+{
+    if (function->id == SCALAR_POWER && cell_is_integer(&b) && cell_integer_of(&b) == 2 &&
+        !array_reaches(&a, DIRECT_ITEMS) && type_is_real(cell_view(&a).type))
+        return with_arrays(engine, &scalar_functions[SCALAR_MULTIPLY], cell_share(&a), a);
+    return with_scalar(engine, function, a, b, B_REPEATED);
+}
+
+static NOINLINE Cell with_scalars(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
+{
+    return function->dyadic(engine, &a, &b);
 }
 
 static ALWAYS_INLINE bool is_plain_scalar(const Cell *b)
@@ -165,21 +317,50 @@ static ALWAYS_INLINE bool is_plain_scalar(const Cell *b)
     return cell_is_real(b) || cell_is_character(b);
 }
 
-Cell eval_directly(Engine *engine, const ScalarFunction *function, const Cell *a, const Cell *b)
+Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
 {
-    if (function->id == SCALAR_GREATER || function->id == SCALAR_LESS_EQUAL) {
-        const Cell *left = a;
-        a = b;
-        b = left;
-        function =
-            &scalar_functions[function->id == SCALAR_GREATER ? SCALAR_LESS : SCALAR_GREATER_EQUAL];
-    } else if (function->id == SCALAR_POWER && cell_is_integer(b) && cell_integer_of(b) == 2) {
-        b = a;
-        function = &scalar_functions[SCALAR_MULTIPLY];
-    }
-    if (is_plain_scalar(a))
+    if (is_plain_scalar(&a) && is_plain_scalar(&b))
+        return with_scalars(engine, function, a, b);
+    if (is_plain_scalar(&a))
         return with_scalar_left(engine, function, a, b);
-    if (is_plain_scalar(b))
+    if (is_plain_scalar(&b))
         return with_scalar_right(engine, function, a, b);
     return with_arrays(engine, function, a, b);
+}
+
+/* The kernel of a monadic function for this type, or NULL. Floats are rounded to INT32. */
+static const Map *monadic_map(ScalarId id, RavelType type)
+{
+    if (id == SCALAR_RESIDUE && type != RPT_BOOL && type_is_real(type))
+        return &map_kernels()->maps[MAP_MAGNITUDE][type];
+    if (id == SCALAR_MINIMUM && type == RPT_FLOAT64)
+        return &map_kernels()->maps[MAP_FLOOR][RPT_INT32];
+    if (id == SCALAR_MAXIMUM && type == RPT_FLOAT64)
+        return &map_kernels()->maps[MAP_CEILING][RPT_INT32];
+    return NULL;
+}
+
+Cell eval_V(Engine *engine, const ScalarFunction *function, Cell b)
+{
+    if (is_plain_scalar(&b))
+        return function->monadic(engine, &b);
+
+    View items = cell_view(&b);
+    if (!is_short(&items) || items.count > CONVERTED_ITEMS)
+        return eval_V_generally(engine, function, b);
+    if (function->id == SCALAR_NOT && items.type == RPT_BOOL)
+        return with_scalar_left(engine, &scalar_functions[SCALAR_EQUAL], cell_integer(0), b);
+    if (function->id == SCALAR_SUBTRACT && type_is_real(items.type))
+        return with_scalar_left(engine, function, cell_integer(0), b);
+    const Map *map = monadic_map(function->id, items.type);
+    if (!map)
+        return eval_V_generally(engine, function, b);
+
+    OWNED Cell argument = b;
+    const Cell none = cell_none();
+    Cell z = room_for_result(engine, map->z, &none, &b, &b);
+    TRY(z);
+    size_t count = map->loop(ravel_to_fill(&z), items.ravel, items.ravel, items.count, 0,
+                             &(MapTerms){.ct = engine->ct, .limit = INFINITY});
+    return count == items.count ? z : resume_by_hook(engine, function, &none, &argument, z, count);
 }

@@ -3,6 +3,7 @@
 
 #include "scalar/call.h"
 #include "scalar/chain.h"
+#include "scalar/general.h"
 
 enum { TABLE_WORTHWHILE = 512 }; /* Items. */
 
@@ -96,7 +97,7 @@ static Cell eval_namespaces(Engine *engine, const ScalarFunction *function, cons
     return cell_integer(cell_identical(a, b) == (function->id == SCALAR_EQUAL));
 }
 
-static NOINLINE Cell eval_array(Engine *engine, const ScalarFunction *function, Cell right)
+Cell eval_V_generally(Engine *engine, const ScalarFunction *function, Cell right)
 {
     OWNED Cell b = right;
     if (cell_is_complex(&b))
@@ -107,13 +108,6 @@ static NOINLINE Cell eval_array(Engine *engine, const ScalarFunction *function, 
     if (type_is_integer(items.type) && items.count && leaves_integers_alone(function))
         return cell_move(&b);
     return apply(&(Call){engine, function, NULL, &items, &items}, NULL, &b);
-}
-
-Cell eval_V(Engine *engine, const ScalarFunction *function, Cell b)
-{
-    if (cell_is_real(&b) || cell_is_character(&b))
-        return function->monadic(engine, &b);
-    return eval_array(engine, function, b);
 }
 
 /* The argument whose shape the result takes, or NULL if they do not agree. Any one-item array
@@ -127,8 +121,7 @@ static const View *result_model(const View *a, const View *b)
     return same_shape(a, b) ? b : NULL;
 }
 
-static NOINLINE Cell eval_arrays(Engine *engine, const ScalarFunction *function, Cell left,
-                                 Cell right)
+Cell eval_VV_generally(Engine *engine, const ScalarFunction *function, Cell left, Cell right)
 {
     OWNED Cell a = left;
     OWNED Cell b = right;
@@ -144,19 +137,6 @@ static NOINLINE Cell eval_arrays(Engine *engine, const ScalarFunction *function,
     if (!model)
         return fail_shapes(engine, &x, &y);
     return apply(&(Call){engine, function, &x, &y, model}, &a, &b);
-}
-
-Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
-{
-    if (cell_is_real(&a) && cell_is_real(&b))
-        return function->dyadic(engine, &a, &b);
-
-    Cell z = eval_directly(engine, function, &a, &b);
-    if (cell_is_none(&z))
-        return eval_arrays(engine, function, a, b);
-    cell_drop(a);
-    cell_drop(b);
-    return z;
 }
 
 Cell eval_floor_quotient(Engine *engine, Cell a, Cell b)

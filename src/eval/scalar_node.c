@@ -2,73 +2,11 @@
  * decline goes to eval_V or eval_VV, whose answers they share. */
 #include "eval/node.h"
 #include "kernel/tolerance.h"
+#include "scalar/chain.h"
+#include "scalar/integers.h"
 #include "scalar/whole.h"
 
 /* Each function that stores in *z gives false if the answer needs the full definition. */
-
-/* a|b for a > 0. C's % keeps the sign of b, so a negative b is left to the definition, unless a is
- * a power of two: then the low bits are the residue whatever the sign. */
-static ALWAYS_INLINE bool residue_of_integers(int64_t a, int64_t b, int64_t *z)
-{
-    if (a <= 0)
-        return false;
-    if ((a & (a - 1)) == 0) {
-        *z = b & (a - 1);
-        return true;
-    }
-    /* Many CPUs divide 32 bits three times as fast as 64. */
-    bool is_narrow = (uint64_t)(a | b) <= UINT32_MAX;
-    *z = is_narrow ? (uint32_t)b % (uint32_t)a : b % a;
-    return b >= 0;
-}
-
-/* For a comparison, given which of the three orders its arguments are in. */
-static ALWAYS_INLINE bool holds(ScalarId id, bool less, bool equal, bool greater)
-{
-    switch (id) {
-    case SCALAR_LESS:
-        return less;
-    case SCALAR_LESS_EQUAL:
-        return !greater;
-    case SCALAR_EQUAL:
-        return equal;
-    case SCALAR_GREATER_EQUAL:
-        return !less;
-    case SCALAR_GREATER:
-        return greater;
-    default:
-        return !equal;
-    }
-}
-
-static ALWAYS_INLINE bool on_integers(ScalarId id, int64_t a, int64_t b, int64_t *z)
-{
-    switch (id) {
-    case SCALAR_ADD:
-        return !__builtin_add_overflow(a, b, z);
-    case SCALAR_SUBTRACT:
-        return !__builtin_sub_overflow(a, b, z);
-    case SCALAR_MULTIPLY:
-        return !__builtin_mul_overflow(a, b, z);
-    case SCALAR_DIVIDE:
-        return false;
-    case SCALAR_MAXIMUM:
-        *z = a > b ? a : b;
-        return true;
-    case SCALAR_MINIMUM:
-        *z = a < b ? a : b;
-        return true;
-    case SCALAR_RESIDUE:
-        return residue_of_integers(a, b, z);
-    case SCALAR_AND:
-    case SCALAR_OR:
-        *z = id == SCALAR_AND ? a & b : a | b;
-        return (uint64_t)(a | b) <= 1;
-    default:
-        *z = holds(id, (a < b), a == b, (a > b));
-        return true;
-    }
-}
 
 /* A large result may be an overflow, or an integer that a float cannot hold. */
 static ALWAYS_INLINE bool keep_if_small(double real, Cell *z)
@@ -103,31 +41,46 @@ static ALWAYS_INLINE bool on_reals(ScalarId id, double a, double b, double ct, C
     }
 }
 
+static NOINLINE Cell attend_to_result(Interpreter *apl, const Node *node, Cell z)
+{
+    if (node->fused)
+        resume_fusing(node, &z);
+    return raised(apl, node, z);
+}
+
+/* What a scalar function gave for arrays. An error is raised, and a large array may start a chain.
+ */
+static ALWAYS_INLINE Cell scalar_result(Interpreter *apl, const Node *node, Cell z)
+{
+    if (cell_failed(&z) || array_reaches(&z, FEWEST_CHAINED))
+        return attend_to_result(apl, node, z);
+    return z;
+}
+
 static NOINLINE Cell finish_generally(Interpreter *apl, const Node *node, Cell a, Cell b)
 {
-    const ScalarFunction *function = node->primitive->scalar;
-
-    if (cell_is_real(&a) && cell_is_real(&b))
-        return raised(apl, node, function->dyadic(&apl->engine, &a, &b));
     if (cell_failed(&a)) {
         cell_drop(b);
         return a;
     }
-    Cell z = eval_VV(&apl->engine, function, a, b);
-    if (node->fused)
-        resume_fusing(node, &z);
-    return raised(apl, node, z);
+    return scalar_result(apl, node, eval_VV(&apl->engine, node->primitive->scalar, a, b));
+}
+
+/* The same as evaluate(), but quicker for a real number. */
+static ALWAYS_INLINE Cell argument(Interpreter *apl, const Node *node, const Cell *leaf)
+{
+    if (cell_is_real(leaf))
+        return cell_load(leaf);
+    return cell_is_none(leaf) ? node->run(apl, node) : cell_share(leaf);
 }
 
 static ALWAYS_INLINE Cell run_dyadic(Interpreter *apl, const Node *node, ScalarId id)
 {
     int64_t integer;
     Cell z;
-    Cell b = cell_is_real(node->right_leaf) ? cell_load(node->right_leaf)
-                                            : node->right->run(apl, node->right);
+    Cell b = argument(apl, node->right, node->right_leaf);
     TRY(b);
-    Cell a = cell_is_real(node->left_leaf) ? cell_load(node->left_leaf)
-                                           : node->left->run(apl, node->left);
+    Cell a = argument(apl, node->left, node->left_leaf);
 
     if (LIKELY(cell_is_integer(&a) && cell_is_integer(&b))) {
         if (LIKELY(on_integers(id, cell_integer_of(&a), cell_integer_of(&b), &integer)))
@@ -223,10 +176,7 @@ static Cell run_monadic(Interpreter *apl, const Node *node)
     if (cell_is_real(&b))
         return raised(apl, node, function->monadic(&apl->engine, &b));
     TRY(b);
-    Cell z = eval_V(&apl->engine, function, b);
-    if (node->fused)
-        resume_fusing(node, &z);
-    return raised(apl, node, z);
+    return scalar_result(apl, node, eval_V(&apl->engine, function, b));
 }
 
 static bool joins_leaves(const Node *call)
