@@ -33,8 +33,9 @@ libvbmi_a_SOURCES = lib/kernel/bit_fold.c lib/kernel/convert.c lib/kernel/gather
 libvbmi_a_CFLAGS = $(kernel_flags) -DSIMD_AVX512 -DSIMD_VBMI $(vbmi_flags)
 endif
 
-# )HELP holds the text of the language reference.
+# The program holds the text of the language reference, and of the ⎕ functions written in APL.
 src/command/help.$(OBJEXT): $(manual)
+src/quad/in_apl.$(OBJEXT): $(apl_sources)
 AM_CPPFLAGS += -DREFERENCE='"$(srcdir)/docs"'
 
 LDADD = $(noinst_LIBRARIES) $(PROGRAM_LIBS)
@@ -151,4 +152,5 @@ bench_threads_LDADD = $(libapl_so_1_OBJECTS) $(LDADD)
 fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c
 fuzzer_LDFLAGS = -fsanitize=fuzzer
 
-EXTRA_DIST = bootstrap pyproject.toml $(test_files) $(python_files) $(python_package) $(other_sources)
+EXTRA_DIST = bootstrap pyproject.toml $(test_files) $(python_files) $(python_package) $(other_sources) \
+	$(apl_sources)

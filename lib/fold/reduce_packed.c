@@ -8,9 +8,10 @@
 #include "value/outcome.h"
 
 enum {
-    SHORT_FOLD = 160, /* Rows up to this width are reduced several at a time. */
-    GROUP_ROWS = 64,  /* Narrow rows that are folded side by side. */
-    WIDE_WINDOW = 16  /* Beyond this, even windows of floats are put together from halves. */
+    SHORT_FOLD = 160,       /* Rows up to this width are reduced several at a time. */
+    GROUP_ROWS = 64,        /* Narrow rows that are folded side by side. */
+    WIDE_WINDOW = 16,       /* Beyond this, even windows of floats are put together from halves. */
+    STRETCH_BYTES = 1 << 30 /* Read by overlapping windows between checks for an interrupt. */
 };
 
 static FoldOp kernel_op(const ScalarFunction *f, RavelType type)
@@ -109,14 +110,46 @@ uint64_t reduce_by_kernel(FoldOp op, void *z, const View *b, const Windows *w, b
     return fold_kernels()->columns[fold_is_extreme(op)][b->type](op, z, b->ravel, w);
 }
 
+static uint64_t run_kernel(FoldOp op, void *z, const View *b, const Windows *w, bool by_rows)
+{
+    return is_worth_threads(windows_work(b, w)) ? reduce_by_kernel_shared(op, z, b, w, by_rows)
+                                                : reduce_by_kernel(op, z, b, w, by_rows);
+}
+
+/* Wide windows read each item many times over, which can take minutes. So the kernel is given a
+ * stretch of them at a time. Returns none or INTERRUPT. */
+static Cell run_in_stretches(Engine *engine, FoldOp op, char *z, const View *b, const Windows *w,
+                             uint64_t *magnitudes)
+{
+    size_t most = max_size(STRETCH_BYTES / ravel_bytes(b->type, w->n), SHORT_RUN);
+    size_t result_bytes = type_bytes(fold_type(op, b->type));
+    Windows stretch = *w;
+
+    stretch.outer = 1;
+    for (size_t line = 0; line < w->outer; line++) {
+        for (size_t at = 0; at < w->run; at += most) {
+            View items = {b->type, .ravel = view_at(b, line * w->stride + at)};
+            stretch.run = min_size(most, w->run - at);
+            *magnitudes |= run_kernel(op, z, &items, &stretch, false);
+            z += stretch.run * result_bytes;
+            TRY(check_interrupt(engine));
+        }
+    }
+    return cell_none();
+}
+
 static Cell by_kernel(Engine *engine, FoldOp op, const View *b, const Windows *w, bool by_rows,
                       const Shape *shape)
 {
     OWNED Cell z = result_new(engine, fold_type(op, b->type), shape, w->outer * w->run);
     TRY(z);
-    uint64_t magnitudes = is_worth_threads(windows_work(b, w))
-                              ? reduce_by_kernel_shared(op, ravel_to_fill(&z), b, w, by_rows)
-                              : reduce_by_kernel(op, ravel_to_fill(&z), b, w, by_rows);
+    size_t work = windows_work(b, w);
+    uint64_t magnitudes = 0;
+
+    if (work > STRETCH_BYTES && work > WIDE_WINDOW * ravel_bytes(b->type, b->count))
+        TRY(run_in_stretches(engine, op, ravel_to_fill(&z), b, w, &magnitudes));
+    else
+        magnitudes = run_kernel(op, ravel_to_fill(&z), b, w, by_rows);
     return fold_is_sound(magnitudes, w->n) ? array_done(engine, cell_move(&z)) : cell_none();
 }
 
@@ -222,6 +255,7 @@ static Cell by_hooks(Engine *engine, const ScalarFunction *f, const View *b, con
         RowSource left = {b, w->start + k * w->step, w->stride};
         cell_replace(&z, combine_rows(engine, f, left, right, w->outer, w->run, k ? NULL : shape));
         TRY(z);
+        TRY(check_interrupt(engine));
         items = cell_view(&z);
     }
     return cell_move(&z);

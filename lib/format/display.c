@@ -38,12 +38,27 @@ static void flush(Printer *printer)
 }
 
 /* What is written for character i of n. In Dyalog APL a carriage return starts a new line. */
-static inline uint32_t code_to_print(const Printer *printer, const uint32_t *codes, size_t i,
-                                     size_t n)
+static inline uint32_t code_to_print(const Style *style, const uint32_t *codes, size_t i, size_t n)
 {
-    if (codes[i] == '\r' && printer->style->as_dyalog && (i + 1 == n || codes[i + 1] != '\n'))
+    if (codes[i] == '\r' && style->as_dyalog && (i + 1 == n || codes[i + 1] != '\n'))
         return '\n';
     return is_spacing(codes[i]) ? ' ' : codes[i];
+}
+
+static NOINLINE Cell print_encoded(Printer *printer, const uint32_t *codes, size_t n)
+{
+    uint32_t plain[BUFFER_BYTES];
+
+    for (size_t i = 0; i < n; i++)
+        plain[i] = code_to_print(printer->style, codes, i, n);
+    View view = {RPT_UNICODE32, 1, n, &n, plain};
+    size_t length;
+    SCRATCH char *bytes = text_range_to_utf8(printer->engine, &view, 0, n, &length);
+    if (!bytes)
+        return out_of_memory(printer->engine);
+    flush(printer);
+    printer->writer->write(printer->writer->context, bytes, length);
+    return cell_none();
 }
 
 /* Prints n ≤ BUFFER_BYTES characters. Most text is ASCII, which needs no encoding, so it is copied
@@ -55,25 +70,13 @@ static Cell print_codes(Printer *printer, const uint32_t *codes, size_t n)
     char *next = printer->buffer + printer->used;
     uint32_t bits = 0;
     for (size_t i = 0; i < n; i++) {
-        uint32_t code = code_to_print(printer, codes, i, n);
+        uint32_t code = code_to_print(printer->style, codes, i, n);
         next[i] = (char)code;
         bits |= code;
     }
-    if (bits < 0x80) {
-        printer->used += n;
-        return cell_none();
-    }
-
-    uint32_t plain[BUFFER_BYTES];
-    for (size_t i = 0; i < n; i++)
-        plain[i] = code_to_print(printer, codes, i, n);
-    View view = {RPT_UNICODE32, 1, n, &n, plain};
-    size_t length;
-    SCRATCH char *bytes = text_range_to_utf8(printer->engine, &view, 0, n, &length);
-    if (!bytes)
-        return out_of_memory(printer->engine);
-    flush(printer);
-    printer->writer->write(printer->writer->context, bytes, length);
+    if (bits >= 0x80)
+        return print_encoded(printer, codes, n);
+    printer->used += n;
     return cell_none();
 }
 
@@ -212,10 +215,39 @@ static Cell print_laid_out(Printer *printer, const View *b)
     return print_folded(printer, printer->held, printer->held_count, layout_width(&layout));
 }
 
+/* Most lines that a program prints are a little plain ASCII: some text, or a few numbers that are
+ * not negative. Those need neither folding nor encoding. Gives the length of such a line, having
+ * written it, and 0 for any other array. */
+static size_t write_plain_line(Engine *engine, const Style *style, const View *b, uint8_t *text)
+{
+    if (b->rank > 1 || b->count == 0)
+        return 0;
+    size_t length = 0;
+    if (b->type == RPT_UNICODE8 && b->count < BUFFER_BYTES) {
+        length = b->count;
+        memcpy(text, b->ravel, length);
+    } else if (type_is_numeric(b->type) && b->count < BLOCK_ITEMS && has_usual_signs(engine)) {
+        Notation notation = {engine->pp, .omits_e0 = true, .as_dyalog = style->as_dyalog};
+        length = write_numerals(text, b, 0, b->count, notation) - 1;
+    }
+    bool is_plain = true;
+    for (size_t i = 0; i < length; i++)
+        is_plain &= text[i] < 0x80 && text[i] != '\r';
+    return is_plain ? length : 0;
+}
+
 static Cell print(Engine *engine, const Style *style, const Cell *b, const Writer *writer,
                   size_t width, bool ends_line)
 {
     char buffer[BUFFER_BYTES];
+    View items = cell_view(b);
+    size_t length = write_plain_line(engine, style, &items, (uint8_t *)buffer);
+
+    if (length > 0 && length <= width) {
+        buffer[length] = '\n';
+        writer->write(writer->context, buffer, length + ends_line);
+        return check_interrupt(engine);
+    }
     Printer printer = {engine, style, writer, width, .buffer = buffer};
     OWNED Cell plain = without_namespaces(engine, cell_share(b));
     TRY(plain);

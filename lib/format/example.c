@@ -54,6 +54,12 @@ static bool at_mark(const Picture *picture, uint32_t mark)
     return is_digit(picture, 1) && *picture->next == mark;
 }
 
+/* A comma just before the first digit is one of the number's, which shows only between digits. */
+static bool starts_number(const Picture *picture)
+{
+    return is_digit(picture, 0) || at_mark(picture, '.') || at_mark(picture, ',');
+}
+
 static Span take(Picture *picture, size_t n)
 {
     Span span = {picture->next, .length = min_size(n, (size_t)(picture->end - picture->next))};
@@ -64,7 +70,7 @@ static Span take(Picture *picture, size_t n)
 static Span take_decorator(Picture *picture)
 {
     Picture rest = *picture;
-    while (rest.next < rest.end && !is_digit(&rest, 0) && !at_mark(&rest, '.'))
+    while (rest.next < rest.end && !starts_number(&rest))
         rest.next++;
     return take(picture, (size_t)(rest.next - picture->next));
 }

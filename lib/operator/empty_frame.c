@@ -22,7 +22,7 @@ static Cell stand_in(Engine *engine, Framed b, bool many)
     return reshape(engine, lengths, cell_share(b.array));
 }
 
-/* For a defined function, a frame of its results; for others, one. None or an error if neither. */
+/* The result for one cell of fill items. None or an error if there is none to be had. */
 static Cell try_on_fills(Engine *engine, const Function *f, Framed a, Framed b)
 {
     OWNED Cell left = stand_in(engine, a, f->defined);
@@ -33,12 +33,11 @@ static Cell try_on_fills(Engine *engine, const Function *f, Framed a, Framed b)
         return f->pure ? call_function(engine, f, cell_move(&left), cell_move(&right))
                        : cell_none();
 
-    Batch results;
+    BATCH results = batch_absent();
     Framed lefts = {&left, a.frame_rank > 0 ? 1 : a.frame_rank};
     if (!lifted_rank(engine, f, lefts, (Framed){&right, b.frame_rank > 0}, TRIED_CELLS, &results))
         return cell_none();
-    OWNED Cell z = results.array;
-    return results.kind == BATCH_FRAMED ? cell_move(&z) : cell_none();
+    return batch_value(engine, &results, 0);
 }
 
 Cell over_no_cells(Engine *engine, const Function *f, Framed a, Framed b, const Shape *frame,
@@ -55,6 +54,6 @@ Cell over_no_cells(Engine *engine, const Function *f, Framed a, Framed b, const 
 
     View result = cell_view(&tried);
     Shape shape = *frame;
-    shape_append(&shape, result.shape + f->defined, result.rank - f->defined);
+    shape_append(&shape, result.shape, result.rank);
     return empty_like(engine, &shape, &result);
 }

@@ -7,34 +7,22 @@
 #include "command/markdown.h"
 #include "io/command.h"
 #include "syntax/glyph.h"
+#include "io/embedded.h"
 #include "value/text.h"
 
-/* The assembler copies the pages from the directory REFERENCE into the program, as one string. */
-#ifdef __APPLE__
-#define READ_ONLY_SECTION "__TEXT,__const"
-#else
-#define READ_ONLY_SECTION ".rodata"
-#endif
 // clang-format off
-#define PAGE(name) ".incbin \"" REFERENCE "/" name "\"\n"
-__asm__(".pushsection " READ_ONLY_SECTION "\n"
-        ".globl language_reference\n" /* -flto may put its user in another object. */
-        "language_reference:\n"
-        PAGE("language.md")
-        PAGE("scalar-functions.md")
-        PAGE("functions.md")
-        PAGE("operators.md")
-        PAGE("dfns.md")
-        PAGE("control.md")
-        PAGE("dialects.md")
-        PAGE("system-names.md")
-        PAGE("data.md")
-        PAGE("commands.md")
-        ".byte 0\n"
-        ".popsection");
+EMBED_TEXT(language_reference,
+           EMBEDDED_FILE("language.md")
+           EMBEDDED_FILE("scalar-functions.md")
+           EMBEDDED_FILE("functions.md")
+           EMBEDDED_FILE("operators.md")
+           EMBEDDED_FILE("dfns.md")
+           EMBEDDED_FILE("control.md")
+           EMBEDDED_FILE("dialects.md")
+           EMBEDDED_FILE("system-names.md")
+           EMBEDDED_FILE("data.md")
+           EMBEDDED_FILE("commands.md"));
 // clang-format on
-extern const char language_reference[] __asm__("language_reference")
-    __attribute__((visibility("hidden")));
 
 /* Whether the topic stands between backticks in the heading, or is whole words of it. */
 static bool is_about(const char *heading, const char *topic)

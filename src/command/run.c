@@ -95,20 +95,17 @@ void run_all_input(Interpreter *apl)
     }
 }
 
-Cell run_file(Interpreter *apl, FILE *file, const char *name)
+Cell run_top_source(Interpreter *apl)
 {
     Input *input = input_of(apl);
-    const Source *outer = input->source;
+    const Source *outer = input->source->below;
     const Script *script = apl->script;
     bool suspends = apl->suspends;
     bool keeps_mistakes = apl->keeps_mistakes;
     Writer output = apl->hooks.output;
     const Writer *uncaptured = input->uncaptured;
 
-    Source *source = input_add(apl, file, name, false);
-    if (!source)
-        return out_of_memory(&apl->engine);
-    source->has_dialect = true; /* A library means the same whichever dialect copies it. */
+    input->source->has_dialect = true; /* A library means the same whichever dialect copies it. */
     Cell outcome = check_stack(&apl->engine);
     if (cell_failed(&outcome))
         input_drop(apl);
@@ -121,10 +118,15 @@ Cell run_file(Interpreter *apl, FILE *file, const char *name)
     input->uncaptured = uncaptured;
     apl->hooks.output = output;
     if (apl->script && apl->script != script && !cell_failed(&outcome))
-        outcome = fail(&apl->engine, DEFN_ERROR, "%s has no :EndNamespace", name);
+        outcome = fail(&apl->engine, DEFN_ERROR, "a script has no :EndNamespace");
     while (apl->script && apl->script != script)
         abandon_script(apl);
     apl->suspends = suspends;
     apl->keeps_mistakes = keeps_mistakes;
     return outcome;
+}
+
+Cell run_file(Interpreter *apl, FILE *file, const char *name)
+{
+    return input_add(apl, file, name, false) ? run_top_source(apl) : out_of_memory(&apl->engine);
 }

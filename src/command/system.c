@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "fio/fio.h"
+#include "quad/in_apl.h"
 #include "value/namespace.h"
 #include "workspace/library.h"
 
@@ -25,8 +26,7 @@ extern const SystemNames variant_names;
 extern const SystemNames text_file_names;
 extern const SystemNames namespace_names;
 extern const SystemNames transfer_names;
-extern const SystemNames map_names;
-extern const SystemNames character_class_names;
+extern const SystemNames names_in_apl;
 extern const SystemNames exact_cover_names;
 extern const SystemNames limit_names;
 extern const SystemNames left_out_names;
@@ -34,35 +34,18 @@ extern const SystemNames text_names;
 extern const SystemNames representation_names;
 extern const SystemNames dyalog_setting_names;
 extern const SystemNames dyalog_names;
+extern const SystemNames fix_names;
 
 static const SystemNames *const modules[] = {
-    &setting_names,
-    &status_names,
-    &definition_names,
-    &trap_names,
-    &event_names,
-    &character_names,
-    &conversion_names,
-    &fio_names,
-    &io_names,
-    &foreign_names,
-    &csv_names,
-    &regex_names,
-    &search_names,
-    &json_names,
-    &variant_names,
-    &text_file_names,
-    &namespace_names,
-    &transfer_names,
-    &map_names,
-    &character_class_names,
-    &exact_cover_names,
-    &limit_names,
-    &left_out_names,
-    &text_names,
-    &representation_names,
-    &dyalog_setting_names,
-    &dyalog_names,
+    &setting_names,        &status_names,      &definition_names,
+    &trap_names,           &event_names,       &character_names,
+    &conversion_names,     &fio_names,         &io_names,
+    &foreign_names,        &csv_names,         &regex_names,
+    &search_names,         &json_names,        &variant_names,
+    &text_file_names,      &namespace_names,   &transfer_names,
+    &names_in_apl,         &exact_cover_names, &limit_names,
+    &left_out_names,       &text_names,        &representation_names,
+    &dyalog_setting_names, &dyalog_names,      &fix_names,
 };
 
 int64_t clock_microseconds(void)
@@ -97,6 +80,7 @@ void system_clear(Interpreter *apl)
 {
     Workspace *workspace = apl->system->workspace;
 
+    forget_functions_in_apl(apl->system);
     interpreter_clear(apl);
     reset_variables(apl->system);
     collect_cycles(&apl->engine);
@@ -110,6 +94,7 @@ void system_destroy(Interpreter *apl)
 {
     if (!apl->system)
         return;
+    forget_functions_in_apl(apl->system);
     files_destroy(apl, stderr);
     if (apl->system->workspace)
         memory_free(apl->system->workspace->copied);

@@ -99,6 +99,9 @@ void run_all_input(Interpreter *apl);
  * none, WS FULL, or UNWINDING, after which the rest of the file is still the next input. */
 Cell run_file(Interpreter *apl, FILE *file, const char *name);
 
+/* The same for a file that has just been given to input_add. */
+Cell run_top_source(Interpreter *apl);
+
 /* Reports a failure that belongs to no statement. `line` is shown, with a caret, unless NULL.
  * Gives none or UNWINDING. */
 Cell report_failure(Interpreter *apl, Cell failure, const Cell *line);

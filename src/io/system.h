@@ -20,6 +20,7 @@ typedef struct System {
     struct Workspace *workspace;       /* )WSID and the libraries; NULL until first used. */
     struct UserCommand *user_commands; /* Those of ]USERCMD. */
     size_t user_command_count;
+    Definition *map, *character_class; /* The dfns behind ⎕MAP and ⎕CC; NULL until first used. */
 } System;
 
 /* A table of ⎕ names. */

@@ -6,6 +6,7 @@
 #include "eval/definition.h"
 #include "eval/shadow.h"
 #include "eval/space.h"
+#include "io/bytes.h"
 #include "io/input.h"
 #include "quad/namespaces.h"
 #include "search/dictionary.h"
@@ -249,6 +250,86 @@ static Cell nested_representation(Interpreter *apl, const Cell *axis, Cell right
     return ask_about(apl, &b, query_lines);
 }
 
+/* A ∇ function is numbered as the editor lists it, with a label or comment one column out. */
+static void add_numbered_line(RavelBuilder *z, const View *line, size_t number)
+{
+    enum { NUMBER_COLUMNS = 6 };
+    size_t start = skip_blanks(line, 0);
+    size_t end = start;
+
+    while (is_name_part(glyph_at(line, end)))
+        end++;
+    bool is_labelled = end > start && glyph_at(line, end) == ':';
+    size_t before = z->count;
+    bytes_print(z, "[%zu]", number);
+    bytes_repeat(z, ' ', NUMBER_COLUMNS - min_size(z->count - before, NUMBER_COLUMNS));
+    bytes_repeat(z, ' ', !is_labelled && glyph_at(line, start) != U'⍝');
+    bytes_add_utf8(z, line, start, line->count - start);
+    bytes_add_string(z, "\r");
+}
+
+static Cell vector_representation(Interpreter *apl, const Cell *axis, Cell b)
+{
+    OWNED Cell text = nested_representation(apl, axis, b);
+    TRY(text);
+    View lines = cell_view(&text);
+    BUILDER z = bytes_new(&apl->engine);
+
+    if (lines.count == 0)
+        return bytes_to_text(&z);
+    bytes_add_string(&z, "     ∇ ");
+    TRY(bytes_add_text(&z, view_cells(&lines)));
+    bytes_add_string(&z, "\r");
+    for (size_t i = 1; i < lines.count; i++) {
+        View line = cell_view(&view_cells(&lines)[i]);
+        add_numbered_line(&z, &line, i);
+    }
+    bytes_add_string(&z, "     ∇");
+    return bytes_to_text(&z);
+}
+
+/* Adds the bytes that an array would take if nothing in it were shared. Namespaces are not entered.
+ */
+static Cell count_bytes(Engine *engine, const Cell *array, size_t *bytes)
+{
+    View b = cell_view(array);
+
+    if (cell_is_simple_scalar(array) || cell_is_namespace(array))
+        return cell_none();
+    TRY(check_stack(engine));
+    TRY(check_interrupt(engine));
+    *bytes += sizeof(Value) + b.rank * sizeof(size_t) + ravel_bytes(b.type, b.count);
+    for (size_t i = 0; b.type == RPT_CELLS && i < b.count; i++)
+        TRY(count_bytes(engine, &view_cells(&b)[i], bytes));
+    return cell_none();
+}
+
+/* A function is measured by its text. */
+static Cell query_size(Interpreter *apl, const Symbol *symbol)
+{
+    if (!symbol || symbol->system || symbol_class(symbol) == NAME_UNUSED)
+        return cell_integer(0);
+    const Definition *definition = binding_definition(&symbol->binding);
+    const Cell *array = definition ? &definition->text : &symbol->binding.value;
+    size_t bytes = sizeof(Cell);
+
+    if (!cell_is_none(array))
+        TRY(count_bytes(&apl->engine, array, &bytes));
+    return cell_integer((int64_t)bytes);
+}
+
+static Cell size_of_name(Interpreter *apl, const Cell *name, bool is_listed)
+{
+    (void)is_listed;
+    return ask_about(apl, name, query_size);
+}
+
+static Cell size(Interpreter *apl, const Cell *axis, Cell b)
+{
+    (void)axis;
+    return for_each_name(apl, b, size_of_name);
+}
+
 /* A string may hold several names, with blanks between them. */
 static Cell shadow_words(Interpreter *apl, const Cell *words, bool is_listed)
 {
@@ -312,5 +393,7 @@ static const SystemName names[] = {
     {"⎕OFF", .monadic = sign_off, .may_stand_alone = true},
     {"⎕SHADOW", .monadic = shadow},
     {"⎕SI", .get = get_callers, .is_dyalog_twin = true},
+    {"⎕SIZE", .monadic = size},
+    {"⎕VR", .monadic = vector_representation},
 };
 const SystemNames dyalog_names = {names, COUNT_OF(names)};

@@ -36,7 +36,6 @@ static Cell fail_left_out(Interpreter *apl, const char *name, const char *advice
     X(SH, "see )HOST and ⎕FIO")                     \
     X(CY, "see )COPY")                              \
     X(CS, SEE_SCRIPTS)                              \
-    X(FIX, SEE_SCRIPTS)                             \
     X(SRC, SEE_SCRIPTS)                             \
     X(DF, "a namespace is displayed as its name")   \
     X(CLASS, NO_CLASSES)                            \

@@ -173,14 +173,14 @@ static Cell finish_calls_before(Parser *parser, const Token *token)
 
     if (!parser->grammar->step || !is_read || !is(parser, 0, FUNCTION | VALUE))
         return cell_none();
-    /* An operand that may be a strand would take the call's result in as one more item. */
-    if (operator_before(parser, token) == DYADIC)
-        return cell_none();
-    if (!ends_function(parser, token))
+    /* Such an operator takes a whole strand, which the value on top may be part of. */
+    bool may_be_strand = operator_before(parser, token) == DYADIC;
+    if (!ends_function(parser, token) || (may_be_strand && !is(parser, 0, FUNCTION)))
         return cell_none();
     parser->stack[parser->height++] = (Entry){.class = MONADIC, .token = token};
     TRY(reduce_all(parser));
     parser->height--;
+    top(parser, 0)->is_result = may_be_strand;
     return cell_none();
 }
 

@@ -397,6 +397,8 @@ static bool fits(const Parser *parser, const Rule *rule)
             return false;
     if (rule->reduce == assignment && rule->position == 0 && awaits_more_targets(parser))
         return false;
+    if (rule->reduce == strand && top(parser, rule->position + 1)->is_result)
+        return false;
     return rule->validity != (is_dyalog(parser) ? IN_GNU : IN_DYALOG);
 }
 

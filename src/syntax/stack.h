@@ -37,6 +37,7 @@ typedef struct {
     const Token *token;
     Node *node;
     Node *last_item; /* Of a strand or indices that may still grow. */
+    bool is_result;  /* Of a call that was finished early, and so no item of a strand. */
 } Entry;
 
 /* What a token has to do with the members of a namespace. */

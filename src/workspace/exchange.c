@@ -6,6 +6,7 @@
 
 #include "eval/space.h"
 #include "io/bytes.h"
+#include "value/outcome.h"
 #include "value/text.h"
 #include "workspace/library.h"
 #include "workspace/objects.h"
@@ -136,6 +137,7 @@ static Cell write_transfer_file(Interpreter *apl, const char *path, char *const 
     BUILDER z = bytes_new(&apl->engine);
 
     TRY(check_no_script(apl));
+    bytes_print(&z, "*%-*s%08d\r\n", PAYLOAD, " In the code page of APL2", 1);
     for (size_t i = 0; *names ? names[i] != NULL : i < apl->symbols.count; i++) {
         Symbol *symbol =
             *names ? symbol_intern(apl, names[i], strlen(names[i])) : apl->symbols.all[i];
@@ -239,26 +241,71 @@ static Cell take_object(Interpreter *apl, const View *object, Choice choice)
     return cell_none();
 }
 
-static Cell read_objects(Interpreter *apl, FILE *file, Choice choice)
+typedef struct {
+    FILE *file;
+    bool in_older_code;
+    bool has_comment; /* Among the records so far. */
+} Reader;
+
+/* The text of the next object; none at the end of the file. */
+static Cell next_object(Engine *engine, Reader *reader)
 {
-    BUILDER object = builder_growing(&apl->engine, RPT_UNICODE16);
+    BUILDER object = builder_growing(engine, RPT_UNICODE16);
     uint8_t record[RECORD];
 
-    for (int first = getc(file); first != EOF; first = getc(file)) {
+    for (int first = getc(reader->file); first != EOF; first = getc(reader->file)) {
         if (first == '\r' || first == '\n' || first == END_OF_DOS_FILE)
             continue;
-        if (fread(record, 1, RECORD - 1, file) != RECORD - 1 || !first || !strchr("X *", first))
-            return fail(&apl->engine, DOMAIN_ERROR, "it is not a whole APL2 transfer file");
-        for (size_t i = 0; first != '*' && i < PAYLOAD; i++)
-            builder_add(&object, cell_character(transfer_character(record[i])));
-        TRY(builder_status(&object));
-        if (first == 'X') {
-            View text = {object.type, 1, object.count, &object.count, object.ravel};
-            TRY(take_object(apl, &text, choice));
-            builder_unclaim(&object, object.count);
+        if (fread(record, 1, RECORD - 1, reader->file) != RECORD - 1 || !first ||
+            !strchr("X *", first))
+            return fail(engine, DOMAIN_ERROR, "it is not a whole APL2 transfer file");
+        reader->has_comment |= first == '*';
+        for (size_t i = 0; first != '*' && i < PAYLOAD; i++) {
+            uint32_t code =
+                reader->in_older_code ? atomic_character(record[i]) : transfer_character(record[i]);
+            builder_add(&object, cell_character(code));
         }
+        TRY(builder_status(&object));
+        if (first == 'X')
+            return builder_finish(&object, NULL);
     }
-    return object.count ? fail(&apl->engine, DOMAIN_ERROR, "the file ends too soon") : cell_none();
+    return object.count ? fail(engine, DOMAIN_ERROR, "the file ends too soon") : cell_none();
+}
+
+/* Looks through a file for a sign of the older code. No such file has a comment, whereas ours now
+ * start with one, and other systems put one before each function. A fault in the file is left for
+ * the real reading to find. */
+static Cell is_in_older_code(Engine *engine, FILE *file)
+{
+    Reader reader = {file, .in_older_code = true};
+
+    for (;;) {
+        OWNED Cell object = next_object(engine, &reader);
+        if (failed_with(&object, WS_FULL))
+            return object;
+        if (!cell_is_value(&object) || reader.has_comment)
+            return cell_integer(0);
+        View text = cell_view(&object);
+        Cell shows = shows_older_code(engine, &text);
+        if (cell_failed(&shows) || cell_integer_of(&shows))
+            return shows;
+    }
+}
+
+static Cell read_objects(Interpreter *apl, FILE *file, Choice choice)
+{
+    Cell is_older = is_in_older_code(&apl->engine, file);
+    TRY(is_older);
+    Reader reader = {file, .in_older_code = cell_integer_of(&is_older)};
+
+    rewind(file);
+    for (;;) {
+        OWNED Cell object = next_object(&apl->engine, &reader);
+        if (!cell_is_value(&object))
+            return object;
+        View text = cell_view(&object);
+        TRY(take_object(apl, &text, choice));
+    }
 }
 
 static Cell read_transfer_file(Interpreter *apl, char *const *words, bool protects)

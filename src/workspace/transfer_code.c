@@ -160,3 +160,53 @@ Cell decode_lines(Engine *engine, const View *source, size_t at)
     TRY(builder_status(&lines));
     return lines.count ? builder_finish(&lines, NULL) : cell_none();
 }
+
+static bool has_moved(uint32_t code)
+{
+    size_t position = atomic_position(code);
+    return position >= 128 && position < 256 && transfer_character((uint8_t)position) != code;
+}
+
+/* Whether a line of APL has a glyph that has moved, other than in a string or a comment. */
+static bool has_moved_code(const View *line)
+{
+    uint32_t open_quote = 0;
+
+    for (size_t i = 0; i < line->count; i++) {
+        uint32_t code = view_character(line, i);
+        if (open_quote)
+            open_quote = code == open_quote ? 0 : open_quote;
+        else if (code == '\'' || code == '"')
+            open_quote = code;
+        else if (code == U'⍝')
+            return false;
+        else if (has_moved(code))
+            return true;
+    }
+    return false;
+}
+
+/* Three things give it away: the ⋆ of ⎕FC, which every whole workspace has; a glyph that has moved,
+ * used as code; and a function that is not written as encode_line writes it. */
+Cell shows_older_code(Engine *engine, const View *object)
+{
+    size_t at = 0;
+
+    if (take(object, &at, U"A⎕FC←6⍴'.,"))
+        return cell_integer(at < object->count && view_character(object, at) == U'⋆');
+    if (!take(object, &at, U"F"))
+        return cell_integer(0);
+    while (at < object->count && view_character(object, at) != '\'')
+        at++;
+    OWNED Cell decoded = decode_lines(engine, object, at);
+    TRY(decoded);
+    if (cell_is_none(&decoded))
+        return cell_integer(1);
+    View lines = cell_view(&decoded);
+    for (size_t i = 0; i < lines.count; i++) {
+        View line = cell_view(&view_cells(&lines)[i]);
+        if (has_moved_code(&line))
+            return cell_integer(1);
+    }
+    return cell_integer(0);
+}

@@ -21,3 +21,8 @@ void encode_line(RavelBuilder *z, const View *line);
  * vectors. They are no APL strand, since a comma binds less tightly than a blank. Gives none if the
  * source is anything else. */
 Cell decode_lines(Engine *engine, const View *source, size_t at);
+
+/* Our first release wrote its files in the code of ⎕AV, which has glyphs such as ∧ and ⍬ where
+ * IBM's has accented letters. Given an object read in that older code, this gives 1 if it must have
+ * been written in it, 0 if it tells nothing, or WS FULL. */
+Cell shows_older_code(Engine *engine, const View *object);

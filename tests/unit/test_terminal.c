@@ -222,8 +222,16 @@ START_TEST(colour_honours_no_color)
 
 START_TEST(control_c_stops_any_computation)
 {
-    static const char *const endless[] = {"{⍵}⍣{0∧⍺=⍵} 1", "|\\1E6⍴3 7", "M⌈.|M←3000 3000⍴1.5 7",
-                                          "⌹?6000 6000⍴100", "⎕DL 1000"};
+    static const char *const endless[] = {"{⍵}⍣{0∧⍺=⍵} 1",
+                                          "|\\1E6⍴3 7",
+                                          "M⌈.|M←3000 3000⍴1.5 7",
+                                          "⌹?6000 6000⍴100",
+                                          "⎕DL 1000",
+                                          "1E6-/0.1×⍳2E6",
+                                          "1E5×⌿2E5 8⍴0.5 2",
+                                          "1E6|/⍳2E6",
+                                          "{⍵⊣⍸1000 1000⍴1}⍣{0∧⍺=⍵} 1",
+                                          "{⍵⊣(1E6⍴1 1 0)⊂1E6⍴1.5}⍣{0∧⍺=⍵} 1"};
 
     start();
     enter("KEPT←4711");
