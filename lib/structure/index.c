@@ -13,6 +13,7 @@
 #include "structure/shared_moves.h"
 #include "structure/structure.h"
 #include "value/argument.h"
+#include "value/late_copy.h"
 
 enum {
     BATCH = 512,      /* Row numbers collected for one call of a kernel. */
@@ -413,6 +414,30 @@ static Cell copies_of(Engine *engine, const View *b, RavelType type, size_t n)
     return z;
 }
 
+/* Takes each selected row through the gate, from axis k on, within cell number `cell`. */
+static bool may_overwrite_rows(Engine *engine, const Cell *place, const Selection *selection,
+                               size_t row, int k, size_t cell)
+{
+    if (k > selection->last)
+        return array_may_overwrite(engine, place, cell * row, row);
+
+    const Indices *index = &selection->index[k];
+    for (size_t i = 0; i < index->count; i++) {
+        size_t next = cell * index->length + (index->items ? index_at(index, i) : i);
+        if (!may_overwrite_rows(engine, place, selection, row, k + 1, next))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a few items can be written where they are, in an array that is shared or has an index. */
+static bool may_overwrite(Engine *engine, const Cell *place, const Selection *selection, size_t row)
+{
+    return !array_is_unique(place) && cell_view(place).count > SHORT_LENGTH &&
+           shape_count(&selection->shape) <= most_notes(cell_value(place)) &&
+           may_overwrite_rows(engine, place, selection, row, 0, 0);
+}
+
 /* Assigns to a selection of *place, seen in this shape, whose axes the selection has. */
 static Cell assign_selection(Engine *engine, Cell *place, const Shape *seen_as,
                              const Selection *selection, const Cell *b)
@@ -438,7 +463,8 @@ static Cell assign_selection(Engine *engine, Cell *place, const Shape *seen_as,
         cell_replace(place, whole);
         return cell_none();
     }
-    TRY(array_make_writable(engine, place, type));
+    if (type != target.type || !may_overwrite(engine, place, selection, row))
+        TRY(array_make_writable(engine, place, type));
     rows.type = type;
     rows.ravel = ravel_to_fill(place);
     return transfer(engine, selection, &rows, cell_view(&source).ravel, true, single);

@@ -2,6 +2,7 @@
 #include "structure/keyed.h"
 #include "structure/selection.h"
 #include "value/argument.h"
+#include "value/late_copy.h"
 #include "value/namespace.h"
 
 Cell locate_item(Engine *engine, const Cell *coordinates, const View *b, size_t *position)
@@ -115,7 +116,7 @@ static Cell assign_from(Engine *engine, Cell *place, const View *path, size_t i,
         return array_set(engine, place, position, cell_share(b));
     if (items.type != RPT_CELLS)
         return fail(engine, RANK_ERROR, "the path is longer than the array is deep");
-    TRY(array_make_writable(engine, place, RPT_CELLS));
+    TRY(array_open_item(engine, place, position));
 
     Cell *item = (Cell *)ravel_to_fill(place) + position;
     TRY(assign_from(engine, item, path, i + 1, b));

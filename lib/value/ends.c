@@ -2,7 +2,7 @@
  * copy. Room is found first, so a failure changes nothing. */
 #include "value/ends.h"
 
-#include "value/store.h"
+#include "value/late_copy.h"
 
 enum {
     MOST_PINNED = 8,   /* A part keeps alive at most this many times its own size. */
@@ -188,31 +188,52 @@ static bool may_hold_user(const Cell *item, const Value *user, size_t *budget, i
     return false;
 }
 
-/* Whether an array that others can see may take the room at one end. */
-static bool may_take_room(const Value *value, End end, const Cell *more)
+/* How many of the items beyond one end of the array belong to its store, for other arrays. */
+static size_t taken_beyond(const Value *value, End end)
 {
+    if (!value->has_store || value->store->users == 1)
+        return 0;
+    Stretch own = value_stretch(value);
+    Stretch taken = value->store->taken;
+    size_t bytes = end == AT_BACK ? taken.end - own.end : own.start - taken.start;
+    return bytes ? bytes / type_bytes(value->type) : 0;
+}
+
+/* Whether an array that others can see may take the room at one end. */
+static bool may_take_room(Engine *engine, const Cell *place, End end, const Cell *more)
+{
+    const Value *value = cell_value(place);
     size_t budget = value->count;
 
     if (value->type == RPT_BOOL || may_hold_user(more, value, &budget, 0))
         return false;
-    if (!value->has_store || value->store->users == 1)
+    if (value->has_store)
+        store_reclaim(value);
+
+    size_t n = min_size(taken_beyond(value, end), cell_view(more).count);
+    if (n == 0)
         return true;
-    store_reclaim(value);
-    Stretch own = value_stretch(value);
-    Stretch taken = value->store->taken;
-    return end == AT_BACK ? own.end == taken.end : own.start == taken.start;
+    Overwrite write = {place, end == AT_BACK ? (ptrdiff_t)value->count : -(ptrdiff_t)n, n};
+    if (!others_make_way(engine, &write))
+        return false;
+    store_narrow_indexes(value->store, value_stretch(value));
+    return true;
 }
 
 static Cell extend_on_store(Engine *engine, Cell *place, End end, const Cell *more)
 {
     View b = cell_view(place);
     size_t n = cell_view(more).count;
+    size_t overwritten = min_size(taken_beyond(cell_value(place), end), n);
     Shape shape = shape_of(&b);
     char *start = (char *)b.ravel - (end == AT_FRONT ? n * type_bytes(b.type) : 0);
 
     shape.axis[0] += n / view_product(&b, 1, b.rank);
     Cell z = store_new_user(engine, cell_value(place), start, &shape, b.count + n);
     TRY(z);
+    if (b.type == RPT_CELLS)
+        cells_drop(end == AT_BACK ? view_cells(&b) + b.count : view_cells(&b) - overwritten,
+                   overwritten);
     fill_end(cell_value(&z), end, more);
     cell_replace(place, z);
     return cell_none();
@@ -285,7 +306,7 @@ static NOINLINE Cell extend_slowly(Engine *engine, Cell *place, RavelType type, 
     View b = cell_view(place);
     size_t n = cell_view(&more).count;
     if (is_worth_sharing(&b) && b.type == type && n <= room_at(cell_value(place), end) &&
-        may_take_room(cell_value(place), end, &more))
+        may_take_room(engine, place, end, &more))
         return extend_on_store(engine, place, end, &more);
 
     Room room = spare_room(place, type, end, b.count + n);

@@ -13,6 +13,8 @@ enum { FORMAT_CONTROLS = 6, PARTICULARS_BYTES = 400 };
 enum { MAX_PRECISION = 17, MIN_WIDTH = 30, MAX_WIDTH = 10000 };
 #define MAX_TOLERANCE 1e-9
 
+struct Overwrite;
+
 struct Engine {
     int io;                       /* ⎕IO */
     double ct;                    /* ⎕CT */
@@ -26,6 +28,8 @@ struct Engine {
     volatile sig_atomic_t interrupted; /* Set by a signal handler; the evaluator clears it. */
     uintptr_t stack_floor;             /* Recursion stops at this address. */
     Heap heap;
+    struct LateCopy *late_copies; /* For these two, see late_copy.h. The second may be NULL. */
+    bool (*make_way)(Engine *engine, const struct Overwrite *write);
     iconv_t decoder, encoder;            /* Opened on first use. */
     char particulars[PARTICULARS_BYTES]; /* Of the latest error, in UTF-8, for )MORE. */
 };

@@ -1,6 +1,7 @@
 /* update.c: changing an array where it stands. Room is found first, so a failure changes nothing.
  */
-#include "value/store.h"
+#include "value/ends.h"
+#include "value/late_copy.h"
 
 Cell array_pass_on_items(Engine *engine, Cell *place, Value *z, size_t at)
 {
@@ -42,6 +43,31 @@ Cell array_make_writable(Engine *engine, Cell *place, RavelType type)
     return cell_none();
 }
 
+bool array_may_overwrite(Engine *engine, const Cell *place, size_t at, size_t n)
+{
+    Value *value = cell_value(place);
+
+    if (place->head != TAG_ARRAY)
+        return false;
+    if (!value_is_alone(value) && !others_make_way(engine, &(Overwrite){place, (ptrdiff_t)at, n}))
+        return false;
+    for (size_t i = 0; value->has_store && i < n; i++)
+        store_note_write(value, at + i);
+    return true;
+}
+
+/* An item that is noted for a late copy is shared, and so is copied in its turn. That is a saving
+ * only if it is small. */
+Cell array_open_item(Engine *engine, Cell *place, size_t i)
+{
+    View items = cell_view(place);
+    View item = cell_view(&view_cells(&items)[i]);
+
+    if (!is_worth_sharing(&item) && array_may_overwrite(engine, place, i, 1))
+        return cell_none();
+    return array_make_writable(engine, place, RPT_CELLS);
+}
+
 static View view_as_item(const Cell *item)
 {
     if (cell_is_simple_scalar(item))
@@ -60,10 +86,8 @@ Cell array_set_slowly(Engine *engine, Cell *place, size_t i, Cell item)
         return cell_none();
     }
     RavelType type = common_type(&target, &source);
-    if (type != target.type || place->head != TAG_ARRAY || !value_is_alone(cell_value(place)))
+    if (type != target.type || !array_may_overwrite(engine, place, i, 1))
         TRY(array_make_writable(engine, place, type));
-    else if (cell_value(place)->has_store)
-        store_note_write(cell_value(place), i);
     if (type == RPT_CELLS)
         cell_release((Cell *)ravel_to_fill(place) + i);
     ravel_store(ravel_to_fill(place), type, i, cell_move(&b));

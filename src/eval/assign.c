@@ -2,6 +2,7 @@
 #include "eval/assign.h"
 
 #include "eval/debug.h"
+#include "eval/dormant.h"
 #include "eval/target.h"
 #include "structure/left.h"
 #include "structure/selection.h"
@@ -79,7 +80,7 @@ static Cell assign_in_turn(Interpreter *apl, const Node *names, const Cell *valu
     TRY(check_suits_names(engine, names, &items));
     for (const Node *name = names->items; name; name = name->next)
         if (name->symbol && name->symbol->binding.read_only && !name->symbol->system &&
-            !is_rebindable(name->symbol))
+            !is_rebindable(name->symbol) && !is_dormant(&name->symbol->binding))
             return symbol_assign(apl, name->symbol, cell_none()); /* Which gives the error. */
 
     size_t i = names->item_count;
@@ -121,6 +122,7 @@ static size_t note_values(Interpreter *apl, const Node *names, Former *formers)
             continue;
         }
         Symbol *symbol = name->symbol;
+        wake(&symbol->binding);
         bool is_setting = symbol->system && symbol->system->localise && symbol->system->get;
         if (symbol->system && !is_setting)
             continue;
@@ -167,7 +169,7 @@ Cell fetch_target(Interpreter *apl, const Node *variable)
 {
     const Symbol *symbol = variable->symbol;
 
-    if (symbol->binding.callable)
+    if (symbol->binding.callable && !is_dormant(&symbol->binding))
         return raise_in_statement(
             apl, variable->token,
             fail(&apl->engine, SYNTAX_ERROR, "%s is not a variable", symbol->name));
@@ -203,6 +205,7 @@ static Cell amend(Interpreter *apl, const Node *node, const Node *variable, cons
     OWNED Cell copy = place ? cell_none() : fetch_target(apl, variable);
     TRY(copy);
     Cell *array = place ? place : &copy;
+    PERMIT permit = permit_writes(apl, place);
     Cell outcome =
         indices ? assign_at(apl, array, indices, b) : pick_assign(&apl->engine, array, path, b);
 
@@ -300,6 +303,7 @@ static Cell run_assign_squad(Interpreter *apl, const Node *node)
     size_t position = position_of_coordinates(&apl->engine, &coordinates, &array);
     Cell outcome;
     if (position != SIZE_MAX && array.rank && (cell_is_real(&b) || cell_is_character(&b))) {
+        PERMIT permit = permit_writes(apl, place);
         outcome = array_set(&apl->engine, place, position, b);
     } else {
         Step step = {squad, squad->function->callable, coordinates};
@@ -365,7 +369,7 @@ static Run *choose_quick(const Node *node)
         Run *at_end = choose_end_assignment(node);
         return at_end ? at_end : choose_scalar_assignment(node->right);
     }
-    if (is_call_of(target, PRIMITIVE_PICK) && is_name(target->right))
+    if (is_call_of(target, PRIMITIVE_PICK))
         return choose_end_assignment(node);
     if (target->kind == NODE_INDEX && is_name(target->left) && target->item_count == 1 &&
         target->items->kind != NODE_ELIDED)

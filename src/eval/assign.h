@@ -40,8 +40,8 @@ bool is_name_list(const Node *node);
 
 Run run_bad_target;
 
-/* assign_ends.c: how to run an assignment to a name, or to i⊃name, that changes an end of its own
- * target; NULL for any other. */
+/* assign_ends.c: how to run an assignment that changes an end or a few items of its own target,
+ * which is a name, a member, or an item picked from one of those; NULL for any other. */
 Run *choose_end_assignment(const Node *assignment);
 
 /* modified.c: the quick way to run target f←value, or NULL. */

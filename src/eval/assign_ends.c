@@ -1,27 +1,78 @@
-/* assign_ends.c: A←A,x, A←x,1↓A, A←¯1↓A and their like, for a variable or one of its items.
+/* assign_ends.c: A←A,x, A←x,1↓A, A←¯1↓A and their like, for a variable, a member or an item.
  *
  * The primitives already cost only what they add or cut. But they must leave the old A as it was,
  * so they make a new header each time, and must copy to overwrite an item that was cut, or to
  * change a Boolean array. Here the old A is known to be on its way out. */
 #include "eval/assign.h"
+#include "eval/dormant.h"
+#include "eval/member.h"
+#include "eval/overwriting.h"
 #include "operator/at.h"
 #include "structure/structure.h"
+#include "value/namespace.h"
 
-/* Whether a call catenates along the last axis, or along one that is written as a number. */
-static bool is_join(const Node *node)
+/* Where the value of a target is. Both are NULL if it cannot be changed there. */
+typedef struct {
+    Cell *place;
+    Cell *whole; /* That of the variable or member, which it may be an item of. */
+} Home;
+
+/* An item is found only in nested vectors that have one owner. */
+static Home home_of(Interpreter *apl, const Node *target)
 {
-    if (node->kind != NODE_DYADIC)
-        return false;
-    const Node *function = node->function;
-    bool has_axis = function->kind == NODE_AXIS;
-    const Primitive *primitive = node_primitive(has_axis ? function->left : function);
+    if (!is_call_of(target, PRIMITIVE_PICK)) {
+        Cell *place = is_name(target) ? place_of(target) : place_of_member(apl, target);
+        return (Home){place, place};
+    }
+    OWNED Cell index = speculate(apl, target->left);
+    Home outer = home_of(apl, target->right);
+    if (!outer.place || !array_is_unique(outer.place))
+        return (Home){NULL, NULL};
 
-    if (!primitive || (has_axis && !(function->callable && cell_is_integer(function->axis->leaf))))
-        return false;
-    return primitive->dyad == PRIMITIVE_CATENATE || primitive->dyad == PRIMITIVE_CATENATE_FIRST;
+    View items = cell_view(outer.place);
+    size_t position = scalar_position(&apl->engine, &items, &index, 1);
+    if (position == SIZE_MAX || items.type != RPT_CELLS)
+        return (Home){NULL, NULL};
+    return (Home){(Cell *)ravel_to_fill(outer.place) + position, outer.whole};
 }
 
-/* Whether that call adds `more` to an end of the array's ravel. */
+/* A name that is assigned as a whole is never one outside a dfn. */
+static ALWAYS_INLINE Home home_of_target(Interpreter *apl, const Node *assignment)
+{
+    if (!is_name(assignment->left))
+        return home_of(apl, assignment->left);
+    Cell *place = own_place(assignment->left->symbol);
+    return (Home){place, place};
+}
+
+/* The end of an assignment that has been made in place, with this outcome. */
+static ALWAYS_INLINE Cell finish_in_place(Interpreter *apl, const Node *assignment,
+                                          const Cell *place, Cell outcome)
+{
+    if (cell_failed(&outcome))
+        return raise_at(apl, assignment, outcome);
+    return assignment->discarded ? cell_none() : cell_share(place);
+}
+
+/* The end of one that has not. */
+static Cell finish_plainly(Interpreter *apl, const Node *assignment, Cell z)
+{
+    const Node *target = assignment->left;
+
+    if (is_name(target))
+        return finish_assigning(apl, assignment, z);
+    if (is_call_of(target, PRIMITIVE_PICK) && is_name(target->right))
+        return finish_assigning_picked(apl, assignment, z);
+    return finish_assigning_anything(apl, assignment, z);
+}
+
+static ALWAYS_INLINE Cell extend_at_home(Interpreter *apl, Home home, End end, const Cell *more)
+{
+    PERMIT permit = permit_writes(apl, home.whole);
+    return array_extend(&apl->engine, home.place, end, more);
+}
+
+/* Whether a catenation adds `more` to an end of the array's ravel. */
 static ALWAYS_INLINE bool adds_to_end(const Engine *engine, const Node *join, const Cell *array,
                                       const Cell *more)
 {
@@ -34,45 +85,16 @@ static ALWAYS_INLINE bool adds_to_end(const Engine *engine, const Node *join, co
            array_can_extend(&items, &added, true);
 }
 
-/* Makes *place the array with `more` at one end, if the array is *place, or a part of it that has
- * room. Then *outcome is none or an error. */
-static ALWAYS_INLINE bool extend_place(Engine *engine, const Node *join, Cell *place, Cell *array,
-                                       End end, const Cell *more, Cell *outcome)
+/* Whether `more` can be added to the array where *place is: the array is *place, or a part of it
+ * that has room. If so, the array is moved there. */
+static ALWAYS_INLINE bool move_into_place(const Engine *engine, const Node *join, Cell *place,
+                                          Cell *array, End end, const Cell *more)
 {
-    if (!adds_to_end(engine, join, array, more))
+    if (!adds_to_end(engine, join, array, more) ||
+        !(cell_identical(array, place) || array_extends_without(array, place, end, more)))
         return false;
-    if (cell_identical(array, place))
-        cell_release(array);
-    else if (array_extends_without(array, place, end, more))
-        cell_replace(place, cell_move(array));
-    else
-        return false;
-    *outcome = array_extend(engine, place, end, more);
+    cell_replace(place, cell_move(array));
     return true;
-}
-
-static Cell join_plainly(Interpreter *apl, const Node *join, Cell a, Cell right)
-{
-    if (join->primitive)
-        return finish_with_both(apl, join, a, right);
-    OWNED Cell b = right; /* A wrong axis can be mended through ⎕X, which needs it again. */
-    Cell z = call_dyadic(&apl->engine, &join->function->callable->function, a, cell_share(&b));
-    return cell_failed(&z) ? raise_keeping(apl, join, z, &b) : z;
-}
-
-/* The place of i⊃vector, if the vector is nested and has one owner; else NULL. */
-static Cell *place_of_item(Interpreter *apl, const Node *pick)
-{
-    OWNED Cell index = speculate(apl, pick->left);
-    Cell *place = place_of(pick->right);
-
-    if (!place || !array_is_unique(place))
-        return NULL;
-    View items = cell_view(place);
-    size_t position = scalar_position(&apl->engine, &items, &index, 1);
-    if (position == SIZE_MAX || items.type != RPT_CELLS)
-        return NULL;
-    return (Cell *)ravel_to_fill(place) + position;
 }
 
 static bool is_regrouped(const Node *join)
@@ -111,7 +133,8 @@ static void spread_scalar(Engine *engine, const Node *join, const Cell *array, C
         cell_replace(scalar, row);
 }
 
-static ALWAYS_INLINE Cell assign_joined(Interpreter *apl, const Node *node, bool is_item)
+/* A←a,b */
+static Cell run_assign_joined(Interpreter *apl, const Node *node)
 {
     Engine *engine = &apl->engine;
     const Node *join = node->right;
@@ -119,27 +142,17 @@ static ALWAYS_INLINE Cell assign_joined(Interpreter *apl, const Node *node, bool
     TRY(b);
     OWNED Cell a = is_regrouped(join) ? regroup(apl, join->left, &b) : evaluate(apl, join->left);
     TRY(a);
-    Cell *place = is_item ? place_of_item(apl, node->left) : own_place(node->left->symbol);
-    Cell outcome;
+    Home home = home_of_target(apl, node);
 
     if (UNLIKELY(cell_view(&a).rank > 1))
         spread_scalar(engine, join, &a, &b);
     else if (UNLIKELY(cell_view(&b).rank > 1))
         spread_scalar(engine, join, &b, &a);
-    if (place && (extend_place(engine, join, place, &a, AT_BACK, &b, &outcome) ||
-                  extend_place(engine, join, place, &b, AT_FRONT, &a, &outcome))) {
-        if (cell_failed(&outcome))
-            return raise_at(apl, node, outcome);
-        return node->discarded ? cell_none() : cell_share(place);
-    }
-    Cell z = join_plainly(apl, join, cell_move(&a), cell_move(&b));
-    return is_item ? finish_assigning_picked(apl, node, z) : finish_assigning(apl, node, z);
-}
-
-/* A←a,b */
-static Cell run_assign_joined(Interpreter *apl, const Node *node)
-{
-    return assign_joined(apl, node, false);
+    if (home.place && move_into_place(engine, join, home.place, &a, AT_BACK, &b))
+        return finish_in_place(apl, node, home.place, extend_at_home(apl, home, AT_BACK, &b));
+    if (home.place && move_into_place(engine, join, home.place, &b, AT_FRONT, &a))
+        return finish_in_place(apl, node, home.place, extend_at_home(apl, home, AT_FRONT, &a));
+    return finish_plainly(apl, node, finish_join(apl, join, cell_move(&a), cell_move(&b)));
 }
 
 /* A←A,x, the commonest case, with the least work. */
@@ -153,16 +166,8 @@ static Cell run_append(Interpreter *apl, const Node *node)
 
     if (!array_can_extend(&array, &more, false))
         return finish_assigning(apl, node, finish_with_right(apl, node->right, cell_move(&b)));
-    Cell outcome = array_extend(&apl->engine, place, AT_BACK, &b);
-    if (cell_failed(&outcome))
-        return raise_at(apl, node, outcome);
-    return node->discarded ? cell_none() : cell_share(place);
-}
-
-/* (i⊃A)←a,b */
-static Cell run_assign_item_joined(Interpreter *apl, const Node *node)
-{
-    return assign_joined(apl, node, true);
+    return finish_in_place(apl, node, place,
+                           extend_at_home(apl, (Home){place, place}, AT_BACK, &b));
 }
 
 /* Does amount↑ or amount↓ to a vector where it stands, if that adds no item. */
@@ -184,17 +189,15 @@ static bool cut_place(Cell *place, bool dropping, int64_t amount)
 static Cell run_assign_cut(Interpreter *apl, const Node *node)
 {
     const Node *cut = node->right;
-    Cell *place = own_place(node->left->symbol);
+    Cell *place = home_of_target(apl, node).place;
+    Cell amount = place ? speculate(apl, cut->left) : cell_none();
 
-    if (!place)
-        return run_assign(apl, node);
-    Cell amount = speculate(apl, cut->left);
-    if (cell_failed(&amount))
-        return run_assign(apl, node);
+    if (!place || cell_failed(&amount))
+        return finish_plainly(apl, node, evaluate(apl, cut));
     if (cell_is_integer(&amount) &&
         cut_place(place, is_call_of(cut, PRIMITIVE_DROP), cell_integer_of(&amount)))
-        return node->discarded ? cell_none() : cell_share(place);
-    return finish_assigning(apl, node, finish_with_both(apl, cut, amount, cell_share(place)));
+        return finish_in_place(apl, node, place, cell_none());
+    return finish_plainly(apl, node, finish_with_both(apl, cut, amount, cell_share(place)));
 }
 
 /* A←x@I⊢A, which is no change to an end, but has the same rival in the old A. */
@@ -205,63 +208,68 @@ static Cell run_assign_at(Interpreter *apl, const Node *node)
     OWNED Cell b = evaluate(apl, call->right);
     TRY(b);
     TRY(evaluate_function(apl, call->function, &callable));
+    Cell a = call->left ? evaluate(apl, call->left) : cell_none();
+    TRY(a);
     const Function *at = &callable->function;
-    Cell *place = own_place(node->left->symbol);
+    Home home = home_of_target(apl, node);
 
-    if (!place || !cell_identical(place, &b) || at->defined || at->right.function)
-        return finish_assigning(
-            apl, node,
-            raised(apl, call,
-                   required(&apl->engine, call_monadic(&apl->engine, at, cell_move(&b)))));
+    if (!home.place || !cell_identical(home.place, &b) || at->defined || at->right.function ||
+        (call->left && !at->left.function) || cell_view(&b).rank == 0)
+        return finish_plainly(apl, node, finish_at(apl, call, at, a, cell_move(&b)));
     cell_release(&b);
-    Cell outcome = amend_at(&apl->engine, &at->left, &at->right.array, cell_none(), place);
+    PERMIT permit = permit_writes(apl, home.whole);
+    Cell outcome = amend_at(&apl->engine, &at->left, &at->right.array, a, home.place);
     if (cell_failed(&outcome))
-        return finish_assigning(apl, node, raise_at(apl, call, outcome));
-    return node->discarded ? cell_none() : cell_share(place);
+        return finish_plainly(apl, node, raise_at(apl, call, outcome));
+    return finish_in_place(apl, node, home.place, outcome);
 }
 
-static bool is_at_on(const Node *call, const Node *variable)
+/* Choosing. */
+
+/* Whether two nodes are the same name, or the same path of names, such as A.b.c. */
+static bool is_same_path(const Node *a, const Node *b)
 {
-    if (call->kind != NODE_MONADIC || call->function->kind != NODE_DERIVED ||
-        call->function->token->op != OPERATOR_AT || call->function->axis)
-        return false;
-    const Node *array = is_call_of(call->right, PRIMITIVE_SAME) ? call->right->right : call->right;
-    return is_same_variable(array, variable);
+    if (a->kind != NODE_MEMBER || b->kind != NODE_MEMBER || !a->left || !b->left)
+        return is_same_variable(a, b);
+    return same_key(&a->value, &b->value) && is_same_path(a->left, b->left);
 }
 
-static bool is_cut(const Node *node)
+/* Whether a node looks like the name or member `source`, or something cut or picked from it. It is
+ * only a hint: the values are compared when they are known. */
+static bool comes_from(const Node *node, const Node *source)
 {
-    return is_call_of(node, PRIMITIVE_TAKE) || is_call_of(node, PRIMITIVE_DROP);
-}
-
-/* Whether a node is the variable, or something cut or picked from it. */
-static bool comes_from(const Node *node, const Node *variable)
-{
-    while (node->kind == NODE_DYADIC && !is_call_of(node, PRIMITIVE_SCALAR) && !is_join(node))
+    while (is_call_of(node, PRIMITIVE_SAME) ||
+           (node->kind == NODE_DYADIC && !is_call_of(node, PRIMITIVE_SCALAR) && !is_join(node)))
         node = node->right;
-    return is_same_variable(node, variable);
+    if (node->kind == NODE_MEMBER && source->kind == NODE_MEMBER)
+        return same_key(&node->value, &source->value);
+    return is_same_variable(node, source);
 }
 
-static bool joins_to(const Node *value, const Node *variable)
+static bool joins_to(const Node *value, const Node *source)
 {
-    if (is_regrouped(value) && comes_from(value->left->left, variable))
+    if (is_regrouped(value) && comes_from(value->left->left, source))
         return true;
-    return is_join(value) &&
-           (comes_from(value->left, variable) || comes_from(value->right, variable));
+    return is_join(value) && (comes_from(value->left, source) || comes_from(value->right, source));
 }
 
 Run *choose_end_assignment(const Node *node)
 {
     const Node *target = node->left;
     const Node *value = node->right;
+    const Node *source = target;
 
-    if (!is_name(target))
-        return target->left->pure && joins_to(value, target->right) ? run_assign_item_joined : NULL;
+    while (is_call_of(source, PRIMITIVE_PICK))
+        source = source->right;
+    if (!target->pure || !(is_name(source) || source->kind == NODE_MEMBER))
+        return NULL;
     if (is_call_of(value, PRIMITIVE_CATENATE) && is_same_variable(value->left, target))
         return run_append;
-    if (joins_to(value, target))
+    if (joins_to(value, source))
         return run_assign_joined;
-    if (is_cut(value) && value->left->pure && is_same_variable(value->right, target))
+
+    bool is_cut = is_call_of(value, PRIMITIVE_TAKE) || is_call_of(value, PRIMITIVE_DROP);
+    if (is_cut && value->left->pure && is_same_path(value->right, target))
         return run_assign_cut;
-    return is_at_on(value, target) ? run_assign_at : NULL;
+    return is_at(value) && comes_from(value->right, source) ? run_assign_at : NULL;
 }

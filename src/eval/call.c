@@ -1,5 +1,6 @@
 /* call.c: calls a ∇ function, a lambda or a native function. */
 #include "eval/control.h"
+#include "eval/dormant.h"
 #include "eval/lift_definition.h"
 #include "eval/locals.h"
 #include "value/builder.h"
@@ -202,7 +203,8 @@ static Cell gather_results(Engine *engine, const NameList *results)
     BUILDER z = builder_exact(engine, RPT_BOOL, results->count);
 
     for (size_t i = 0; i < results->count; i++) {
-        const Symbol *symbol = results->names[i].symbol;
+        Symbol *symbol = results->names[i].symbol;
+        wake(&symbol->binding);
         if (cell_is_none(&symbol->binding.value))
             return fail(engine, VALUE_ERROR, "the result %s has no value", symbol->name);
         builder_add(&z, cell_share(&symbol->binding.value));
@@ -212,7 +214,10 @@ static Cell gather_results(Engine *engine, const NameList *results)
 
 static ALWAYS_INLINE Cell take_result(const Header *header)
 {
-    return header->result ? cell_move(&header->result->binding.value) : cell_none();
+    if (!header->result)
+        return cell_none();
+    wake(&header->result->binding);
+    return cell_move(&header->result->binding.value);
 }
 
 /* Runs a function whose header has a list of names or a shy result. */

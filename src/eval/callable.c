@@ -2,6 +2,7 @@
  * operators. */
 #include "eval/call.h"
 #include "eval/closure.h"
+#include "eval/dormant.h"
 #include "lift/lift.h"
 
 static Cell call_system(Engine *engine, const Function *self, const Cell *axis, Cell a, Cell b)
@@ -17,6 +18,8 @@ static Cell call_system(Engine *engine, const Function *self, const Cell *axis, 
     if (axis && !name->takes_axis)
         return discard_arguments(a, b, fail(engine, AXIS_ERROR, "%s takes no axis", name->name));
     apl->committed = false;
+    if (!name->is_itemwise)
+        wake_all(apl);
     return monadic ? name->monadic(apl, axis, b) : name->dyadic(apl, axis, a, b);
 }
 
@@ -206,6 +209,10 @@ void callable_destroy(Callable *callable)
     }
     if (callable->kind == CALLABLE_CLOSURE) {
         closure_destroy(callable);
+        return;
+    }
+    if (callable->kind == CALLABLE_DORMANT) {
+        dormant_destroy(callable);
         return;
     }
     if (callable->kind == CALLABLE_GATE)

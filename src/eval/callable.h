@@ -12,6 +12,7 @@ typedef enum {
     CALLABLE_OPERATOR, /* A primitive operator, or any operator with its right operand: ¨ or ⍣2. */
     CALLABLE_CLOSURE, /* An operand with its home; see closure.h. */
     CALLABLE_GATE,    /* A script's function as code outside calls it; see space.c. */
+    CALLABLE_DORMANT, /* No function, but a variable that is not to be read yet; see dormant.h. */
 } CallableKind;
 
 struct Callable {

@@ -2,6 +2,7 @@
 #include "eval/control.h"
 
 #include "eval/definition.h"
+#include "eval/dormant.h"
 #include "eval/fault.h"
 #include "search/search.h"
 #include "structure/structure.h"
@@ -167,9 +168,13 @@ static void save_names(const Statement *guard, Cell *saved)
 {
     const Scope *scope = guard->code->scope;
 
-    for (size_t i = 0; i < scope->count; i++)
-        if (is_assigned_after(&scope->names[i], guard))
-            cell_replace(&saved[i], cell_share(&scope->names[i].symbol->binding.value));
+    for (size_t i = 0; i < scope->count; i++) {
+        Binding *binding = &scope->names[i].symbol->binding;
+        if (is_assigned_after(&scope->names[i], guard)) {
+            wake(binding);
+            cell_replace(&saved[i], cell_share(&binding->value));
+        }
+    }
 }
 
 static void restore_names(const Statement *guard, Cell *saved)
@@ -178,6 +183,7 @@ static void restore_names(const Statement *guard, Cell *saved)
 
     for (size_t i = 0; i < scope->count; i++) {
         Binding *binding = &scope->names[i].symbol->binding;
+        wake(binding);
         if (is_assigned_after(&scope->names[i], guard) && !binding->callable)
             cell_replace(&binding->value, cell_move(&saved[i]));
     }

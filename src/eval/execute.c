@@ -1,6 +1,7 @@
 /* execute.c: runs a line of input, or the argument of ⍎, whose code is kept for the next time. */
 #include "eval/call.h"
 #include "eval/code.h"
+#include "eval/dormant.h"
 #include "eval/fault.h"
 #include "eval/member.h"
 #include "eval/shadow.h"
@@ -129,6 +130,7 @@ Cell execute_line(Interpreter *apl, const Cell *line)
 
     apl->trap_depth = 0;
     Cell outcome = run_in_frame(apl, FRAME_IMMEDIATE, line, false);
+    wake_all(apl);
     apl->trap_depth = trap_depth;
     if (!cell_failed(&outcome) || apl->unwind == UNWIND_ALL)
         return outcome;
@@ -172,6 +174,7 @@ static Cell execute_source(Interpreter *apl, const Cell *text, bool localises)
     TRY(line);
     if (must_interrupt(apl))
         return fail_interrupted(apl);
+    wake_all(apl);
     View characters = cell_view(&line);
     return is_command(&characters) ? apl->hooks.command(apl, &line)
                                    : run_in_frame(apl, FRAME_EXECUTE, &line, localises);
@@ -195,6 +198,7 @@ Cell execute_trapped(Interpreter *apl, const Cell *text)
     apl->trap_depth = apl->call_depth + 1;
     apl->trap_frame = apl->frame;
     Cell outcome = raised_in_statement(apl, execute_text(apl, text));
+    wake_all(apl);
     apl->trap_depth = trap_depth;
     apl->trap_frame = trap_frame;
     return outcome;

@@ -1,5 +1,6 @@
 /* expression.c: names, strands, indexing and calls, each from right to left. */
 #include "eval/definition.h"
+#include "eval/dormant.h"
 #include "eval/node.h"
 #include "operator/operator.h"
 #include "structure/selection.h"
@@ -45,11 +46,15 @@ Cell run_variable(Interpreter *apl, const Node *node)
     if (!cell_is_none(node->leaf))
         return cell_share(node->leaf);
 
-    const Symbol *symbol = node->symbol ? symbol_visible(node->symbol) : NULL;
+    Symbol *symbol = node->symbol ? symbol_visible(node->symbol) : NULL;
+    if (symbol)
+        wake(&symbol->binding);
     if (symbol && !cell_is_none(&symbol->binding.value))
         return cell_share(&symbol->binding.value);
     if (apl->speculating && !(symbol && symbol->system && symbol->system->localise))
         return cell_error(VALUE_ERROR);
+    if (symbol && symbol->system && !symbol->system->localise)
+        wake_all(apl);
     if (symbol && symbol->system && symbol->system->get)
         return raised(apl, node, symbol->system->get(apl));
     if (symbol && (!symbol->binding.callable || symbol->binding.role != ROLE_VALUE))

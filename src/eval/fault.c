@@ -3,6 +3,7 @@
 
 #include "eval/control.h"
 #include "eval/definition.h"
+#include "eval/dormant.h"
 #include "eval/node.h"
 #include "value/text.h"
 
@@ -136,6 +137,7 @@ static unsigned inherited_properties(const Interpreter *apl, size_t *depth)
 
 Cell suspend_frame(Interpreter *apl)
 {
+    wake_all(apl);
     apl->frame->suspended = true;
     Cell outcome = apl->hooks.suspend(apl);
     apl->frame->suspended = false;
@@ -152,6 +154,7 @@ static Cell report(Interpreter *apl, Fault *fault)
                     (owner && owner->kind == FRAME_FUNCTION ? apl->suspends : apl->keeps_mistakes);
     Fault *earlier = frame->fault;
 
+    wake_all(apl);
     frame->fault = fault;
     Cell outcome = apl->hooks.report(apl, fault);
     if (!cell_failed(&outcome) || cell_error_of(&outcome) != UNWINDING)

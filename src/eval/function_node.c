@@ -2,6 +2,7 @@
  * giving it a name, and showing it. */
 #include "eval/closure.h"
 #include "eval/definition.h"
+#include "eval/dormant.h"
 #include "eval/node.h"
 
 static Cell evaluate_operand(Interpreter *apl, const Node *node, Operand *operand)
@@ -102,6 +103,7 @@ static Cell check_renaming(Interpreter *apl, const Node *naming)
 
     if (is_rebindable(name))
         return cell_none();
+    wake_all(apl);
     if (naming->left->token->is_system || name->system || name->is_private ||
         strcmp(name->name, "λ") == 0)
         return fail(&apl->engine, SYNTAX_ERROR, "%s cannot name a function", name->name);

@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 
 #include "eval/branch.h"
+#include "eval/dormant.h"
 #include "eval/fault.h"
 #include "eval/space.h"
 #include "value/text.h"
@@ -10,6 +11,7 @@ bool interpreter_init(Interpreter *apl)
 {
     *apl = (Interpreter){.epoch = 1, .steps_left = SIZE_MAX};
     engine_init(&apl->engine);
+    apl->engine.make_way = variables_make_way;
     return register_system_names(apl, &branch_name, 1) &&
            register_system_names(apl, &execute_name, 1);
 }

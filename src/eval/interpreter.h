@@ -76,6 +76,12 @@ typedef struct {
     Cell a, b;
 } TailCall;
 
+/* Who may make variables dormant just now; see dormant.h. */
+typedef struct {
+    const Frame *frame;
+    const Cell *target;
+} Permit;
+
 /* What the evaluator needs of the layers above. Each returns none or an error unless it says. */
 typedef struct {
     Writer output;
@@ -96,6 +102,8 @@ struct Interpreter {
     Frame *frame;   /* The innermost. */
     size_t call_depth;
     TailCall tail_call;
+    Permit permit;
+    size_t dormant_count;
     SymbolTable symbols;
     Hooks hooks;
     struct System *system; /* The state of the ⎕ names and commands. */

@@ -1,6 +1,7 @@
 /* member.c: reading members. */
 #include "eval/member.h"
 
+#include "eval/dormant.h"
 #include "value/argument.h"
 #include "value/builder.h"
 #include "value/namespace.h"
@@ -24,6 +25,8 @@ static Binding *root_binding(Interpreter *apl, const Cell *key)
 
     symbol_from_text(apl, &name, 0, name.count, &symbol);
     Binding *binding = symbol ? symbol_global(apl, symbol) : NULL;
+    if (binding)
+        wake(binding);
     return binding && !binding->read_only ? binding : NULL;
 }
 
@@ -113,10 +116,13 @@ static Cell read_inner(Interpreter *apl, const Node *node)
 {
     const Cell *space = &node->scope->value;
 
-    if (!member_place(apl, space, &node->value))
-        for (const Symbol *symbol = node->token->symbol; symbol; symbol = symbol->outer)
+    if (!member_place(apl, space, &node->value)) {
+        for (Symbol *symbol = node->token->symbol; symbol; symbol = symbol->outer) {
+            wake(&symbol->binding);
             if (!cell_is_none(&symbol->binding.value))
                 return cell_share(&symbol->binding.value);
+        }
+    }
     return member_get(apl, space, &node->value);
 }
 

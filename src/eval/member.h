@@ -38,4 +38,10 @@ Cell execute_within(Interpreter *apl, const Cell *axis, Cell space, Cell text);
 
 /* member_assign.c: every assignment whose target is a member, a part of one, or a list with one. */
 bool targets_member(const Node *target);
-Run run_member_assignment;
+Run *choose_member_assignment(const Interpreter *apl, const Node *assignment);
+
+/* Finishes a plain assignment of b, which may be UNWINDING, to a target of any kind. */
+Cell finish_assigning_anything(Interpreter *apl, const Node *assignment, Cell b);
+
+/* The place of the member that a pure node names in one namespace; NULL if there is none. */
+Cell *place_of_member(Interpreter *apl, const Node *member);

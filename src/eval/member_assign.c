@@ -226,12 +226,10 @@ static Cell assign_to(Interpreter *apl, const Node *assignment, const Node *targ
     return assign_in_each(apl, assignment, target, &spaces, b);
 }
 
-/* Whether two nodes are the same path of names, such as A.b.c. */
-static bool is_same_path(const Node *a, const Node *b)
+Cell *place_of_member(Interpreter *apl, const Node *member)
 {
-    if (a->kind != NODE_MEMBER || b->kind != NODE_MEMBER || !a->left || !b->left)
-        return is_same_variable(a, b);
-    return same_key(&a->value, &b->value) && is_same_path(a->left, b->left);
+    OWNED Cell space = member->left ? speculate(apl, member->left) : evaluate_holder(apl, member);
+    return cell_is_namespace(&space) ? member_place(apl, &space, &member->value) : NULL;
 }
 
 /* Adds to the end of a member in place, if `function` is a catenation that allows it. Gives 1 if it
@@ -244,8 +242,7 @@ static Cell try_appending(Interpreter *apl, const Node *member, const Node *func
     if (apl->plain || member->kind != NODE_MEMBER || !member->pure ||
         (id != PRIMITIVE_CATENATE && id != PRIMITIVE_CATENATE_FIRST))
         return cell_none();
-    OWNED Cell space = member->left ? speculate(apl, member->left) : evaluate_holder(apl, member);
-    Cell *place = cell_is_namespace(&space) ? member_place(apl, &space, &member->value) : NULL;
+    Cell *place = place_of_member(apl, member);
     if (!place)
         return cell_none();
 
@@ -274,20 +271,31 @@ static Cell modify(Interpreter *apl, const Node *assignment, const Node *functio
     return assign_to(apl, assignment, assignment->left, &z);
 }
 
-Cell run_member_assignment(Interpreter *apl, const Node *node)
+Cell finish_assigning_anything(Interpreter *apl, const Node *node, Cell right)
 {
-    const Node *function = node->function;
-    const Node *value = node->right;
-
-    /* A.b←A.b,x is done as A.b,←x, if nothing wants the result. */
-    if (!function && node->discarded && value->kind == NODE_DYADIC && value->primitive &&
-        is_same_path(node->left, value->left)) {
-        function = value->function;
-        value = value->right;
-    }
-    OWNED Cell b = evaluate(apl, value);
+    OWNED Cell b = right;
     TRY(b);
-    Cell outcome =
-        function ? modify(apl, node, function, &b) : assign_to(apl, node, node->left, &b);
+    Cell outcome = assign_to(apl, node, node->left, &b);
     return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
+}
+
+static Cell run_member_assignment(Interpreter *apl, const Node *node)
+{
+    return finish_assigning_anything(apl, node, evaluate(apl, node->right));
+}
+
+static Cell run_member_modification(Interpreter *apl, const Node *node)
+{
+    OWNED Cell b = evaluate(apl, node->right);
+    TRY(b);
+    Cell outcome = modify(apl, node, node->function, &b);
+    return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, &b);
+}
+
+Run *choose_member_assignment(const Interpreter *apl, const Node *node)
+{
+    if (node->function)
+        return run_member_modification;
+    Run *at_end = apl->plain ? NULL : choose_end_assignment(node);
+    return at_end ? at_end : run_member_assignment;
 }

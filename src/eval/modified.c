@@ -3,6 +3,7 @@
  * A name becomes name f value, and so does an item that is picked. For a list of names, brackets or
  * any other selection, f is applied to each item in turn. */
 #include "eval/assign.h"
+#include "eval/dormant.h"
 #include "eval/target.h"
 #include "value/builder.h"
 
@@ -36,8 +37,10 @@ static Cell modify_name(Interpreter *apl, const Node *name, const Function *f, c
     Cell *place = place_of(name);
     End end;
 
-    if (!apl->plain && place && adds_to_end(engine, f, place, b, &end))
+    if (!apl->plain && place && adds_to_end(engine, f, place, b, &end)) {
+        PERMIT permit = permit_writes(apl, place);
         return array_extend(engine, place, end, b);
+    }
     Cell z = modified_by(engine, f, fetch_target(apl, name), cell_share(b));
     TRY(z);
     return symbol_assign(apl, symbol_visible(name->symbol), z);

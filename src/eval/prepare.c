@@ -2,6 +2,7 @@
 #include "eval/debug.h"
 #include "eval/member.h"
 #include "eval/node.h"
+#include "eval/overwriting.h"
 #include "syntax/parser.h"
 
 static const Cell no_leaf = {TAG_NONE, 0};
@@ -70,7 +71,7 @@ static Run *choose_plain(Interpreter *apl, const Node *node)
         return run_within;
     case NODE_ASSIGN:
         if (targets_member(node->left))
-            return run_member_assignment;
+            return choose_member_assignment(apl, node);
         return node->function ? run_modified : choose_assignment(apl, node);
     case NODE_MONADIC:
     case NODE_DYADIC:
@@ -142,8 +143,10 @@ static void prepare_node(Interpreter *apl, Node *node)
 void prepare(Interpreter *apl, Node *root)
 {
     prepare_node(apl, root);
-    if (!apl->plain)
-        fuse(root);
+    if (apl->plain)
+        return;
+    permit_overwriting(root);
+    fuse(root);
 }
 
 void unprepare(Tree *tree)

@@ -1,5 +1,6 @@
 /* symbol.c: the table of names, and changes to their bindings. */
 #include "eval/definition.h"
+#include "eval/dormant.h"
 #include "eval/shadow.h"
 #include "eval/space.h"
 #include "value/text.h"
@@ -230,7 +231,7 @@ Cell symbol_assign(Interpreter *apl, Symbol *symbol, Cell value)
     }
     if (symbol->system && symbol->system->set)
         return symbol->system->set(apl, value);
-    if (is_rebindable(symbol)) {
+    if (is_rebindable(symbol) || is_dormant(&symbol->binding)) {
         symbol_rebind(apl, symbol, (Binding){.value = value});
         return cell_none();
     }

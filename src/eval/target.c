@@ -6,10 +6,12 @@
 #include "eval/target.h"
 
 #include "eval/assign.h"
+#include "eval/dormant.h"
 #include "operator/accumulate.h"
 #include "search/lookup.h"
 #include "structure/left.h"
 #include "structure/selection.h"
+#include "value/late_copy.h"
 
 enum { DEEPEST = 16 };
 
@@ -187,7 +189,7 @@ static size_t locate(Engine *engine, Location *location, const Cell *variable, c
 static Cell reach_array(Engine *engine, const Location *location, Cell **place)
 {
     for (int i = 0; i < location->depth; i++) {
-        TRY(array_make_writable(engine, *place, RPT_CELLS));
+        TRY(array_open_item(engine, *place, location->path[i]));
         *place = (Cell *)ravel_to_fill(*place) + location->path[i];
     }
     return cell_none();
@@ -212,6 +214,7 @@ static Cell write_item(Engine *engine, const Location *location, Cell *place, si
                        Cell given)
 {
     OWNED Cell item = given;
+    PERMIT permit = permit_writes(interpreter_of(engine), place);
     TRY(item);
     TRY(reach_array(engine, location, &place));
     return array_set(engine, place, position, cell_move(&item));
@@ -220,6 +223,7 @@ static Cell write_item(Engine *engine, const Location *location, Cell *place, si
 static Cell write_items(Engine *engine, const Location *location, Cell *place,
                         const Cell *positions, const Cell *items)
 {
+    PERMIT permit = permit_writes(interpreter_of(engine), place);
     TRY(reach_array(engine, location, &place));
     return assign_in_ravel(engine, place, positions, items);
 }

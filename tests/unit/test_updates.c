@@ -251,31 +251,155 @@ static Cell run_despite_failures(Pair *pair, const char *statement)
     }
 }
 
+/* Runs a statement in both sessions and compares them. Tells whether it failed. */
+static bool check_statement(Pair *pair, const char *statement)
+{
+    OWNED Cell actual = run_despite_failures(pair, statement);
+    OWNED Cell expected = trial_value(&pair->plain, statement);
+    bool are_silent = cell_is_none(&actual) && cell_is_none(&expected);
+
+    if (!are_silent && !same_value(&actual, &expected))
+        ck_abort_msg("%s differs", statement);
+    assert_same_variables(pair, statement);
+    renew_plain_variables(pair);
+    return cell_failed(&expected);
+}
+
+static void pair_open(Pair *pair)
+{
+    trial_open(&pair->quick);
+    trial_open(&pair->plain);
+    pair->plain.session.apl.plain = true;
+}
+
+static void pair_close(Pair *pair)
+{
+    trial_close(&pair->quick);
+    trial_close(&pair->plain);
+}
+
 START_TEST(updates_agree_with_the_plain_path)
 {
     Pair pair;
     int failures = 0;
     int rounds = 1500;
 
-    trial_open(&pair.quick);
-    trial_open(&pair.plain);
-    pair.plain.session.apl.plain = true;
+    pair_open(&pair);
     for (int round = 0; round < rounds; round++) {
         if (round % 15 == 0)
             start_again(&pair);
-        Text statement = random_statement(&pair);
-        OWNED Cell actual = run_despite_failures(&pair, statement.text);
-        OWNED Cell expected = trial_value(&pair.plain, statement.text);
-        bool are_silent = cell_is_none(&actual) && cell_is_none(&expected);
-        if (!are_silent && !same_value(&actual, &expected))
-            ck_abort_msg("%s differs in round %d", statement.text, round);
-        assert_same_variables(&pair, statement.text);
-        renew_plain_variables(&pair);
-        failures += cell_failed(&expected);
+        failures += check_statement(&pair, random_statement(&pair).text);
     }
     ck_assert_int_lt(failures, rounds / 2);
-    trial_close(&pair.quick);
-    trial_close(&pair.plain);
+    pair_close(&pair);
+}
+END_TEST
+
+/* Each changes its right argument, and some then fail, or look at the value that it had. */
+static const char *const updaters[] = {
+    "Set←{0:0 ⋄ a←⍵ ⋄ a[⍺]←a[⍺+1] ⋄ a}",
+    "Swap←{⍵[⍺,1]@(1,⍺)⊢⍵}",
+    "Top←{(¯2↓⍵),⍵[⍺+⍳3]}",
+    "Front←{⍵[⍺+⍳3],2↓⍵}",
+    "Turn←{1↓(¯1↓⍵),⍵[⍺+⍳2]}",
+    "Both←{0:0 ⋄ a←⍵ ⋄ a[⍺]←a[1] ⋄ a[2]←⍵[⍺] ⋄ a}",
+    "Fail←{0:0 ⋄ a←⍵ ⋄ a[⍺]←a[1] ⋄ a[⍺×1000]←a[2] ⋄ a}",
+    "Guard←{a←⍵ ⋄ 3::a ⋄ a←⍺ Set a ⋄ a←⍺ Fail a ⋄ a}",
+    "Many←{⍺=0:⍵ ⋄ (⍺-1)∇ ⍵[⍺+1]@⍺⊢⍵}",
+    "Deep←{⍺≤1:⍵ ⋄ a←(⍺-1)∇ ⍺ Set ⍵ ⋄ a[⍺+1]←⍵[⍺] ⋄ a}",
+    "∇Z←I Loop Z\nnext:Z[I]←Z[I+2] ⋄ →(0<I←I-1)/next\n∇",
+    "∇A←I Push A\nA←A,A[I] ⋄ (I⌷A)←A[1] ⋄ A←¯2↓A ⋄ A,←A[I+⍳2]\n∇",
+    "∇Z←I Peek V\nZ←V ⋄ Z[I]←Z[1] ⋄ Z[I+1]←A[I]\n∇",
+    "∇Z←I Ask V\nZ←V ⋄ Z[I]←Z[1] ⋄ Z[2]←Z[(⎕NC 'A')+⎕NC 'V']\n∇",
+    "∇Z←I Keep V;T\nZ←V ⋄ V←0 ⋄ T←I Set Z\n∇",
+    "∇Z←I Find V\nZ←V ⋄ Z[I]←Z[1+50|+/{Z⍳Z[⍵]}¨⍳I]\n∇",
+    "Inner←{0:0 ⋄ s←⍵ ⋄ (⍺⊃1⊃s)←1⊃2⊃s ⋄ s}",
+    "Fields←{0:0 ⋄ (p q)←⍵ ⋄ p←⍺ Push p ⋄ q[⍺]←q[1] ⋄ p q}",
+    "Field←{0:0 ⋄ s←⍵ ⋄ (1⊃⍺⊃s)←9 ⋄ s}",
+};
+
+static Text random_update(void)
+{
+    static const char *const names[] = {"Set",   "Swap", "Top",  "Front", "Turn", "Both",
+                                        "Fail",  "Many", "Deep", "Loop",  "Push", "Peek",
+                                        "Guard", "Ask",  "Keep", "Find"};
+    static const char *const others[] = {"B←A",
+                                         "B←1↓A",
+                                         "B←⌽A",
+                                         "N←(⌽A)(⌽B)",
+                                         "N←A A",
+                                         "N←(1↓A)B",
+                                         "A←1⊃N",
+                                         "N←3 Inner N",
+                                         "N←4 Fields N",
+                                         "N←2 Inner 5 Fields N",
+                                         "A←7 Field A",
+                                         "A←{⌽⍵}@2 5⊢A",
+                                         "A←A[4](⊣@2)A",
+                                         "(A B)←2 Fields A B",
+                                         "(1⊃N)←(¯1↓1⊃N),A[2]",
+                                         "(2⊃N)←B[3]@1⊢2⊃N",
+                                         "A←((¯1↓A),A[1])⊣A",
+                                         "(A≡3 Set A),A≡(¯1↓A),A[1]",
+                                         "↑{0:0 ⋄ r←⎕NS '' ⋄ r.v←⌽⍵ ⋄ r.v←(¯2↓r.v),⍵[1] ⋄ ⊂r.v}A",
+                                         "↑{0:0 ⋄ r←⎕NS '' ⋄ r.v←⍵ ⋄ r.v←⍵[1]@2⊢r.v ⋄ ⊂r.v}A"};
+    const char *first = PICK(names);
+    const char *second = PICK(names);
+    size_t i = 1 + random_below(random_below(4) ? 6 : 40);
+
+    switch (random_below(8)) {
+    case 0:
+        return text_of("A←3 %s %zu %s A", second, i, first);
+    case 1:
+        return text_of("B←%zu %s A", i, first);
+    case 2:
+        return text_of("(A B)←(%zu %s A)(2 %s B)", i, first, second);
+    case 3:
+    case 4:
+        return text_of("A←%zu %s A", i, first);
+    default:
+        return text_of("%s", PICK(others));
+    }
+}
+
+START_TEST(updates_of_arguments_agree_with_the_plain_path)
+{
+    static const char *const arrays[] = {"0.5+⍳2300", "100000×⍳4600", "(⍳1200),¨1", "0J1+⍳1200",
+                                         "⎕UCS 70000+⍳4600"};
+    Pair pair;
+    int failures = 0;
+    int rounds = 400;
+
+    pair_open(&pair);
+    for (size_t i = 0; i < COUNT_OF(updaters); i++)
+        pair_run(&pair, updaters[i]);
+    for (int round = 0; round < rounds; round++) {
+        if (round % 20 == 0)
+            pair_run(&pair, text_of("A←%s ⋄ B←⌽A ⋄ N←(⌽B)(⌽A)", PICK(arrays)).text);
+        failures += check_statement(&pair, random_update().text);
+    }
+    ck_assert_int_lt(failures, rounds / 3);
+    pair_close(&pair);
+}
+END_TEST
+
+START_TEST(updates_of_arguments_leave_the_items_where_they_are)
+{
+    static const char *const statements[] = {"A←3 Set A",       "A←3 Swap A", "A←3 Top A",
+                                             "A←9 Many A",      "A←9 Loop A", "A←3 Push A",
+                                             "A←2 Set 3 Top A", "A←{⍵+1}@3⊢A"};
+    Trial trial;
+
+    trial_open(&trial);
+    for (size_t i = 0; i < COUNT_OF(updaters); i++)
+        trial_run(&trial, updaters[i]);
+    trial_run(&trial, "A←0.5+⍳20000 ⋄ A←¯10↓A");
+    const void *items = cell_view(place_in(&trial, "A")).ravel;
+    for (size_t i = 0; i < COUNT_OF(statements); i++) {
+        ck_assert_str_eq(trial_run(&trial, statements[i]), "");
+        ck_assert_msg(cell_view(place_in(&trial, "A")).ravel == items, "%s", statements[i]);
+    }
+    trial_close(&trial);
 }
 END_TEST
 
@@ -316,5 +440,7 @@ END_TEST
 SUITE(updates)
 {
     tcase_add_test(tests, updates_agree_with_the_plain_path);
+    tcase_add_test(tests, updates_of_arguments_agree_with_the_plain_path);
+    tcase_add_test(tests, updates_of_arguments_leave_the_items_where_they_are);
     tcase_add_test(tests, small_reads_and_updates_copy_nothing);
 }
