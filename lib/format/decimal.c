@@ -133,9 +133,15 @@ Decimal decimal_of_float(double real, int precision)
     else
         digits = ((Wide)significand.fixed * powers_of_ten[precision - 3] + SIGNIFICAND_ONE / 2) /
                  SIGNIFICAND_ONE;
-    if (precision == EXACT_DIGITS && float_of_digits(digits, scale) != fabs(real))
+    Decimal decimal = decimal_of_digits(digits, scale, real < 0);
+    if (precision != EXACT_DIGITS)
+        return decimal;
+    /* Digits may read back and yet end in noise. That will do for a fraction, but a whole number
+     * such as 2*64 has true digits that a reader may know. */
+    bool may_be_noisy = decimal.count > DBL_DIG && real == trunc(real);
+    if (may_be_noisy || float_of_digits(digits, scale) != fabs(real))
         return decimal_by_printf(real, EXACT_DIGITS);
-    return decimal_of_digits(digits, scale, real < 0);
+    return decimal;
 }
 
 double float_of_digits(uint64_t digits, int scale)
