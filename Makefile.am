@@ -126,7 +126,7 @@ unit_tests_LDADD = $(libapl_so_1_OBJECTS) $(LDADD) $(CHECK_LIBS)
 check_DATA = libsample.so
 CLEANFILES = libsample.so $(EXTRA_PROGRAMS)
 libsample.so: tests/unit/library/sample.c
-	$(AM_V_CC)$(CC) -shared -fPIC -o $@ $(srcdir)/tests/unit/library/sample.c
+	$(AM_V_CC)$(CC) $(LDFLAGS) -shared -fPIC -o $@ $(srcdir)/tests/unit/library/sample.c
 
 TESTS = unit-tests tests/run-transcripts tests/run-examples tests/run-commands tests/run-library \
 	tests/run-python
