@@ -119,7 +119,12 @@ class Kernel(unittest.TestCase):
         self.assertFalse(self.ask(self.client.inspect, "nosuchname")["found"])
 
     def test_a_console_learns_whether_to_read_on(self):
-        for code, status in [("∇F\n1", "incomplete"), ("∇F\n'{'\n∇", "complete")]:
+        for code, status in [
+            ("∇F\n1", "incomplete"),
+            ("∇F\n'{'\n∇", "complete"),
+            (":For I :In ⍳3\n:If I=2 ⋄ I ⋄ :EndIf", "incomplete"),
+            (":Repeat\n:until 1", "complete"),
+        ]:
             request = self.client.is_complete(code)
             reply = self.client.get_shell_msg(timeout=PATIENCE)
             while reply["parent_header"]["msg_id"] != request:

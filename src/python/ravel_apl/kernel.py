@@ -24,6 +24,8 @@ NAME = r"[\w∆⍙¯]"
 WORD = re.compile(rf"^\s*[)\]][\w-]*|⎕{NAME}*|{NAME}+|\S")
 HALF_TYPED = re.compile(rf"(``\w*|`.|^[)\]][\w-]*|⎕?{NAME}*)$")
 QUOTED_OR_COMMENT = re.compile(r"'[^'\n]*'|\"(?:\\.|[^\"\\\n])*\"|⍝.*")
+CONTROL_WORD = re.compile(r"(?:^|⋄)\s*:(\w+)")
+OPENING_WORDS = {"if", "while", "repeat", "for", "select", "trap", "hold", "section", "namespace"}
 
 
 def line_around(code: str, cursor: int) -> tuple[str, int]:
@@ -40,15 +42,17 @@ def word_at(code: str, cursor: int) -> str:
 
 
 def is_unfinished(code: str) -> bool:
-    """Whether a ∇ definition or a brace is still open."""
+    """Whether a ∇ definition, a brace or a control structure is still open."""
     bare = QUOTED_OR_COMMENT.sub("", code)
-    open_braces = 0
+    open_braces = open_blocks = 0
     in_definition = False
     for line in bare.split("\n"):
         if open_braces == 0 and line.lstrip().startswith("∇"):
             in_definition = not in_definition
         open_braces += line.count("{") - line.count("}")
-    return in_definition or open_braces > 0
+        for word in CONTROL_WORD.findall(line.lower()):
+            open_blocks += (word in OPENING_WORDS) - word.startswith(("end", "until"))
+    return in_definition or open_braces > 0 or open_blocks > 0
 
 
 class APLKernel(Kernel):
