@@ -25,22 +25,22 @@ static void tear_down(void)
 
 static void use_portable(void)
 {
-    kernel_set = KERNELS_PORTABLE;
+    kernel_set = wide_kernel_set = KERNELS_PORTABLE;
 }
 
 static void use_avx2(void)
 {
-    kernel_set = KERNELS_AVX2;
+    kernel_set = wide_kernel_set = KERNELS_AVX2;
 }
 
 static void use_avx512(void)
 {
-    kernel_set = KERNELS_AVX512;
+    kernel_set = wide_kernel_set = KERNELS_AVX512;
 }
 
 static void use_vbmi(void)
 {
-    kernel_set = KERNELS_VBMI;
+    kernel_set = wide_kernel_set = KERNELS_VBMI;
 }
 
 /* As in the program: the set that APL_KERNELS names, or else the best. */
