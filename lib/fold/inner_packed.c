@@ -1,27 +1,14 @@
-/* inner_packed.c: chooses how to make the inner product of packed matrices.
- *
- * The usual arithmetic pairs have kernels, which work in a type that the items' ranges prove exact.
- * So does counting, which serves + ∧ ∨ = and ≠ of equalities, or of any Boolean function of bits.
- * Other pairs make a block of terms through the hooks and reduce it. */
-#include "kernel/product.h"
-#include "fold/packed.h"
+/* inner_packed.c: the inner product of packed matrices. A kernel makes it if there is one for the
+ * pair of functions; otherwise a block of terms is made through the hooks, and reduced. Whole
+ * floats whose products must be exact are done again as integers. */
+#include "fold/product_plan.h"
 #include "scalar/whole.h"
 #include "value/outcome.h"
 
 enum {
     TINY_PRODUCT = 256,  /* Terms that are quicker to add one by one. */
-    HUGE_BAND = 1 << 24, /* Terms for each row, beyond which bands are made lower. */
-    BAND_ROWS = 192,     /* Of the result, made between checks for an interrupt. */
+    FEW_TRANSPOSED = 64, /* With more rows, transposing first is quicker than reading across. */
 };
-
-/* The ravel of b in `type`, kept in *copy if need be; NULL if that fails. */
-static const void *ravel_as(Engine *engine, const View *b, RavelType type, Cell *copy)
-{
-    if (b->type == type)
-        return b->ravel;
-    *copy = converted(engine, b, type);
-    return cell_failed(copy) ? NULL : ravel_to_fill(copy);
-}
 
 /* +.× from the right, as it is defined. */
 static Cell tiny_product(Engine *engine, const Inner *p)
@@ -63,161 +50,6 @@ static Cell tiny_product(Engine *engine, const Inner *p)
     TRY(array);
     ravel_copy(engine, ravel_to_fill(&array), type, 0, &results, 0, count);
     return array;
-}
-
-/* A kernel, and what becomes of its results: if `counts`, each is how many terms are 1 (or 0, if
- * `inverted`), which is all that f/ needs to know. */
-typedef struct {
-    ProductKernel *kernel;
-    Product product;
-    RavelType work, result;
-    bool counts, inverted;
-} Plan;
-
-static Cell apply_constant(Engine *engine, ScalarId id, int64_t constant, Cell b)
-{
-    return cell_failed(&b) ? b : eval_VV(engine, &scalar_functions[id], cell_integer(constant), b);
-}
-
-static bool follows_from_count(const ScalarFunction *f)
-{
-    return f->id == SCALAR_ADD || truth_is_symmetric(truth_of(f->id));
-}
-
-/* f/ of each set of `depth` Boolean terms, given how many are 1 (or 0, if `inverted`). */
-static Cell from_counts(Engine *engine, const Inner *p, bool inverted, Cell counts)
-{
-    int truth = truth_of(p->f->id);
-    int64_t depth = p->depth;
-
-    if (truth == TRUTH_AND || truth == TRUTH_OR)
-        return apply_constant(engine, truth == TRUTH_AND ? SCALAR_EQUAL : SCALAR_UNEQUAL,
-                              (truth == TRUTH_AND) != inverted ? depth : 0, counts);
-    if (inverted)
-        counts = apply_constant(engine, SCALAR_SUBTRACT, depth, counts);
-    if (truth == TRUTH_NONE)
-        return counts;
-    return apply_constant(engine, SCALAR_EQUAL, truth == TRUTH_EQUAL ? depth % 2 : 1,
-                          apply_constant(engine, SCALAR_RESIDUE, 2, counts));
-}
-
-/* Makes the result a band of rows at a time. A band goes straight into its place, unless it has yet
- * to change its type or to be worked out from counts. */
-static Cell run_plan(Engine *engine, const Inner *p, Plan plan)
-{
-    Product *band = &plan.product;
-    size_t bytes = type_bytes(plan.work);
-    bool direct = !plan.counts && plan.work == plan.result;
-    size_t room = min_size(band->depth, PRODUCT_DEPTH) * min_size(p->columns + 32, PRODUCT_WIDTH);
-    size_t scratch_bytes = (room * bytes / 64 + 1) * 64;
-    int threads = threads_for_product(engine, band, bytes, scratch_bytes);
-    size_t least_height = band->depth * p->columns > HUGE_BAND ? BAND_ROWS / 4 : BAND_ROWS;
-    size_t height = threads * max_size(least_height, BLOCK_ITEMS / p->columns);
-    SCRATCH char *scratch = memory_new(engine, threads * scratch_bytes + 64, 1);
-    BUILDER z = builder_exact(engine, plan.result, p->rows * p->columns);
-
-    if (!scratch)
-        return out_of_memory(engine);
-    band->scratch = scratch + -(uintptr_t)scratch % 64;
-    for (size_t i = 0; i < p->rows; i += band->rows) {
-        TRY(check_interrupt(engine));
-        band->rows = p->rows - i < 2 * height ? p->rows - i : height;
-        size_t count = band->rows * p->columns;
-        OWNED Cell part = direct ? cell_none() : vector_new(engine, plan.work, count);
-        TRY(part);
-        band->z = direct ? builder_claim(&z, count) : ravel_to_fill(&part);
-        TRY(builder_status(&z));
-        if (!multiply_shared(plan.kernel, band, bytes, scratch_bytes, threads))
-            return cell_none();
-        band->a = (const char *)band->a + band->rows * band->depth * bytes;
-        if (direct)
-            continue;
-        part = plan.counts ? from_counts(engine, p, plan.inverted, cell_move(&part))
-                           : array_converted(engine, cell_move(&part), plan.result);
-        TRY(part);
-        View items = cell_view(&part);
-        builder_add_range(&z, &items, 0, count);
-    }
-    return builder_finish(&z, p->shape);
-}
-
-/* Runs the kernel for f and g, if there is one, on both arguments in the working type. */
-static Cell by_kernel(Engine *engine, const Inner *p, Plan plan, FoldOp f, int g)
-{
-    OWNED Cell a = cell_none();
-    OWNED Cell b = cell_none();
-
-    plan.kernel = product_kernels()->find(plan.work, f, g);
-    if (!plan.kernel)
-        return cell_none();
-    plan.product = (Product){NULL,
-                             ravel_as(engine, p->a, plan.work, &a),
-                             ravel_as(engine, p->b, plan.work, &b),
-                             p->rows,
-                             p->depth,
-                             p->columns};
-    TRY(a);
-    TRY(b);
-    return run_plan(engine, p, plan);
-}
-
-/* The kernels do not test for overflow, so the type to work in is chosen by a bound on every
- * integer on the way. Floats multiply faster than INT64, and are exact below 2*53. */
-static Cell by_arithmetic(Engine *engine, const Inner *p, FoldOp f, FoldOp g)
-{
-    Plan plan = {.work = RPT_FLOAT64, .result = RPT_FLOAT64};
-    bool floats = p->a->type == RPT_FLOAT64 || p->b->type == RPT_FLOAT64;
-    double a = p->a->type == RPT_FLOAT64 ? 0 : view_magnitude(p->a) + 1;
-    double b = p->b->type == RPT_FLOAT64 ? 0 : view_magnitude(p->b) + 1;
-    size_t summed_terms = f == FOLD_ADD ? p->depth : 1;
-    double bound = floats || g != FOLD_MULTIPLY ? a + b : a * b * summed_terms;
-
-    if (bound >= (floats ? FLOAT_SAFE_INTEGER : 0x1p62))
-        return cell_none();
-    if (!floats) {
-        plan.result = type_wider(type_of_integer((int64_t)bound), RPT_INT32);
-        plan.work = bound < 0x1p53 && plan.result == RPT_INT64 ? RPT_FLOAT64 : plan.result;
-    }
-    return by_kernel(engine, p, plan, f, g);
-}
-
-/* Copies each of n rows of bits to whole words: word k of row i goes to z[i×across + k×down]. */
-static void spread_rows(uint64_t *z, const uint64_t *b, size_t n, size_t depth, size_t across,
-                        size_t down, bool negated)
-{
-    for (size_t i = 0; i < n; i++)
-        for (size_t k = 0; k < depth; k += 64) {
-            size_t part = min_size(depth - k, 64);
-            z[i * across + k / 64 * down] =
-                bits_load(b, i * depth + k, part) ^ (negated ? low_bits(part) : 0);
-        }
-}
-
-/* Counts the terms that are 1, for 64 pairs of bits at a time. Every g but = and ≠ is ∧, with its
- * arguments or its result negated: it singles out one `pair` of bits, whose number is 2a+b. */
-static Cell by_counting_bits(Engine *engine, const Inner *p, int truth)
-{
-    bool parity = truth == TRUTH_EQUAL || truth == TRUTH_UNEQUAL;
-    bool inverted = truth == TRUTH_EQUAL || __builtin_popcount(truth) == 3;
-    int pair = parity ? 3 : __builtin_ctz(inverted ? ~truth : truth);
-    size_t words = bit_words(p->depth);
-    OWNED Cell columns = transposed(engine, p->b, p->depth);
-    TRY(columns);
-    SCRATCH uint64_t *a = memory_new(engine, (p->rows + p->columns) * words, sizeof *a);
-    if (!a)
-        return out_of_memory(engine);
-
-    uint64_t *b = a + p->rows * words;
-    spread_rows(a, p->a->ravel, p->rows, p->depth, words, 1, !(pair & 2));
-    spread_rows(b, cell_view(&columns).ravel, p->columns, p->depth, 1, p->columns, !(pair & 1));
-    int term = parity ? TERM_UNLIKE_BITS : TERM_BOTH_BITS;
-    Plan plan = {.kernel = product_kernels()->find(RPT_INT64, FOLD_ADD, term),
-                 .product = {NULL, a, b, p->rows, words, p->columns},
-                 .work = RPT_INT64,
-                 .result = RPT_BOOL,
-                 .counts = true,
-                 .inverted = inverted};
-    return run_plan(engine, p, plan);
 }
 
 /* The terms of some rows of a, against the only column of b. */
@@ -262,36 +94,17 @@ static Cell by_terms(Engine *engine, const Inner *p, const Function *f)
     return builder_finish(&z, p->shape);
 }
 
-/* Whether equal items are those that are equal as INT32. */
-static bool compares_as_integers(RavelType a, RavelType b)
+static bool is_tiny(const Inner *p)
 {
-    return type_is_character(a) ? type_is_character(b) : a <= RPT_INT32 && b <= RPT_INT32;
+    return (double)p->a->count * p->columns <= TINY_PRODUCT;
 }
 
 static Cell by_any_kernel(Engine *engine, const Inner *p)
 {
-    FoldOp f = fold_op_of(p->f->id);
-    FoldOp g = fold_op_of(p->g->id);
-    RavelType type = type_wider(p->a->type, p->b->type);
-    bool tiny = (double)p->a->count * p->columns <= TINY_PRODUCT;
-    bool sum_of_products = f == FOLD_ADD && g == FOLD_MULTIPLY && type_is_real(type);
-
-    if (tiny)
-        return sum_of_products ? tiny_product(engine, p) : cell_none();
-    if (p->rows * p->columns > 1 && type == RPT_BOOL && truth_of(p->g->id) &&
-        follows_from_count(p->f))
-        return by_counting_bits(engine, p, truth_of(p->g->id));
-    if ((p->g->id == SCALAR_EQUAL || p->g->id == SCALAR_UNEQUAL) && follows_from_count(p->f) &&
-        compares_as_integers(p->a->type, p->b->type) && p->columns > 1 && p->depth <= INT32_MAX &&
-        (p->rows > 1 || p->columns < SHORT_RUN)) {
-        Plan plan = {.work = RPT_INT32, .counts = true, .inverted = p->g->id == SCALAR_UNEQUAL};
-        return by_kernel(engine, p, plan, FOLD_ADD, TERM_EQUAL);
-    }
-    /* With one row or column, converting an argument would cost as much as the product. */
-    if (type_is_real(type) && type != RPT_BOOL && f != FOLD_NONE && g != FOLD_NONE &&
-        ((p->rows > 1 && p->columns > 1) || (p->a->type == p->b->type && type >= RPT_INT32)))
-        return by_arithmetic(engine, p, f, g);
-    return cell_none();
+    if (!is_tiny(p))
+        return product_by_kernel(engine, p);
+    bool is_real = type_is_real(type_wider(p->a->type, p->b->type));
+    return is_real && is_sum_of_products(p) ? tiny_product(engine, p) : cell_none();
 }
 
 /* One row against a few long columns would make short runs, so each column becomes a row. */
@@ -333,16 +146,35 @@ static double largest_magnitude(const View *b)
     return fmax(cell_real_of(&high), -cell_real_of(&low));
 }
 
+static bool has_whole_row(const Inner *p)
+{
+    if (p->a_is_transposed)
+        return has_whole_line(p->a, p->rows, 1, p->rows);
+    return has_whole_line(p->a, p->rows, p->depth, 1);
+}
+
+static bool has_whole_column(const Inner *p)
+{
+    return has_whole_line(p->b, p->columns, 1, p->columns);
+}
+
+/* Whether a whole row may meet a whole column. The fewer are looked at first. */
+static bool has_whole_terms(const Inner *p)
+{
+    if (p->rows < p->columns)
+        return has_whole_row(p) && has_whole_column(p);
+    return has_whole_column(p) && has_whole_row(p);
+}
+
 /* Whether a kernel for floats may have worked on integers that grew too large for it. Their
  * products can cancel, so a small result proves nothing. */
 static bool may_have_rounded_integers(const Inner *p, const Cell *z)
 {
     if (type_wider(p->a->type, p->b->type) != RPT_FLOAT64 || !cell_is_value(z))
         return false;
-    if (p->a->count * p->columns <= TINY_PRODUCT && may_hide_integers(z))
+    if (is_tiny(p) && may_hide_integers(z))
         return true;
-    if (!has_whole_line(p->a, p->rows, p->depth, 1) ||
-        !has_whole_line(p->b, p->columns, 1, p->columns))
+    if (!has_whole_terms(p))
         return false;
     return may_hide_integers(z) ||
            largest_magnitude(p->a) * largest_magnitude(p->b) * p->depth >= 0x1p53;
@@ -374,4 +206,29 @@ Cell inner_packed(Engine *engine, const Inner *inner, const Function *f)
         inner->columns < 4 * SHORT_RUN && inner->depth > 4 * SHORT_RUN)
         return by_long_columns(engine, inner, f);
     return cell_is_none(&z) ? by_terms(engine, inner, f) : z;
+}
+
+Cell transposed_product(Engine *engine, const Function *f, const Function *g, const Cell *a,
+                        const Cell *b)
+{
+    View x = cell_view(a);
+    View y = cell_view(b);
+
+    if (x.rank != 2 || y.rank != 2 || x.shape[0] != y.shape[0] || !dyadic_scalar_of(f) ||
+        !dyadic_scalar_of(g) || !type_is_real(type_wider(x.type, y.type)))
+        return cell_none();
+    Shape shape = {2, {x.shape[1], y.shape[1]}};
+    Inner p = {.f = dyadic_scalar_of(f),
+               .g = dyadic_scalar_of(g),
+               .a = &x,
+               .b = &y,
+               .rows = x.shape[1],
+               .depth = x.shape[0],
+               .columns = y.shape[1],
+               .shape = &shape,
+               .a_is_transposed = true};
+    if (p.rows < 2 || p.rows > FEW_TRANSPOSED || p.columns < 2 || is_tiny(&p))
+        return cell_none();
+    OWNED Cell z = product_by_kernel(engine, &p);
+    return may_have_rounded_integers(&p, &z) ? cell_none() : cell_move(&z);
 }

@@ -27,7 +27,7 @@ static bool multiply_band(void *context, Chunk chunk)
     bool is_last = chunk.at + chunk.n == band.rows - 1;
 
     band.z = (char *)band.z + chunk.at * band.columns * bands->item_bytes;
-    band.a = (const char *)band.a + chunk.at * band.depth * bands->item_bytes;
+    band.a = (const char *)band.a + chunk.at * product_row_step(&band) * bands->item_bytes;
     band.rows = chunk.n + is_last;
     band.scratch = (char *)band.scratch + chunk.thread * bands->scratch_bytes;
     return bands->kernel(&band);

@@ -76,6 +76,35 @@ DEFINE_KIND(FLOAT64, double, double, BY_INSTRUCTION, pd, NativeFloats)
 #define SPLAT(item) ((Item)(item) - (Lanes){0})
 #define LANES_AT(items) (*(Lanes *)(items))
 
+/* Lanes 0 2 4… or 1 3 5… of a and then of b. They are 4 or 8 bytes wide. */
+SPECIALISED SimdBits every_other(SimdBits a, SimdBits b, size_t bytes, int odd)
+{
+#if defined(SIMD_AVX512)
+    if (bytes == 8)
+        return (SimdBits)_mm512_permutex2var_epi64(
+            (__m512i)a, (__m512i)((Lanes_INT64){0, 2, 4, 6, 8, 10, 12, 14} + odd), (__m512i)b);
+    Lanes_INT32 even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (SimdBits)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(even + odd), (__m512i)b);
+#elif defined(SIMD_AVX2)
+    __m256 x = (__m256)a;
+    __m256 y = (__m256)b;
+    __m256 halves;
+
+    if (bytes == 8)
+        halves = odd ? _mm256_shuffle_ps(x, y, 0xEE) : _mm256_shuffle_ps(x, y, 0x44);
+    else
+        halves = odd ? _mm256_shuffle_ps(x, y, 0xDD) : _mm256_shuffle_ps(x, y, 0x88);
+    return (SimdBits)_mm256_permute4x64_pd((__m256d)halves, 0xD8);
+#else
+    Lanes_INT32 x = (Lanes_INT32)a;
+    Lanes_INT32 y = (Lanes_INT32)b;
+
+    if (bytes == 8)
+        return (SimdBits){a[odd], b[odd]};
+    return (SimdBits)(Lanes_INT32){x[odd], x[2 + odd], y[odd], y[2 + odd]};
+#endif
+}
+
 /* A table of a template's functions, indexed by RavelType. Bits have kernels of their own. */
 #define BY_KIND(name)                                                               \
     {                                                                               \

@@ -19,26 +19,69 @@ static inline size_t at_most(size_t n, size_t limit)
     return n < limit ? n : limit;
 }
 
-/* Copies n bytes, but no more than two registers; with `padded`, zeros fill the rest of those. */
-SPECIALISED void copy_part(void *z, const void *b, size_t n, bool padded)
-{
-    if (n >= 2 * SIMD_BYTES) {
-        ((SimdBits *)z)[0] = ((const SimdBits *)b)[0];
-        ((SimdBits *)z)[1] = ((const SimdBits *)b)[1];
-        return;
-    }
-#ifdef SIMD_AVX512
-    for (size_t at = 0; at < (padded ? 128 : n); at += 64) {
-        uint64_t mask = _bzhi_u64(UINT64_MAX, n - at_most(n, at));
-        _mm512_mask_storeu_epi8((char *)z + at, padded ? UINT64_MAX : mask,
-                                _mm512_maskz_loadu_epi8(mask, (const char *)b + at));
-    }
+/* The first bytes of a register: a multiple of four, from none to all. */
+#if defined(SIMD_AVX512)
+typedef __mmask16 Part;
+#elif defined(SIMD_AVX2)
+typedef __m256i Part;
 #else
-    if (padded)
-        memset(z, 0, 2 * SIMD_BYTES);
-    memcpy(z, b, n);
+typedef size_t Part;
+#endif
+
+SPECIALISED Part part_of(size_t bytes)
+{
+    bytes = at_most(bytes, SIMD_BYTES);
+#if defined(SIMD_AVX512)
+    return (Part)((1u << bytes / 4) - 1);
+#elif defined(SIMD_AVX2)
+    return (Part)((Lanes_INT32){0, 4, 8, 12, 16, 20, 24, 28} < (int32_t)bytes);
+#else
+    return bytes;
 #endif
 }
+
+/* The rest of the register is zeros. */
+SPECIALISED SimdBits load_part(const void *b, Part part)
+{
+#if defined(SIMD_AVX512)
+    return (SimdBits)_mm512_maskz_loadu_epi32(part, b);
+#elif defined(SIMD_AVX2)
+    return (SimdBits)_mm256_maskload_epi32(b, part);
+#else
+    SimdBits z = {0};
+    memcpy(&z, b, part);
+    return z;
+#endif
+}
+
+SPECIALISED void store_part(void *z, SimdBits b, Part part)
+{
+#if defined(SIMD_AVX512)
+    _mm512_mask_storeu_epi32(z, part, (__m512i)b);
+#elif defined(SIMD_AVX2)
+    _mm256_maskstore_epi32(z, part, (__m256i)b);
+#else
+    memcpy(z, &b, part);
+#endif
+}
+
+SPECIALISED SimdBits multiply_short_pairs(SimdBits a, SimdBits b)
+{
+#ifdef NATIVE
+    return (SimdBits)NATIVE(madd_epi16)((NativeIntegers)a, (NativeIntegers)b);
+#else
+    typedef SIMD_VECTOR(uint32_t) Pairs;
+    Lanes_INT32 low_a = (Lanes_INT32)((Pairs)a << 16) >> 16;
+    Lanes_INT32 low_b = (Lanes_INT32)((Pairs)b << 16) >> 16;
+    return (SimdBits)(low_a * low_b + ((Lanes_INT32)a >> 16) * ((Lanes_INT32)b >> 16));
+#endif
+}
+
+/* Some terms of b for the columns of a tile: `depth` rows from row `first`, `step` items apart. */
+typedef struct {
+    const void *items;
+    size_t step, first, depth;
+} Panel;
 
 /* Makes negative zeros plain. False unless all are finite. */
 static bool settle_floats(double *z, size_t n)
@@ -68,7 +111,7 @@ static bool settle_floats(double *z, size_t n)
     X(FOLD_MINIMUM, FOLD_MAXIMUM) X(FOLD_MAXIMUM, FOLD_MINIMUM) X(FOLD_MAXIMUM, FOLD_MULTIPLY)
 
 #define KIND INT32
-#define PAIRS(X) ARITHMETIC_PAIRS(X) X(FOLD_ADD, TERM_EQUAL)
+#define PAIRS(X) ARITHMETIC_PAIRS(X) X(FOLD_ADD, TERM_EQUAL) X(FOLD_ADD, TERM_SHORT_PAIRS)
 #include "kernel/product.inc"
 
 #define KIND INT64

@@ -2,7 +2,8 @@
  *
  * The plain loops would spend their time loading and storing. So a *tile* of the result, TILE_ROWS
  * high and two registers wide, stays in registers while it takes in many terms. The columns of b
- * that it needs, its *panel*, are first packed so that they are read in order. */
+ * that it needs, its *panel*, are first packed so that they are read in order, unless
+ * they are all that b has. */
 
 #define PANEL (2 * LANES)
 
@@ -15,6 +16,8 @@ SPECIALISED Lanes OF(accumulate)(FoldOp f, int g, Lanes sum, Lanes a, Lanes b)
 #endif
     if (g == TERM_EQUAL)
         return sum - (Lanes)(a == b);
+    if (g == TERM_SHORT_PAIRS)
+        return sum + (Lanes)multiply_short_pairs((SimdBits)a, (SimdBits)b);
     if (g == TERM_BOTH_BITS || g == TERM_UNLIKE_BITS)
         return sum + (Lanes)simd_count_ones(g == TERM_BOTH_BITS ? (SimdBits)a & (SimdBits)b
                                                                 : (SimdBits)a ^ (SimdBits)b);
@@ -30,70 +33,125 @@ SPECIALISED Lanes OF(identity)(FoldOp f)
     return SPLAT(f == FOLD_MINIMUM ? greatest : -greatest);
 }
 
-/* The tile at row i and column j, over `depth` terms from term k. Missing rows repeat the last. */
-SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, const Lanes *panel, size_t i, size_t j,
-                          size_t k, size_t depth)
+/* Stores a register of a tile, or adds it to what earlier panels gave. */
+SPECIALISED void OF(settle)(FoldOp f, Item *z, Lanes sum, size_t columns_left, bool is_first)
 {
-    size_t rows = at_most(p->rows - i, TILE_ROWS);
-    Item *z = (Item *)p->z + i * p->columns + j;
-    size_t bytes = (p->columns - j) * sizeof *z;
+    if (columns_left >= LANES) {
+        LANES_AT(z) = is_first ? sum : OF(combine)(f, LANES_AT(z), sum);
+        return;
+    }
+    Part part = part_of(columns_left * sizeof *z);
+    if (!is_first)
+        sum = OF(combine)(f, (Lanes)load_part(z, part), sum);
+    store_part(z, (SimdBits)sum, part);
+}
+
+/* The tile at row i and column j. Its height, and its width in registers, are constants. Missing
+ * rows repeat the last. */
+SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, Panel panel, size_t i, size_t j,
+                          size_t height, size_t width)
+{
+    const size_t rows = at_most(p->rows - i, height);
+    const size_t columns = p->columns;
+    const size_t term_step = p->a_is_transposed ? p->stored_rows : 1;
+    const Item *b = panel.items;
     const Item *a[TILE_ROWS];
     Lanes sums[TILE_ROWS][2];
 
-    for (size_t r = 0; r < TILE_ROWS; r++) {
-        a[r] = (const Item *)p->a + (i + at_most(r, rows - 1)) * p->depth + k;
+    for (size_t r = 0; r < height; r++) {
+        a[r] = (const Item *)p->a + (i + at_most(r, rows - 1)) * product_row_step(p);
         sums[r][0] = sums[r][1] = OF(identity)(f);
     }
-    for (size_t t = 0; t < depth; t++) {
-        Lanes low = panel[2 * t], high = panel[2 * t + 1];
-        for (size_t r = 0; r < TILE_ROWS; r++) {
-            sums[r][0] = OF(accumulate)(f, g, sums[r][0], SPLAT(a[r][t]), low);
-            sums[r][1] = OF(accumulate)(f, g, sums[r][1], SPLAT(a[r][t]), high);
-        }
-    }
+    size_t end = (panel.first + panel.depth) * term_step;
+    for (size_t t = panel.first * term_step; t < end; t += term_step, b += panel.step)
+        for (size_t r = 0; r < height; r++)
+            for (size_t c = 0; c < width; c++)
+                sums[r][c] = OF(accumulate)(f, g, sums[r][c], SPLAT(a[r][t]), (&LANES_AT(b))[c]);
+
     /* The next loop has a variable count, and would force the sums themselves into memory. */
     Lanes results[TILE_ROWS][2];
-    for (size_t r = 0; r < TILE_ROWS; r++) {
-        results[r][0] = sums[r][0];
-        results[r][1] = sums[r][1];
+    for (size_t r = 0; r < height; r++)
+        for (size_t c = 0; c < width; c++)
+            results[r][c] = sums[r][c];
+    Item *z = (Item *)p->z + i * columns + j;
+#pragma GCC unroll 1
+    for (size_t r = 0; r < rows; r++, z += columns) {
+        OF(settle)(f, z, results[r][0], columns - j, panel.first == 0);
+        if (width == 2 && columns - j > LANES)
+            OF(settle)(f, z + LANES, results[r][1], columns - j - LANES, panel.first == 0);
     }
-    for (size_t r = 0; r < rows; r++, z += p->columns) {
-        Lanes sum[2] = {OF(identity)(f), OF(identity)(f)};
-        if (k)
-            copy_part(sum, z, bytes, true);
-        sum[0] = OF(combine)(f, sum[0], results[r][0]);
-        sum[1] = OF(combine)(f, sum[1], results[r][1]);
-        copy_part(z, sum, bytes, false);
-    }
+}
+
+/* Sums of products are so common that they have smaller tiles for the edges of the result. */
+SPECIALISED void OF(fitted_tile)(FoldOp f, int g, const Product *p, Panel panel, size_t i, size_t j)
+{
+    bool has_sizes = f == FOLD_ADD && (g == FOLD_MULTIPLY || g == TERM_SHORT_PAIRS);
+    bool is_low = has_sizes && p->rows - i <= TILE_ROWS / 2;
+    bool is_narrow = has_sizes && p->columns - j <= LANES;
+
+    if (is_low && is_narrow)
+        OF(tile)(f, g, p, panel, i, j, TILE_ROWS / 2, 1);
+    else if (is_low)
+        OF(tile)(f, g, p, panel, i, j, TILE_ROWS / 2, 2);
+    else if (is_narrow)
+        OF(tile)(f, g, p, panel, i, j, TILE_ROWS, 1);
+    else
+        OF(tile)(f, g, p, panel, i, j, TILE_ROWS, 2);
 }
 
 /* Copies `depth` rows of b from row k, `width` columns from column j, to the scratch as panels. */
 static void OF(pack)(const Product *p, size_t j, size_t width, size_t k, size_t depth)
 {
-    for (size_t t = 0; t < depth; t++)
-        for (size_t at = 0; at < width; at += PANEL)
-            copy_part((Lanes *)p->scratch + at / LANES * depth + 2 * t,
-                      (const Item *)p->b + (k + t) * p->columns + j + at,
-                      (width - at) * sizeof(Item), true);
+    const size_t whole = width - width % PANEL;
+    const size_t rest = (width - whole) * sizeof(Item);
+    const Part parts[] = {part_of(rest), part_of(rest - at_most(rest, SIMD_BYTES))};
+
+    for (size_t t = 0; t < depth; t++) {
+        const Item *row = (const Item *)p->b + (k + t) * p->columns + j;
+        Lanes *to = (Lanes *)p->scratch + 2 * t;
+        for (size_t at = 0; at < whole; at += PANEL, to += 2 * depth) {
+            to[0] = LANES_AT(row + at);
+            to[1] = LANES_AT(row + at + LANES);
+        }
+        for (size_t c = 0; rest && c < 2; c++)
+            to[c] = (Lanes)load_part(row + at_most(whole + c * LANES, width), parts[c]);
+    }
 }
 
-SPECIALISED void OF(by_tiles)(FoldOp f, int g, const Product *p)
+/* The panel for the first of `width` columns from column j. If b is no wider than a panel it is
+ * read where it lies, with the spare lanes running into the next rows, for as long as there are
+ * some. */
+static Panel OF(first_panel)(const Product *p, size_t j, size_t width, size_t k)
 {
-    for (size_t j = 0; j < p->columns; j += PRODUCT_WIDTH)
+    size_t depth = at_most(p->depth - k, PRODUCT_DEPTH);
+
+    if (p->columns <= PANEL && (p->depth - k - depth) * p->columns >= PANEL)
+        return (Panel){(const Item *)p->b + k * p->columns, p->columns, k, depth};
+    OF(pack)(p, j, width, k, depth);
+    return (Panel){p->scratch, PANEL, k, depth};
+}
+
+SPECIALISED void OF(by_tiles)(FoldOp f, int g, const Product *given)
+{
+    const Product copy = *given; /* No store can change a copy, so it stays in registers. */
+    const Product *p = &copy;
+
+    for (size_t j = 0; j < p->columns; j += PRODUCT_WIDTH) {
+        size_t width = at_most(p->columns - j, PRODUCT_WIDTH);
         for (size_t k = 0; k < p->depth; k += PRODUCT_DEPTH) {
-            size_t width = at_most(p->columns - j, PRODUCT_WIDTH);
-            size_t depth = at_most(p->depth - k, PRODUCT_DEPTH);
-            OF(pack)(p, j, width, k, depth);
+            const Panel first = OF(first_panel)(given, j, width, k);
             for (size_t i = 0; i < p->rows; i += TILE_ROWS) {
                 for (size_t at = 0; at < width; at += PANEL) {
-                    const Lanes *panel = (const Lanes *)p->scratch + at / LANES * depth;
-                    OF(tile)(f, g, p, panel, i, j + at, k, depth);
+                    Panel panel = first;
+                    panel.items = (const Item *)first.items + at * first.depth;
+                    OF(fitted_tile)(f, g, p, panel, i, j + at);
                 }
             }
         }
+    }
 }
 
-/* One row of a, which would not repay packing, and at least LANES columns. The last register of
+/* One row of a, which would not repay packing, and more columns than a tile. The last register of
  * results may overlap the one before, so it is kept apart. */
 SPECIALISED void OF(by_rows)(FoldOp f, int g, const Product *p)
 {
@@ -113,7 +171,54 @@ SPECIALISED void OF(by_rows)(FoldOp f, int g, const Product *p)
     LANES_AT(z + end) = last;
 }
 
-/* One column of b. */
+/* Lane r of the result is the fold of all the lanes of sums[r]. It overwrites them. */
+SPECIALISED Lanes OF(fold_each)(FoldOp f, Lanes *sums)
+{
+#pragma GCC unroll 4
+    for (size_t left = LANES / 2; left > 0; left /= 2) {
+#pragma GCC unroll 8
+        for (size_t r = 0; r < left; r++) {
+            SimdBits x = (SimdBits)sums[2 * r];
+            SimdBits y = (SimdBits)sums[2 * r + 1];
+            sums[r] = OF(combine)(f, (Lanes)every_other(x, y, sizeof(Item), 0),
+                                  (Lanes)every_other(x, y, sizeof(Item), 1));
+        }
+    }
+    return sums[0];
+}
+
+/* One short column of b. Folding across a register would take most of the time, so that is done for
+ * a register's worth of rows together. */
+SPECIALISED void OF(by_short_dots)(FoldOp f, int g, const Product *p)
+{
+    const size_t depth = p->depth;
+    const size_t whole = (depth - 1) / LANES * LANES; /* Items before a row's last register. */
+    const Part part = part_of((depth - whole) * sizeof(Item));
+    const SimdBits in_row = load_part(&(SimdBits[]){~(SimdBits){0}}, part);
+    const SimdBits padding = ~in_row & (SimdBits)OF(identity)(f);
+    const Item *a = p->a;
+    const Item *b = p->b;
+    const Lanes end_of_b = (Lanes)load_part(b + whole, part);
+    Lanes sums[LANES] = {0};
+
+    for (size_t i = 0; i < p->rows; i += LANES) {
+        size_t rows = at_most(p->rows - i, LANES);
+#pragma GCC unroll 1
+        for (size_t r = 0; r < rows; r++, a += depth) {
+            Lanes end_of_a = (Lanes)load_part(a + whole, part);
+            Lanes sum = OF(accumulate)(f, g, OF(identity)(f), end_of_a, end_of_b);
+            sum = (Lanes)(((SimdBits)sum & in_row) | padding);
+            for (size_t k = 0; k < whole; k += LANES)
+                sum = OF(accumulate)(f, g, sum, LANES_AT(a + k), LANES_AT(b + k));
+            sums[r] = sum;
+        }
+        for (size_t r = rows; r < LANES; r++)
+            sums[r] = OF(identity)(f);
+        OF(settle)(f, (Item *)p->z + i, OF(fold_each)(f, sums), rows, true);
+    }
+}
+
+/* One long column of b. */
 SPECIALISED void OF(by_dots)(FoldOp f, int g, const Product *p)
 {
     const Item *a = p->a;
@@ -134,7 +239,7 @@ SPECIALISED void OF(by_dots)(FoldOp f, int g, const Product *p)
         for (; k < p->depth; k++)
             rest = OF(accumulate)(f, g, rest, SPLAT(a[k]), SPLAT(b[k]));
         Item result = rest[0];
-        for (size_t r = 0; p->depth >= LANES && r < LANES; r++)
+        for (size_t r = 0; r < LANES; r++)
             result = COMBINE(f, result, sum[r]);
         ((Item *)p->z)[i] = result;
     }
@@ -142,9 +247,11 @@ SPECIALISED void OF(by_dots)(FoldOp f, int g, const Product *p)
 
 SPECIALISED bool OF(multiply)(FoldOp f, int g, const Product *p)
 {
-    if (p->columns == 1)
+    if (p->columns == 1 && p->depth <= 8 * LANES)
+        OF(by_short_dots)(f, g, p);
+    else if (p->columns == 1)
         OF(by_dots)(f, g, p);
-    else if (p->rows == 1 && p->columns >= LANES)
+    else if (p->rows == 1 && p->columns > PANEL)
         OF(by_rows)(f, g, p);
     else
         OF(by_tiles)(f, g, p);

@@ -23,32 +23,9 @@ SPECIALISED SimdBits fold_pair(FoldOp op, RavelType lanes, SimdBits a, SimdBits 
 #ifdef SIMD_AVX512
 #define LOAD_HALF(b) _mm256_loadu_si256(b)
 #define LOAD_QUARTER(b) _mm_loadu_si128(b)
-
-/* Lanes 0 2 4… or 1 3 5… of a and then of b. */
-SPECIALISED SimdBits every_other(SimdBits a, SimdBits b, size_t bytes, int odd)
-{
-    if (bytes == 8)
-        return (SimdBits)_mm512_permutex2var_epi64(
-            (__m512i)a, (__m512i)((Lanes_INT64){0, 2, 4, 6, 8, 10, 12, 14} + odd), (__m512i)b);
-    Lanes_INT32 even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
-    return (SimdBits)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(even + odd), (__m512i)b);
-}
 #else
 #define LOAD_HALF(b) _mm_loadu_si128(b)
 #define LOAD_QUARTER(b) _mm_loadl_epi64(b)
-
-SPECIALISED SimdBits every_other(SimdBits a, SimdBits b, size_t bytes, int odd)
-{
-    __m256 x = (__m256)a;
-    __m256 y = (__m256)b;
-    __m256 halves;
-
-    if (bytes == 8)
-        halves = odd ? _mm256_shuffle_ps(x, y, 0xEE) : _mm256_shuffle_ps(x, y, 0x44);
-    else
-        halves = odd ? _mm256_shuffle_ps(x, y, 0xDD) : _mm256_shuffle_ps(x, y, 0x88);
-    return (SimdBits)_mm256_permute4x64_pd((__m256d)halves, 0xD8);
-}
 #endif
 
 SPECIALISED SimdBits load_widened(const void *b, RavelType type, RavelType lanes)
