@@ -2,6 +2,7 @@
  */
 #include "eval/assign.h"
 #include "eval/deferred.h"
+#include "eval/derived_idiom.h"
 #include "eval/search_idiom.h"
 #include "search/order.h"
 #include "structure/left.h"
@@ -185,11 +186,14 @@ Run *choose_idiom(const Node *node)
 {
     Run *searching = choose_search_idiom(node);
     Run *deferred = choose_deferred(node);
+    Run *derived = choose_derived_idiom(node);
 
     if (searching)
         return searching;
     if (deferred)
         return deferred;
+    if (derived)
+        return derived;
     if (node->kind == NODE_ASSIGN)
         return node->function ? choose_modified(node) : NULL;
     if (node->kind == NODE_INDEX)

@@ -1,0 +1,67 @@
+/* test_join.c: phrases that leave out an array between two functions, against the same with a ⊢
+ * that keeps them apart. */
+#include "trial.h"
+
+enum { TRIALS = 400 };
+
+/* Mostly 8-bit text, as a scalar or a vector of any length. */
+static Cell random_text(bool is_mixed)
+{
+    RavelType type = is_mixed && random_below(4) == 0 ? random_below(RPT_CELLS) : RPT_UNICODE8;
+
+    if (random_below(5) == 0)
+        return random_item(type);
+    OWNED Cell stored = random_vector(type, random_below(random_below(4) ? 16 : 50));
+    View items = cell_view(&stored);
+    return vector_slice(engine, &items, 0, items.count);
+}
+
+static Cell random_texts(Shape shape, bool is_mixed)
+{
+    Cell z = array_new(engine, RPT_CELLS, &shape);
+
+    for (size_t i = 0; i < shape_count(&shape); i++)
+        ravel_store(ravel_to_fill(&z), RPT_CELLS, i, random_text(is_mixed));
+    return array_done(engine, z);
+}
+
+START_TEST(joining_is_enlisting_the_pairs)
+{
+    Trial trial;
+
+    trial_open(&trial);
+    for (int round = 0; round < TRIALS; round++) {
+        Shape list = {1, {random_below(12)}};
+        Shape other = {random_below(2), {round % 20 ? list.axis[0] : 3}};
+        trial_assign(&trial, round % 2 ? "A" : "B", random_texts(list, round % 3 == 0));
+        trial_assign(&trial, round % 2 ? "B" : "A", random_texts(other, round % 3 == 0));
+        assert_same(trial_value(&trial, "∊A,¨B"), trial_value(&trial, "∊⊢A,¨B"));
+        assert_same(trial_value(&trial, ",/A,¨B"), trial_value(&trial, ",/⊢A,¨B"));
+    }
+    trial_close(&trial);
+}
+END_TEST
+
+START_TEST(a_transposed_argument_gives_the_same_product)
+{
+    Trial trial;
+
+    trial_open(&trial);
+    for (int round = 0; round < TRIALS / 4; round++) {
+        size_t depth = random_length(300);
+        Shape left = {1 + (round % 10 > 0), {depth, random_below(20)}};
+        Shape right = {1 + (round % 7 > 0), {depth + (round % 13 == 0), random_below(6)}};
+        trial_assign(&trial, "A", random_array(random_below(RPT_COMPLEX), &left));
+        trial_assign(&trial, "B", random_array(random_below(RPT_INT64), &right));
+        assert_same(trial_value(&trial, "(⍉A)+.×B"), trial_value(&trial, "(⊢⍉A)+.×B"));
+        assert_same(trial_value(&trial, "(⍉A)⌈.⌊B"), trial_value(&trial, "(⊢⍉A)⌈.⌊B"));
+    }
+    trial_close(&trial);
+}
+END_TEST
+
+SUITE(join)
+{
+    tcase_add_test(tests, joining_is_enlisting_the_pairs);
+    tcase_add_test(tests, a_transposed_argument_gives_the_same_product);
+}
