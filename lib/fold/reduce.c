@@ -1,5 +1,6 @@
 /* reduce.c: f/B and N f/B: their shapes, their empty cases, and the item-by-item definition. */
 #include "fold/packed.h"
+#include "fold/windows.h"
 #include "scalar/whole.h"
 #include "structure/structure.h"
 
@@ -240,5 +241,7 @@ Cell reduce_windows(Engine *engine, const Function *f, const Cell *axis, bool fi
         return identities(engine, f, &shape);
     if (shape_count(&shape) == 0)
         return empty_like(engine, &shape, &items);
-    return fold_windows(engine, f, &items, lines, width, &shape);
+    const ScalarFunction *scalar = dyadic_scalar_of(f);
+    Cell z = scalar ? slide_windows(engine, scalar, &items, lines, width, &shape) : cell_none();
+    return cell_is_none(&z) ? fold_windows(engine, f, &items, lines, width, &shape) : z;
 }
