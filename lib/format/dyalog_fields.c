@@ -217,9 +217,7 @@ Cell dyalog_format_by(Engine *engine, Cell left, Cell right)
     View control = cell_view(&a);
     View items = cell_view(&b);
 
-    if (control.rank > 1)
-        return fail(engine, RANK_ERROR, "the format must be a vector, not shape %s",
-                    describe_shape(&control).text);
+    TRY(check_format_rank(engine, &control));
     if (has_complex(&items))
         return fail(engine, DOMAIN_ERROR, "only real numbers can be formatted in fields");
     return format_fields(engine, &control, &items);

@@ -92,8 +92,11 @@ static Cell format_in(Engine *engine, const Style *style, Cell right)
 
     if (type_is_character(view.type))
         return cell_move(&b);
-    if (type_is_numeric(view.type) && view.rank <= 1 && view.count && has_usual_signs(engine))
+    bool is_plain = type_is_numeric(view.type) && view.count && has_usual_signs(engine);
+    if (is_plain && view.rank <= 1)
         return format_numbers(engine, style, &view);
+    if (is_plain && are_shown_in_full(view.type, (Notation){.as_dyalog = style->as_dyalog}))
+        return format_integer_columns(engine, &view);
     return format_laid_out(engine, style, &view);
 }
 
@@ -120,9 +123,7 @@ Cell format_by(Engine *engine, Cell left, Cell right)
     View control = cell_view(&a);
     View items = cell_view(&b);
 
-    if (control.rank > 1)
-        return fail(engine, RANK_ERROR, "the format must be a vector, not shape %s",
-                    describe_shape(&control).text);
+    TRY(check_format_rank(engine, &control));
     bool by_example = is_text(&control);
     a = by_example ? as_characters(engine, a) : as_integers(engine, a);
     TRY(a);

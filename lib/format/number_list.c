@@ -4,8 +4,10 @@
 #include "format/decimal.h"
 #include "format/number.h"
 #include "format/numeral.h"
+#include "kernel/numerals.h"
 #include "value/builder.h"
 #include "value/outcome.h"
+#include "value/short_text.h"
 
 enum {
     MOST_DIGITS = 18, /* So many always fit an integer. */
@@ -57,6 +59,43 @@ static ALWAYS_INLINE Cell read_short_decimal(Bytes *text)
     return cell_float(negative ? 0 - real : real);
 }
 
+/* The top bit of each byte of the word that is `byte`. Those after the first may be wrong. */
+static ALWAYS_INLINE uint64_t bytes_equal_to(uint64_t word, uint8_t byte)
+{
+    uint64_t differences = word ^ EACH_BYTE(byte);
+    return (differences - EACH_BYTE(1)) & ~differences & EACH_BYTE(0x80);
+}
+
+/* The same as read_short_decimal for the first 1 to 8 characters of a word, the first in the low
+ * byte. A loop over digits would end with a mispredicted branch, so all are taken at once. */
+static ALWAYS_INLINE Cell read_eight(uint64_t text, size_t length)
+{
+    bool negative = (uint8_t)text == HIGH_MINUS;
+    text = (text ^ (negative ? HIGH_MINUS ^ '0' : 0)) << 8 * (8 - length);
+    text |= EACH_BYTE('0') >> 1 >> (8 * length - 1);
+
+    uint64_t point = bytes_equal_to(text, '.');
+    size_t places = 0;
+    if (point) { /* The digits before it move up to close the gap. */
+        int at = __builtin_ctzll(point) - 7;
+        uint64_t before = ((uint64_t)1 << at) - 1;
+        text = (text & before) << 8 | '0' | (text & ~before << 8);
+        places = 7 - (size_t)at / 8;
+    }
+    uint64_t digits = text ^ EACH_BYTE('0');
+    bool are_digits = !(((digits + EACH_BYTE(0x80 - 10)) | digits) & EACH_BYTE(0x80));
+    if (!are_digits || length == (size_t)negative + (point != 0))
+        return cell_none();
+
+    /* Neighbouring digits are joined, then neighbouring pairs, and then fours. */
+    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
+    int64_t size = (uint32_t)(digits * 10000 + (digits >> 32));
+    int64_t value = negative ? -size : size;
+    return point ? cell_float((double)value / (double)(int64_t)powers_of_ten[places])
+                 : cell_integer(value);
+}
+
 /* Reads a word that is one well-formed number, or gives none. Only WS FULL is an error. */
 static NOINLINE Cell read_any_number(Engine *engine, const uint8_t *word, size_t length)
 {
@@ -95,6 +134,23 @@ static ALWAYS_INLINE Cell read_word(Engine *engine, Bytes *text)
     return number;
 }
 
+/* The same, quickly if the word has a blank within the next eight characters. */
+static ALWAYS_INLINE Cell read_listed_word(Engine *engine, Bytes *text)
+{
+    uint64_t word = 0;
+
+    if (text->end - text->next >= (ptrdiff_t)sizeof word)
+        memcpy(&word, text->next, sizeof word);
+    uint64_t blanks = bytes_equal_to(word, ' ');
+    size_t length = blanks ? (size_t)__builtin_ctzll(blanks) / 8 : 0;
+    Cell number = length ? read_eight(word, length) : cell_none();
+    if (cell_is_none(&number))
+        return read_word(engine, text);
+    text->next += length + 1;
+    skip_blanks(text);
+    return number;
+}
+
 /* The vector of a number that has been read and of those in the rest of the text. */
 static NOINLINE Cell read_list(Engine *engine, Cell first, Bytes text)
 {
@@ -102,7 +158,7 @@ static NOINLINE Cell read_list(Engine *engine, Cell first, Bytes text)
 
     builder_add(&z, first);
     for (size_t count = 1; text.next < text.end; count++) {
-        Cell number = read_word(engine, &text);
+        Cell number = read_listed_word(engine, &text);
         if (cell_is_none(&number))
             return number;
         builder_add(&z, number);
@@ -125,7 +181,7 @@ static NOINLINE Cell numbers_from_wide_text(Engine *engine, const View *text)
     return numbers_from_text(engine, &bytes);
 }
 
-Cell numbers_from_text(Engine *engine, const Cell *text)
+static NOINLINE Cell numbers_from_any_text(Engine *engine, const Cell *text)
 {
     View characters = cell_view(text);
 
@@ -141,4 +197,14 @@ Cell numbers_from_text(Engine *engine, const Cell *text)
     if (bytes.next == bytes.end || !cell_is_value(&first))
         return first;
     return read_list(engine, first, bytes);
+}
+
+Cell numbers_from_text(Engine *engine, const Cell *text)
+{
+    size_t length = cell_is_short_text(text) ? short_text_length(text) : 0;
+
+    if (length == 0 || length > sizeof(uint64_t))
+        return numbers_from_any_text(engine, text);
+    Cell number = read_eight((uint64_t)short_text_bytes(text), length);
+    return cell_is_none(&number) ? numbers_from_any_text(engine, text) : number;
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "format/number.h"
+#include "format/plain_field.h"
 
 /* The quick way to a float's digits can be wrong in the last of more than this many. */
 enum { SURE_DIGITS = 12 };
@@ -109,10 +110,34 @@ Parts write_numeral(uint8_t text[NUMERAL_BYTES], const Number *number, Notation 
     return write_complex(text, number, notation);
 }
 
-size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, Notation notation)
+/* write_numerals for no more than SHORT_NUMERALS integers that are all shown in full. */
+static size_t write_integers(uint8_t *text, const View *b, size_t at, size_t n)
 {
+    _Alignas(64) uint64_t words[SHORT_NUMERALS];
     uint8_t *next = text;
 
+    write_short_numerals(words, b, at, n, 0);
+    for (size_t i = 0; i < n; i++) {
+        if (LIKELY(words[i])) {
+            size_t length = short_numeral_length(words[i]);
+            uint64_t numeral = words[i] >> 8 * (8 - length);
+            memcpy(next, &numeral, sizeof numeral);
+            next += length;
+        } else {
+            next += write_integer(next, view_integer(b, at + i));
+        }
+        *next++ = ' ';
+    }
+    return (size_t)(next - text);
+}
+
+size_t write_numerals(uint8_t *text, const View *b, size_t at, size_t n, Notation notation)
+{
+    enum { LEAST_TOGETHER = 8 };
+    uint8_t *next = text;
+
+    if (n >= LEAST_TOGETHER && n <= SHORT_NUMERALS && are_shown_in_full(b->type, notation))
+        return write_integers(text, b, at, n);
     for (size_t i = at; i < at + n; i++) {
         Number number = number_at(b, i);
         if (is_shown_in_full(&number, notation))

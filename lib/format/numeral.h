@@ -97,6 +97,12 @@ static inline bool is_shown_in_full(const Number *number, Notation notation)
            magnitude_of(number->integer) < powers_of_ten[notation.precision];
 }
 
+/* Whether that is so of every item that a type can hold. */
+static inline bool are_shown_in_full(RavelType type, Notation notation)
+{
+    return !notation.is_scaled && type <= (notation.as_dyalog ? RPT_INT32 : RPT_INT64);
+}
+
 /* Whether a part is too large or too small to show without an exponent. */
 bool needs_scaling(const Number *number, Notation notation);
 

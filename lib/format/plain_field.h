@@ -4,8 +4,27 @@
 #include <math.h>
 
 #include "format/numeral.h"
+#include "kernel/numerals.h"
+#include "value/ravel.h"
 
-enum { MOST_PLAIN_PLACES = 10, PLAIN_FIELD_REACH = 16 };
+enum { MOST_PLAIN_PLACES = 10, PLAIN_FIELD_REACH = 16, SHORT_NUMERALS = 256 };
+
+/* What the kernel of numerals.h makes of up to SHORT_NUMERALS items of a real view, from `at`. */
+static inline void write_short_numerals(uint64_t words[SHORT_NUMERALS], const View *b, size_t at,
+                                        size_t n, int places)
+{
+    _Alignas(64) double reals[SHORT_NUMERALS];
+
+    ravel_copy(NULL, reals, RPT_FLOAT64, 0, b, at, n);
+    memset(reals + n, 0, -n % 8 * sizeof *reals);
+    numeral_kernels()->write(words, reals, n, places);
+}
+
+/* The characters in such a word, less its blanks. */
+static inline size_t short_numeral_length(uint64_t word)
+{
+    return 8 - (size_t)__builtin_ctzll(word ^ EIGHT_BLANKS) / 8;
+}
 
 /* Most numbers are no more than 18 digits in all, and not near a tie between two roundings. For
  * those one multiplication gives the same digits as working them out one by one. Sets *units to the
@@ -45,13 +64,13 @@ static inline uint64_t eight_digits(uint32_t n)
  */
 static ALWAYS_INLINE void put_eight_digits(uint8_t *end, uint32_t units, int shown, int places)
 {
-    const uint64_t blanks = 0x2020202020202020;
     uint64_t kept = UINT64_MAX << 8 * (8 - shown);
-    uint64_t text = (eight_digits(units) & kept) | blanks; /* A digit has the blank's one bit. */
+    uint64_t text =
+        (eight_digits(units) & kept) | EIGHT_BLANKS; /* A digit has the blank's one bit. */
 
     memcpy(end - 8, &text, sizeof text);
     if (places > 0) {
-        text = text << 8 * places | blanks;
+        text = text << 8 * places | EIGHT_BLANKS;
         memcpy(end - places - 9, &text, sizeof text);
         end[-places - 1] = '.';
     }

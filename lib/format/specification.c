@@ -7,6 +7,7 @@
 #include "format/item.h"
 #include "format/numeral.h"
 #include "format/plain_field.h"
+#include "kernel/numeric.h"
 
 enum { LARGEST_PRECISION = 1 << 24, FRACTION_DIGITS = 56 };
 
@@ -256,37 +257,53 @@ static void put_item(const Engine *engine, Pen pen, const Field *field, const Vi
     put_imaginary(&pen, &number, field->precision);
 }
 
-/* Fills the lines, which start blank, from their end back. The type is b's, or a constant for it.
- */
-static ALWAYS_INLINE Cell put_items_of(Engine *engine, Pen pen, const Field *fields, const View *b,
-                                       RavelType type)
+/* The pen is at the right end of the field's room. */
+static void put_any_item(const Engine *engine, Pen pen, const Field *field, const View *b, size_t i)
 {
-    const View items = {type, .ravel = b->ravel};
-    bool is_plain = pen.type == RPT_UNICODE8 && type_is_real(type);
-    size_t columns = view_columns(b);
+    bool is_plain = pen.type == RPT_UNICODE8 && type_is_real(b->type);
 
-    for (size_t row = b->count; row > 0; row -= columns)
-        for (size_t x = columns; x--;) {
-            const Field *field = fields + x;
-            size_t i = row - columns + x;
-            TRY(check_interrupt(engine));
-            pen.at -= field->imaginary;
-            if (!is_plain || pen.at < PLAIN_FIELD_REACH ||
-                !put_plainly((uint8_t *)pen.ravel + pen.at, field->width, field->precision,
-                             number_at(&items, i)))
-                put_item(engine, pen, field, b, i);
-            pen.at -= field->room;
-        }
-    return cell_none();
+    pen.at -= field->imaginary;
+    if (!is_plain || pen.at < PLAIN_FIELD_REACH ||
+        !put_plainly((uint8_t *)pen.ravel + pen.at, field->width, field->precision,
+                     number_at(b, i)))
+        put_item(engine, pen, field, b, i);
 }
 
+/* Whether the kernel for short numerals can write the items. */
+static bool has_short_numerals(Pen pen, const Field *fields, const View *b)
+{
+    for (size_t x = 1; x < view_columns(b); x++)
+        if (fields[x].precision != fields->precision)
+            return false;
+    return pen.type == RPT_UNICODE8 && type_is_real(b->type) && fields->precision >= 0 &&
+           fields->precision <= MOST_SHORT_PLACES;
+}
+
+/* Fills the lines, which start blank. It goes from their end back, so that the blanks which are
+ * written before a number can do no harm. */
 static Cell put_items(Engine *engine, Pen pen, const Field *fields, const View *b)
 {
-    if (b->type == RPT_INT32)
-        return put_items_of(engine, pen, fields, b, RPT_INT32);
-    if (b->type == RPT_FLOAT64)
-        return put_items_of(engine, pen, fields, b, RPT_FLOAT64);
-    return put_items_of(engine, pen, fields, b, b->type);
+    _Alignas(64) uint64_t words[SHORT_NUMERALS];
+    const bool are_short = has_short_numerals(pen, fields, b);
+    const Field *end = fields + view_columns(b);
+    const Field *field = fields;
+
+    for (size_t left = b->count, n; left > 0; left -= n) {
+        TRY(check_interrupt(engine));
+        n = are_short ? min_size(left, SHORT_NUMERALS) : 1;
+        if (are_short)
+            write_short_numerals(words, b, left - n, n, fields->precision);
+        for (size_t i = n; i--;) {
+            field = (field == fields ? end : field) - 1;
+            uint64_t word = are_short ? words[i] : 0;
+            if (LIKELY(word && pen.at >= sizeof word && short_numeral_length(word) <= field->width))
+                memcpy((uint8_t *)pen.ravel + pen.at - sizeof word, &word, sizeof word);
+            else
+                put_any_item(engine, pen, field, b, left - n + i);
+            pen.at -= field->room + field->imaginary;
+        }
+    }
+    return cell_none();
 }
 
 /* The positions of the least and the greatest item in a column of real numbers. */
@@ -318,6 +335,8 @@ static Cell measure_column(Engine *engine, Field *field, RavelType *type, const 
     if (field->precision >= 0 && type_is_real(b->type) && b->count > 2 * view_columns(b)) {
         if (b->type == RPT_FLOAT64)
             find_extremes(*b, RPT_FLOAT64, x, extremes);
+        else if (b->type == RPT_INT16)
+            find_extremes(*b, RPT_INT16, x, extremes);
         else if (b->type == RPT_INT32)
             find_extremes(*b, RPT_INT32, x, extremes);
         else
@@ -361,9 +380,46 @@ static Cell format_empty(Engine *engine, const View *a, const View *b)
     return lines_for(engine, RPT_UNICODE8, b, width);
 }
 
+/* The most characters that any real item of b can take, apart from a point and what follows it;
+ * SIZE_MAX if that is not known. */
+static size_t longest_whole_part(const View *b)
+{
+    if (type_is_integer(b->type)) {
+        Range range = view_range(b);
+        return max_size(count_digits(magnitude_of(range.low)) + (range.low < 0),
+                        count_digits(magnitude_of(range.high)) + (range.high < 0));
+    }
+    double largest =
+        b->type == RPT_FLOAT64 ? numeric_kernels()->largest(b->ravel, b->count) : INFINITY;
+    return largest < 1e18 ? (size_t)count_digits((uint64_t)largest + 1) + 1 : SIZE_MAX;
+}
+
+/* Whether every item leaves a blank in the field, which then need not be measured. */
+static bool is_roomy(const Field *field, size_t whole_part)
+{
+    size_t fraction = field->precision > 0 ? 1 + (size_t)field->precision : 0;
+    return field->precision >= 0 && field->width > fraction && field->width - fraction > whole_part;
+}
+
+/* The lines for fields that have been fitted. */
+static Cell write_fields(Engine *engine, RavelType type, const Field *fields, const View *b)
+{
+    size_t width = 0;
+
+    for (size_t x = 0; x < view_columns(b); x++)
+        width += fields[x].room + fields[x].imaginary;
+    OWNED Cell z = lines_for(engine, type, b, width);
+    TRY(z);
+    Pen pen = {ravel_to_fill(&z), type, cell_view(&z).count};
+    Cell blank = cell_character(' ');
+    ravel_fill(pen.ravel, type, 0, &blank, pen.at);
+    TRY(put_items(engine, pen, fields, b));
+    return array_done(engine, cell_move(&z));
+}
+
 Cell format_by_specification(Engine *engine, const View *a, const View *b)
 {
-    size_t columns = view_columns(b), width = 0;
+    size_t columns = view_columns(b);
     RavelType type = type_of_character(engine->fc[FC_OVERFLOW]);
 
     if (a->count != 1 && a->count != 2 && a->count != 2 * columns)
@@ -374,19 +430,27 @@ Cell format_by_specification(Engine *engine, const View *a, const View *b)
     SCRATCH Field *fields = memory_new(engine, columns, sizeof *fields);
     if (!fields)
         return out_of_memory(engine);
+    size_t whole_part = longest_whole_part(b);
     for (size_t x = 0; x < columns; x++) {
         TRY(read_field(engine, a, x, &fields[x]));
-        TRY(measure_column(engine, &fields[x], &type, b, x));
+        if (!is_roomy(&fields[x], whole_part))
+            TRY(measure_column(engine, &fields[x], &type, b, x));
         fit_field(&fields[x], x);
-        width += fields[x].room + fields[x].imaginary;
     }
+    return write_fields(engine, type, fields, b);
+}
 
-    OWNED Cell z = lines_for(engine, type, b, width);
-    TRY(z);
-    Pen pen = {ravel_to_fill(&z), type, 0};
-    Cell blank = cell_character(' ');
-    ravel_fill(pen.ravel, type, 0, &blank, cell_view(&z).count);
-    pen.at = cell_view(&z).count;
-    TRY(put_items(engine, pen, fields, b));
-    return array_done(engine, cell_move(&z));
+Cell format_integer_columns(Engine *engine, const View *b)
+{
+    RavelType type = RPT_UNICODE8;
+    SCRATCH Field *fields = memory_zeroed(engine, view_columns(b), sizeof *fields);
+
+    if (!fields)
+        return out_of_memory(engine);
+    for (size_t x = 0; x < view_columns(b); x++) {
+        TRY(measure_column(engine, &fields[x], &type, b, x));
+        fields[x].width = fields[x].mantissa;
+        fit_field(&fields[x], x);
+    }
+    return write_fields(engine, type, fields, b);
 }

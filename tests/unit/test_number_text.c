@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "format/decimal.h"
 #include "format/format.h"
 #include "format/number.h"
 #include "value/builder.h"
@@ -102,8 +103,41 @@ START_TEST(packed_numbers_fill_fields_as_cells_do)
 }
 END_TEST
 
+/* Of up to ten digits, so that some are too long for the kernel. */
+static Cell short_integers(const Shape *shape)
+{
+    Cell z = array_new(engine, RPT_INT64, shape);
+    bool has_signs = random_below(2);
+
+    for (size_t i = 0; i < shape_count(shape); i++) {
+        int64_t size = (int64_t)random_below(powers_of_ten[random_below(11)]);
+        size =
+            random_below(8) ? size : (int64_t)(powers_of_ten[random_below(10)] - random_below(2));
+        ((int64_t *)ravel_to_fill(&z))[i] = has_signs && random_below(2) ? -size : size;
+    }
+    return random_below(4) ? array_narrowed(engine, z) : z;
+}
+
+START_TEST(packed_integers_are_formatted_as_cells_are)
+{
+    for (int trial = 0; trial < TRIALS / 10; trial++) {
+        Shape shape = {1 + (int)random_below(3), {1 + random_length(300), 1 + random_below(3), 2}};
+        OWNED Cell b =
+            trial % 2 ? short_integers(&shape) : random_array(random_below(RPT_FLOAT64), &shape);
+        OWNED Cell cells = array_converted(engine, cell_share(&b), RPT_CELLS);
+        int64_t control[] = {random_below(16), random_below(4)};
+        assert_same(format(engine, cell_share(&b)), format(engine, cell_share(&cells)));
+        assert_same(dyalog_format(engine, cell_share(&b)),
+                    dyalog_format(engine, cell_share(&cells)));
+        assert_same(format_by(engine, vector_of_integers(engine, control, 2), cell_share(&b)),
+                    format_by(engine, vector_of_integers(engine, control, 2), cell_share(&cells)));
+    }
+}
+END_TEST
+
 SUITE(number_text)
 {
     tcase_add_test(tests, a_list_is_read_as_its_numbers_are);
-    tcase_add_test(tests, packed_numbers_fill_fields_as_cells_do);
+    add_test_on_each_set(tests, packed_numbers_fill_fields_as_cells_do);
+    add_test_on_each_set(tests, packed_integers_are_formatted_as_cells_are);
 }
