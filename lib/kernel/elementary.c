@@ -13,7 +13,29 @@
 
 /* Powers. */
 
-/* Squares the base once for each bit of the largest exponent. */
+/* These square the base once for each bit of the largest exponent. Here the integers wrap, and the
+ * same work in floats shows which may have. */
+OPERATION(power_32)
+{
+    typedef SIMD_VECTOR(uint32_t) Words;
+    typedef SIMD_VECTOR(int32_t) Signed;
+    Words base = (Words)a;
+    Singles base_size = __builtin_convertvector((Signed)a, Singles);
+    Words bits = (Words)b & INT32_MAX;
+    Words z = (Words)LANES_CHOOSE(-(bits & 1), base, (Words){0} + 1);
+    Singles size = __builtin_convertvector((Signed)z, Singles);
+
+    for (bits >>= 1; simd_any((Lanes)bits); bits >>= 1) {
+        base *= base;
+        base_size *= base_size;
+        z = (Words)LANES_CHOOSE(-(bits & 1), z * base, z);
+        size = (Singles)LANES_CHOOSE(-(bits & 1), size * base_size, size);
+    }
+    *faults |= b | ~(Lanes)((Singles)((Words)size & INT32_MAX) < 0x1.fffp30F);
+    return (Lanes)z;
+}
+LONG_LOOP(power_32, 4, 4)
+
 OPERATION(small_power)
 {
     Reals base = reals_of_small(a);
@@ -47,18 +69,21 @@ OPERATION(whole_power)
 }
 LONG_LOOP(whole_power, 8, 8)
 
-static size_t whole_power_complex_loop(MAP_PARAMETERS)
+/* A real base may stand for an integer, and so is a fault. */
+OPERATION(whole_power_complex)
 {
-    for (size_t i = 0; i < n; i++) {
-        Complex base = ((const Complex *)b)[repeated & B_REPEATED ? 0 : i];
-        Complex power = complex_whole_power(base, terms->variant);
-        if (cimag(base) == 0 || !isfinite(creal(power)) || !isfinite(cimag(power)))
-            return i;
-        ((Complex *)z)[i] = power + CMPLX(0, 0);
+    Reals base = (Reals)b;
+    Reals z = terms->variant % 2 ? base : (Reals)(~IMAGINARY_LANES & (Lanes)reals_repeat(1));
+
+    *faults |= (Lanes)(REALS_ODD_TWICE(base) == 0);
+    for (unsigned bits = terms->variant / 2; bits; bits /= 2) {
+        base = complex_product(base, base);
+        if (bits % 2)
+            z = complex_product(z, base);
     }
-    (void)a;
-    return n;
+    return checked(z + 0.0, terms, faults);
 }
+LONG_LOOP(whole_power_complex, sizeof(Complex), sizeof(Complex))
 
 REAL_LOOP(LONG_LOOP, root, REALS_ROOT(y))
 
@@ -244,7 +269,8 @@ static size_t circle_loop(MAP_PARAMETERS)
 #endif
 
 const ElementaryKernels KERNEL_TABLE(elementary_kernels) = {{
-    [ELEMENTARY_POWER] = {SAME(INT64, power_64), SAME(FLOAT64, power_real), AND_COMPLEX(power)},
+    [ELEMENTARY_POWER] = {SAME(INT32, power_32), SAME(INT64, power_64),
+                          SAME(FLOAT64, power_real), AND_COMPLEX(power)},
     [ELEMENTARY_WHOLE_POWER] = {SAME(FLOAT64, whole_power), SAME(COMPLEX, whole_power_complex)},
     [ELEMENTARY_ROOT] = {SAME(FLOAT64, root), AND_COMPLEX(root)},
     [ELEMENTARY_EXP] = {SAME(FLOAT64, exp), AND_COMPLEX(exp)},

@@ -13,6 +13,9 @@ typedef enum {
     MAP_WIDE_ADD, /* These three give integers of twice the width. */
     MAP_WIDE_SUBTRACT,
     MAP_WIDE_MULTIPLY,
+    MAP_EXACT_ADD, /* These three take floats that stand for integers, and give INT64. */
+    MAP_EXACT_SUBTRACT,
+    MAP_EXACT_MULTIPLY,
     MAP_MASK,   /* Boolean a × b. */
     MAP_DIVIDE, /* `variant` is ⎕DIV, here and in the next two. */
     MAP_RATIO,  /* The same for an integer a, where an exact quotient is an integer. */

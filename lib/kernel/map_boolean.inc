@@ -27,9 +27,11 @@ static size_t boolean_loop(MAP_PARAMETERS)
         bits_store(z, words * 64, bitwise(x, y, terms, NULL)[0], n % 64);
     }
     if (!repeated && terms->variant == TABLE_AND)
+#pragma GCC unroll 4
         for (size_t i = 0; i < words; i++)
             ((uint64_t *)z)[i] = ((const uint64_t *)a)[i] & ((const uint64_t *)b)[i];
     else if (!repeated && terms->variant == TABLE_OR)
+#pragma GCC unroll 4
         for (size_t i = 0; i < words; i++)
             ((uint64_t *)z)[i] = ((const uint64_t *)a)[i] | ((const uint64_t *)b)[i];
     else if (words)
@@ -61,6 +63,16 @@ LANES_INLINE size_t mask(size_t bytes, MAP_PARAMETERS)
         lanes_store_part(out, lanes_keep(*words >> k, source_take(&y, size), bytes), size);
     }
     return n;
+}
+
+static size_t mask_8_loop(MAP_PARAMETERS)
+{
+    return mask(1, MAP_ARGUMENTS);
+}
+
+static size_t mask_16_loop(MAP_PARAMETERS)
+{
+    return mask(2, MAP_ARGUMENTS);
 }
 
 static size_t mask_32_loop(MAP_PARAMETERS)

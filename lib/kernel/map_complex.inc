@@ -1,17 +1,5 @@
 /* map_complex.inc: complex arithmetic. A number takes two lanes, with its real part first. */
 
-#define IMAGINARY_LANES lanes_repeat((const uint64_t[]){0, UINT64_MAX}, sizeof(Complex))
-
-LANES_INLINE Reals conjugated(Reals b)
-{
-    return (Reals)((Lanes)b ^ (IMAGINARY_LANES & (uint64_t)INT64_MIN));
-}
-
-LANES_INLINE Reals complex_product(Reals a, Reals b)
-{
-    return REALS_EVEN_TWICE(a) * b - conjugated(REALS_ODD_TWICE(a) * REALS_SWAP_PAIRS(b));
-}
-
 /* The square of each magnitude, in both its lanes. */
 LANES_INLINE Reals norms_of(Reals b)
 {

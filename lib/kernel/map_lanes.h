@@ -175,13 +175,35 @@ LANES_INLINE void lanes_store_part(char *z, Lanes b, size_t size)
 #endif
 }
 
-/* The lanes of 4 or 8 bytes whose bit is set, and zeros. */
+/* The lanes whose bit is set, and zeros. With AVX-512 they are of no more than 8 bytes. */
 LANES_INLINE Lanes lanes_keep(LaneMask mask, Lanes b, size_t bytes)
 {
 #ifdef SIMD_AVX512
+    if (bytes == 1)
+        return (Lanes)_mm512_maskz_mov_epi8(mask, (Register)b);
+    if (bytes == 2)
+        return (Lanes)_mm512_maskz_mov_epi16(mask, (Register)b);
     return (Lanes)(bytes == 4 ? _mm512_maskz_mov_epi32(mask, (Register)b)
                               : _mm512_maskz_mov_epi64(mask, (Register)b));
 #else
+    /* Each lane tests its own bit in a copy of the mask, or if it is a byte, of an eighth of it. */
+    if (bytes == 1) {
+        const Lanes bit = (Lanes){0} + 0x8040201008040201;
+#ifdef SIMD_AVX2
+        Lanes copies = simd_shuffle_sixteens((Lanes)_mm256_set1_epi32((int)mask),
+                                             (Lanes){0, 1, 2, 3} * 0x0101010101010101);
+#else
+        Lanes copies = (Lanes){mask & 0xFF, mask >> 8 & 0xFF} * 0x0101010101010101;
+#endif
+        return b & (Lanes)((SIMD_VECTOR(uint8_t))(copies & bit) == (SIMD_VECTOR(uint8_t))bit);
+    }
+    if (bytes == 2) {
+        SIMD_VECTOR(uint16_t) bit;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < SIMD_BYTES / 2; i++)
+            bit[i] = 1 << i;
+        return b & (Lanes)((bit & (uint16_t)mask) == bit);
+    }
     SIMD_VECTOR(uint32_t) bit;
     for (size_t i = 0; i < SIMD_BYTES / 4; i++)
         bit[i] = 1 << i * 4 / bytes;

@@ -388,6 +388,19 @@ LANES_INLINE Lanes integers_not_small(Lanes b)
     return -((b + ((uint64_t)1 << 50)) >> 51);
 }
 
+/* A complex number takes two lanes, with its real part first. */
+#define IMAGINARY_LANES lanes_repeat((const uint64_t[]){0, UINT64_MAX}, sizeof(Complex))
+
+LANES_INLINE Reals conjugated(Reals b)
+{
+    return (Reals)((Lanes)b ^ (IMAGINARY_LANES & (uint64_t)INT64_MIN));
+}
+
+LANES_INLINE Reals complex_product(Reals a, Reals b)
+{
+    return REALS_EVEN_TWICE(a) * b - conjugated(REALS_ODD_TWICE(a) * REALS_SWAP_PAIRS(b));
+}
+
 /* Entries in a row of the table of maps. */
 #define ENTRY(level, name, z, a, b) [RPT_##level] = {name##_loop, RPT_##z, RPT_##a, RPT_##b}
 #define SAME(type, name) ENTRY(type, name, type, type, type)

@@ -20,6 +20,34 @@
 ARITHMETIC_LOOP(add_real, x + y, 8)
 ARITHMETIC_LOOP(subtract_real, x - y, 8)
 ARITHMETIC_LOOP(multiply_real, (x * y) + 0.0, 8)
+
+/* The integers that floats stand for. Any other float is a fault. */
+LANES_INLINE Lanes integers_of(Reals b, Lanes *faults)
+{
+    Reals biased = b + INTEGER_BIAS;
+    *faults |= reals_reaching(b, MAP_SAFE_INTEGER) | (Lanes)(biased - INTEGER_BIAS != b);
+    return (Lanes)biased - (Lanes)INTEGER_BIAS;
+}
+
+OPERATION(exact_add)
+{
+    return integers_of((Reals)a, faults) + integers_of((Reals)b, faults);
+}
+MAP_LOOP(exact_add, 8, 8)
+
+OPERATION(exact_subtract)
+{
+    return integers_of((Reals)a, faults) - integers_of((Reals)b, faults);
+}
+MAP_LOOP(exact_subtract, 8, 8)
+
+OPERATION(exact_multiply)
+{
+    *faults |= reals_reaching((Reals)a * (Reals)b, 0x1.ffffffffffffp62);
+    return integers_of((Reals)a, faults) * integers_of((Reals)b, faults);
+}
+MAP_LOOP(exact_multiply, 8, 8)
+
 REAL_LOOP(MAP_LOOP, maximum_real, REALS_MAXIMUM(x, y))
 REAL_LOOP(MAP_LOOP, minimum_real, REALS_MINIMUM(x, y))
 REAL_LOOP(MAP_LOOP, magnitude_real, reals_magnitude(y))
@@ -31,7 +59,62 @@ LANES_INLINE Reals quotient_of(Reals a, Reals b, const MapTerms *terms)
     Longs special = b == (Reals)((Lanes)a & usual);
     return (Reals)LANES_CHOOSE(special, (Lanes)reals_repeat(1) & usual, a / b + 0.0);
 }
-REAL_LOOP(LONG_LOOP, divide_real, quotient_of(x, y, terms))
+
+OPERATION(divide_real)
+{
+    return checked(quotient_of((Reals)a, (Reals)b, terms), terms, faults);
+}
+
+/* Division is slow, but with fused multiply-add a repeated divisor gives the very same bits by
+ * multiplying. Its reciprocal, `factor`, and what rounding took from that make a first quotient
+ * that is one of the two floats nearest the true one. By Markstein's theorem, correcting it by its
+ * remainder then rounds properly. Dividends that might underflow on the way are faults, as are
+ * those that may be large integers. */
+#ifdef INTRINSIC
+OPERATION(by_reciprocal)
+{
+    const Reals x = (Reals)a;
+    const Reals y = (Reals)b;
+    const Reals factor = reals_repeat(terms->factor);
+    Reals lost = INTRINSIC(fnmadd_pd)(factor, y, reals_repeat(1)) * factor;
+    Reals first = INTRINSIC(fmadd_pd)(x, factor, x * lost);
+    Reals z = INTRINSIC(fmadd_pd)(INTRINSIC(fnmadd_pd)(first, y, x), factor, first);
+
+    /* Taking 1 from the bits of a zero makes it seem large. */
+    *faults |= ~reals_reaching((Reals)(a - 1), 0x1p-500) | reals_reaching(x, terms->limit);
+    return (Lanes)(z + 0.0);
+}
+#endif
+
+/* A MapLoop for a quotient. `largest` bounds the dividends, and the results, that need no care. */
+LANES_INLINE size_t divide_by(Operation *exact, double largest, MAP_PARAMETERS)
+{
+#ifdef INTRINSIC
+    double divisor = fabs(*(const double *)b);
+    if (repeated == B_REPEATED && n >= GROUP * REAL_LANES && is_moderate(divisor)) {
+        MapTerms quick = {.factor = 1 / *(const double *)b, .prefetches = terms->prefetches};
+        quick.limit = fmin(largest, terms->limit) * fmin(divisor, 1) / 2;
+        const Lanes copies = lanes_repeat(b, 8);
+        Source x = {a, SIMD_BYTES};
+        Source y = {(const char *)&copies, 0};
+        size_t done = map_groups(by_reciprocal, 8, 8, z, &x, &y, n, &quick);
+        return done + map(NULL, exact, 8, 8, MAP_ARGUMENTS_AFTER(done, 8));
+    }
+#endif
+    (void)largest;
+    return map(NULL, exact, 8, 8, MAP_ARGUMENTS);
+}
+
+#define QUOTIENT_LOOP(name, largest)                                                    \
+    __attribute__((noinline)) static size_t name##_any_loop(MAP_PARAMETERS)             \
+    {                                                                                   \
+        return divide_by(name, largest, MAP_ARGUMENTS);                                 \
+    }                                                                                   \
+    static size_t name##_loop(MAP_PARAMETERS)                                           \
+    {                                                                                   \
+        return map_one(name, 8, 8, MAP_ARGUMENTS) ? n : name##_any_loop(MAP_ARGUMENTS); \
+    }
+QUOTIENT_LOOP(divide_real, 0x1p500)
 
 /* A dividend from 2*53 up was rounded on its way here, so if its quotient is anywhere near whole,
  * only the definition can tell whether it is exact. */
@@ -53,7 +136,7 @@ OPERATION(ratio)
     *faults |= reals_reaching(z, MAP_SAFE_INTEGER) & reals_whole(z); /* Infinity too. */
     return (Lanes)z;
 }
-LONG_LOOP(ratio, 8, 8)
+QUOTIENT_LOOP(ratio, MAP_SAFE_INTEGER)
 
 /* Tolerance and rounding must not touch integers, so those that they might are faults. */
 OPERATION(residue_real)
@@ -129,10 +212,19 @@ MAP_LOOP(whole, 8, 8)
 
 static bool has_whole(const double *b, size_t n, double least)
 {
-    Source source = {(const char *)b, SIMD_BYTES};
-    Lanes found = {0};
+    size_t i = 0;
 
-    for (size_t i = 0; i < n; i += REAL_LANES) {
+    /* Most often all are too small, which is quicker to see. */
+    for (; i + GROUP * REAL_LANES <= n; i += GROUP * REAL_LANES) {
+        const Reals *y = (const Reals *)(b + i);
+        Reals largest =
+            REALS_MAXIMUM(reals_larger_magnitude(y[0], y[1]), reals_larger_magnitude(y[2], y[3]));
+        if (REALS_WHERE(largest, >=, reals_repeat(least), _CMP_GE_OQ))
+            break;
+    }
+    Source source = {(const char *)(b + i), SIMD_BYTES};
+    Lanes found = {0};
+    for (; i < n; i += REAL_LANES) {
         Reals y = (Reals)source_take(&source, (n - i) * sizeof *b);
         Lanes here = reals_reaching(y, least) & ~reals_reaching(y, 0x1.000001p63) & reals_whole(y);
         if (n - i < REAL_LANES) /* The lanes past the end hold zeros, which are whole. */

@@ -255,21 +255,9 @@ LANES_INLINE void expand_word(char *z, uint64_t word, const char *b, Lanes fill,
         memcpy(z + __builtin_ctzll(word) * bytes, b, bytes);
 }
 
-/* A narrow item's bytes each test its bit, in a copy of the byte of the mask that holds it. */
 LANES_INLINE Lanes blend_register(uint64_t word, size_t r, Lanes a, Lanes b, size_t bytes)
 {
-    uint32_t bits = (uint32_t)(word >> r * (SIMD_BYTES / bytes));
-    Lanes spread;
-    SIMD_VECTOR(uint8_t) own_bit;
-
-    if (bytes >= 4)
-        return b ^ lanes_keep(bits, a ^ b, bytes);
-    for (size_t i = 0; i < SIMD_BYTES / 8; i++)
-        spread[i] = (uint8_t)(bits >> i / bytes * 8) * UINT64_C(0x0101010101010101);
-#pragma GCC unroll 32
-    for (size_t i = 0; i < SIMD_BYTES; i++)
-        own_bit[i] = 1 << i / bytes % 8;
-    return LANES_CHOOSE(((SIMD_VECTOR(uint8_t))spread & own_bit) == 0, b, a);
+    return b ^ lanes_keep(word >> r * (SIMD_BYTES / bytes), a ^ b, bytes);
 }
 
 #endif

@@ -25,18 +25,21 @@ static void carry(double *restrict numbers, const double *restrict digits, doubl
         numbers[i] = rint((numbers[i] - digits[i]) / radix) + 0.0;
 }
 
-static void bit_plane(uint64_t *restrict z, const int32_t *b, int shift, size_t n)
+/* The 8 bits are first packed into bytes, since a register of those gives the most signs at once.
+ */
+static void bit_planes(uint64_t *restrict z, size_t step, const int32_t *b, int shift, size_t n)
 {
-    typedef SIMD_VECTOR(uint32_t) Integers;
-
     for (size_t at = 0; at < n; at += 64) {
-        uint64_t word = 0;
-#pragma GCC unroll 16
-        for (size_t i = 0; i < 64; i += SIMD_BYTES / sizeof *b) {
-            Integers as_signs = *(const Integers *)(b + at + i) << (31 - shift);
-            word |= lanes_signs((Lanes)as_signs, sizeof *b) << i;
+        _Alignas(64) uint8_t bytes[64];
+        for (size_t i = 0; i < 64; i++)
+            bytes[i] = (uint8_t)(b[at + i] >> shift);
+#pragma GCC unroll 8
+        for (int bit = 0; bit < 8; bit++) {
+            uint64_t word = 0;
+            for (size_t i = 0; i < 64; i += SIMD_BYTES)
+                word |= lanes_signs(*(const Lanes *)(bytes + i) << (7 - bit), 1) << i;
+            z[bit * step + at / 64] = word;
         }
-        z[at / 64] = word;
     }
 }
 
@@ -60,20 +63,82 @@ DEFINE_HORNER(INT32, int32_t)
 DEFINE_HORNER(INT64, int64_t)
 DEFINE_HORNER(FLOAT64, double)
 
-static void shift_in_bits(int32_t *sums, int32_t radix, const uint64_t *digits, size_t at, size_t n)
+typedef SIMD_VECTOR(uint32_t) Sums;
+enum { SUM_LANES = SIMD_BYTES / sizeof(int32_t), SUM_REGISTERS = 64 / SUM_LANES };
+
+/* These keep 64 sums in registers while they go down the rows. */
+static void weigh_bits(int32_t *sums, const int32_t *weights, const DigitRows *given, size_t n)
 {
-    typedef SIMD_VECTOR(uint32_t) Integers;
+    const DigitRows rows = *given;
 
     for (size_t done = 0; done < n; done += 64) {
-        uint64_t word = bits_load(digits, at + done, n - done < 64 ? n - done : 64);
+        size_t part = n - done < 64 ? n - done : 64;
+        Sums totals[SUM_REGISTERS] = {0};
+        for (size_t k = 0; k < rows.count; k++) {
+            uint64_t word = bits_load(rows.ravel, rows.at + k * rows.step + done, part);
+            Lanes weight = lanes_repeat(&weights[k], sizeof *weights);
 #pragma GCC unroll 16
-        for (size_t i = 0; i < 64; i += SIMD_BYTES / sizeof *sums) {
-            Integers *z = (Integers *)(sums + done + i);
-            *z = *z * (uint32_t)radix +
-                 (Integers)lanes_keep(word >> i, (Lanes)((Integers){0} + 1), sizeof *sums);
+            for (size_t r = 0; r < SUM_REGISTERS; r++)
+                totals[r] += (Sums)lanes_keep(word >> r * SUM_LANES, weight, sizeof *sums);
         }
+#pragma GCC unroll 16
+        for (size_t r = 0; r < SUM_REGISTERS; r++)
+            ((Sums *)(sums + done))[r] = totals[r];
     }
 }
+
+/* A register's worth of integers of `bytes`, each widened to 4. */
+LANES_INLINE Sums load_digits(const char *b, size_t bytes)
+{
+    if (bytes == 4)
+        return *(const Sums *)b;
+#if defined(SIMD_AVX512)
+    return (Sums)(bytes == 1 ? _mm512_cvtepi8_epi32(_mm_loadu_si128((const void *)b))
+                             : _mm512_cvtepi16_epi32(_mm256_loadu_si256((const void *)b)));
+#elif defined(SIMD_AVX2)
+    return (Sums)(bytes == 1 ? _mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)b))
+                             : _mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)b)));
+#else
+    Sums z;
+    for (size_t i = 0; i < SUM_LANES; i++)
+        z[i] = bytes == 1 ? ((const int8_t *)b)[i] : ((const int16_t *)b)[i];
+    return z;
+#endif
+}
+
+/* The last few sums of a row are made from a copy, so that nothing past its end is read. */
+LANES_INLINE void weigh(int32_t *sums, const int32_t *weights, DigitRows rows, size_t n,
+                        size_t bytes)
+{
+    char last[64 * sizeof(int32_t)] = {0};
+
+    for (size_t done = 0; done < n; done += 64) {
+        Sums totals[SUM_REGISTERS] = {0};
+        for (size_t k = 0; k < rows.count; k++) {
+            const char *digits =
+                (const char *)rows.ravel + (rows.at + k * rows.step + done) * bytes;
+            if (__builtin_expect(n - done < 64, 0))
+                digits = memcpy(last, digits, (n - done) * bytes);
+#pragma GCC unroll 16
+            for (size_t r = 0; r < SUM_REGISTERS; r++)
+                totals[r] +=
+                    load_digits(digits + r * SUM_LANES * bytes, bytes) * (uint32_t)weights[k];
+        }
+#pragma GCC unroll 16
+        for (size_t r = 0; r < SUM_REGISTERS; r++)
+            ((Sums *)(sums + done))[r] = totals[r];
+    }
+}
+
+#define DEFINE_WEIGH(bits)                                                                 \
+    static void weigh_##bits(int32_t *sums, const int32_t *weights, const DigitRows *rows, \
+                             size_t n)                                                     \
+    {                                                                                      \
+        weigh(sums, weights, *rows, n, (bits) / 8);                                        \
+    }
+DEFINE_WEIGH(8)
+DEFINE_WEIGH(16)
+DEFINE_WEIGH(32)
 
 /* Without their signs, the bits of floats are ordered as their sizes are, with NaN above all. */
 static double largest(const double *b, size_t n)
@@ -117,6 +182,12 @@ static void draw(int64_t *bounds, size_t n, int64_t origin, uint64_t *state)
     }
 
 const NumericKernels KERNEL_TABLE(numeric_kernels) = {
-    split_digit,   carry,   bit_plane, BY_TYPE(shift_in_digits), BY_TYPE(shift_by_radices),
-    shift_in_bits, largest, draw,
+    split_digit,
+    carry,
+    bit_planes,
+    BY_TYPE(shift_in_digits),
+    BY_TYPE(shift_by_radices),
+    {weigh_bits, weigh_8, weigh_16, weigh_32},
+    largest,
+    draw,
 };

@@ -4,6 +4,12 @@
 
 #include "kernel/kernel.h"
 
+/* `count` rows of a ravel, which start at position `at` and are `step` items apart. */
+typedef struct {
+    const void *ravel;
+    size_t at, step, count;
+} DigitRows;
+
 typedef struct {
     /* Divides whole numbers by a radix ≥ 1, all below 2*50 in size. The floors of the quotients
      * replace them, and the residues go to `digits`. */
@@ -12,8 +18,9 @@ typedef struct {
     /* Takes digits off numbers: numbers←⌊0.5+(numbers-digits)÷radix, with ties going to even. */
     void (*carry)(double *numbers, const double *digits, double radix, size_t n);
 
-    /* Bit `shift` of each of n integers. b has room for n rounded up to whole words of bits. */
-    void (*bit_plane)(uint64_t *z, const int32_t *b, int shift, size_t n);
+    /* Each of the 8 bits from `shift` up of n integers, as a row of bits. The rows are `step` words
+     * apart. b has room for n rounded up to whole words of bits. */
+    void (*bit_planes)(uint64_t *z, size_t step, const int32_t *b, int shift, size_t n);
 
     /* One step of Horner's rule for n numbers, sums←digits+sums×radices, in INT16, INT32, INT64 or
      * FLOAT64. The numbers share either their radix or their digit. No integer may overflow. */
@@ -22,10 +29,9 @@ typedef struct {
     void (*shift_by_radices[RPT_COMPLEX])(void *sums, const void *radices, const void *digit,
                                           size_t n);
 
-    /* The same for digits that are n bits from position `at`. The sums have room for whole words.
-     */
-    void (*shift_in_bits)(int32_t *sums, int32_t radix, const uint64_t *digits, size_t at,
-                          size_t n);
+    /* weights+.×rows, for BOOL to INT32. The sums wrap, and have room for n rounded up to 64. */
+    void (*weigh[RPT_INT64])(int32_t *sums, const int32_t *weights, const DigitRows *rows,
+                             size_t n);
 
     /* The greatest magnitude, or 0 if n is 0. It is not finite if any of the floats is not. */
     double (*largest)(const double *b, size_t n);

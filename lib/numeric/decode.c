@@ -10,7 +10,7 @@
 #include "structure/box.h"
 #include "value/builder.h"
 
-enum { BLOCK_BYTES = 8192, FEW = 8 };
+enum { BLOCK_BYTES = 8192, FEW = 8, MOST_WEIGHTS = 64 };
 
 /* Where the items of one decoding lie. A step is 0 for an axis that is extended. */
 typedef struct {
@@ -140,19 +140,30 @@ static const void *fetch(Room *room, RavelType type, const View *b, size_t at, s
     return room;
 }
 
-/* The results for one row of a and n columns of b. */
+/* The results for one row of a and n columns of b, where they fit INT32. Each digit has a weight:
+ * the product of the radices after it. That may wrap, but the sum comes out right all the same. */
+static void weigh_columns(Room *sums, const Decoding *d, size_t row, size_t column, size_t n)
+{
+    int32_t weights[MOST_WEIGHTS];
+    uint32_t weight = 1;
+    DigitRows digits = {d->b.ravel, column, d->digit_step, d->length};
+
+    for (size_t place = d->length; place--;) {
+        weights[place] = (int32_t)weight;
+        weight *= (uint32_t)view_integer(&d->a, radix_at(d, row, place));
+    }
+    numeric_kernels()->weigh[d->b.type]((int32_t *)sums, weights, &digits, n);
+}
+
+/* The same in any type. */
 static void decode_columns(Room *sums, RavelType type, const Decoding *d, size_t row, size_t column,
                            size_t n)
 {
     Room digits;
     Cell radix; /* Room for one item of any type. */
 
-    if (type == RPT_INT32 && d->b.type == RPT_BOOL) {
-        memset(sums, 0, bit_words(n) * 64 * sizeof(int32_t));
-        for (size_t place = 0; place < d->length; place++)
-            numeric_kernels()->shift_in_bits((int32_t *)sums,
-                                             view_integer(&d->a, radix_at(d, row, place)),
-                                             d->b.ravel, digit_at(d, column, place), n);
+    if (type == RPT_INT32 && d->b.type <= RPT_INT32 && d->length <= MOST_WEIGHTS) {
+        weigh_columns(sums, d, row, column, n);
         return;
     }
     ravel_copy(NULL, sums, type, 0, &d->b, column, n);

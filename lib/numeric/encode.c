@@ -1,5 +1,6 @@
 /* encode.c: A⊤B. It is defined by the scalar functions, an item at a time. Where the arguments show
  * that every number on the way is held exactly, a block of numbers is worked at once. */
+#include "kernel/map.h"
 #include "kernel/numeric.h"
 #include "numeric/numeric.h"
 #include "numeric/radix.h"
@@ -69,7 +70,7 @@ static inline int64_t floor_quotient(int64_t number, int64_t radix)
     return power_of_two ? number >> __builtin_ctzll(radix) : number / radix - (number % radix < 0);
 }
 
-/* These three encode n numbers of b, from `at`, by a vector of radices that are not negative. */
+/* These encode n numbers of b, from `at`, by a vector of radices that are not negative. */
 
 static void encode_few(void *z, RavelType type, const View *a, const View *b, size_t at, size_t n)
 {
@@ -87,14 +88,41 @@ static void encode_few(void *z, RavelType type, const View *a, const View *b, si
 static void encode_bits(Engine *engine, void *z, const View *a, const View *b, size_t at, size_t n)
 {
     _Alignas(64) int32_t numbers[BATCH];
-    uint64_t bits[BATCH / 64];
+    uint64_t planes[8][BATCH / 64];
 
     ravel_copy(engine, numbers, RPT_INT32, 0, b, at, n);
     memset(numbers + n, 0, -n % 64 * sizeof *numbers);
-    for (size_t i = 0; i < a->count; i++) {
-        int shift = (int)min_size(a->count - 1 - i, 31); /* Higher bits are copies of the sign. */
-        numeric_kernels()->bit_plane(bits, numbers, shift, n);
-        convert_kernels()->copy_bits(z, i * b->count + at, bits, 0, n);
+    for (size_t bit = 0; bit < a->count; bit++) {
+        int shift = (int)min_size(bit, 31); /* Higher bits are copies of the sign. */
+        if (bit % 8 == 0)
+            numeric_kernels()->bit_planes(planes[0], BATCH / 64, numbers, shift, n);
+        convert_kernels()->copy_bits(z, (a->count - 1 - bit) * b->count + at, planes[bit % 8], 0,
+                                     n);
+    }
+}
+
+/* For numbers and radices that fit `work`, which is INT16 or INT32, where no radix is 1. These have
+ * the kernels of ⌊B÷A and A|B. */
+static void encode_narrow(void *z, RavelType type, RavelType work, const View *a, const View *b,
+                          size_t at, size_t n)
+{
+    _Alignas(64) int32_t numbers[BATCH];
+    _Alignas(64) int32_t digits[BATCH];
+    const MapTerms terms = {0};
+
+    ravel_copy(NULL, numbers, work, 0, b, at, n);
+    for (size_t i = a->count; i--;) {
+        int32_t radix = (int32_t)view_integer(a, i); /* Its low bytes are the same as INT16. */
+        if (radix)
+            map_kernels()->maps[MAP_LEFTOVER][work].loop(digits, &radix, numbers, n, A_REPEATED,
+                                                         &terms);
+        ravel_copy(NULL, z, type, i * b->count + at,
+                   &(View){work, 1, n, &n, radix ? digits : numbers}, 0, n);
+        if (radix == 0)
+            memset(numbers, 0, n * type_bytes(work));
+        else if (i > 0)
+            map_kernels()->maps[MAP_SHARES][work].loop(numbers, numbers, &radix, n, B_REPEATED,
+                                                       &terms);
     }
 }
 
@@ -118,6 +146,14 @@ static void encode_floats(Engine *engine, void *z, RavelType type, const View *a
     }
 }
 
+static bool has_radix_of_one(const View *a)
+{
+    for (size_t i = 0; i < a->count; i++)
+        if (view_integer(a, i) == 1)
+            return true;
+    return false;
+}
+
 static Cell encode_integers(Engine *engine, const View *a, Range radices, const View *b,
                             const Shape *shape)
 {
@@ -128,6 +164,8 @@ static Cell encode_integers(Engine *engine, const View *a, Range radices, const 
     TRY(z);
     bool exact = radices.high < EXACT_LIMIT &&
                  (b->type < RPT_INT64 || largest_size(view_range(b)) < EXACT_LIMIT);
+    RavelType work = type_wider(type_wider(b->type, RPT_INT16), type_of_integer(radices.high));
+    bool is_narrow = work <= RPT_INT32 && !has_radix_of_one(a);
 
     for (size_t at = 0; at < b->count; at += BATCH) {
         size_t n = min_size(BATCH, b->count - at);
@@ -136,6 +174,8 @@ static Cell encode_integers(Engine *engine, const View *a, Range radices, const 
             encode_few(ravel_to_fill(&z), type, a, b, at, n);
         else if (radices.low == 2 && radices.high == 2 && b->type < RPT_INT64)
             encode_bits(engine, ravel_to_fill(&z), a, b, at, n);
+        else if (is_narrow)
+            encode_narrow(ravel_to_fill(&z), type, work, a, b, at, n);
         else
             encode_floats(engine, ravel_to_fill(&z), type, a, b, at, n);
     }

@@ -58,5 +58,9 @@ bool widen_to_hold(Hook *hook, const View *done, const Cell *item);
  * the arguments may have been overwritten. */
 Cell resume(const Call *call, Hook *hook, Cell array, size_t count);
 
+/* exact.c: finishes a dyadic call on floats in integers, after the results that are `done`. None
+ * unless those and the remaining items are all whole. */
+Cell resume_in_integers(const Call *call, const View *done);
+
 /* tabulate.c: the result by way of a table, or none if that would not pay. */
 Cell tabulate(const Call *call);

@@ -146,6 +146,11 @@ static void widen_term(Pipeline *pipeline, Term *term)
 {
     pipeline->viable = hook_widen(&term->hook) && term->hook.result > term->items.type;
     term->items.type = term->hook.result;
+
+    /* What was made of these integers may be narrower when it is made of floats, as ⌈ is. */
+    for (Term *later = term + 1; later < pipeline->terms + pipeline->count; later++)
+        if (later->function && term->items.type == RPT_FLOAT64)
+            later->items.type = RPT_BOOL;
 }
 
 static bool run_series(const Pipeline *pipeline, const Term *first, char *out, size_t at, size_t n)

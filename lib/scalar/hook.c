@@ -64,7 +64,7 @@ static bool choose_product(Hook *hook)
 {
     if (hook->right.type == RPT_BOOL)
         swap_inputs(hook);
-    bool masks = hook->left.type == RPT_BOOL && hook->right.type >= RPT_INT32 &&
+    bool masks = hook->left.type == RPT_BOOL && hook->right.type != RPT_BOOL &&
                  type_is_real(hook->right.type);
     return masks ? use(hook, MAP_MASK) : use_arithmetic(hook, MAP_MULTIPLY, MAP_WIDE_MULTIPLY);
 }
@@ -139,7 +139,8 @@ static bool choose_power(Hook *hook, const View *a, const View *b)
         return use_elementary(hook, ELEMENTARY_WHOLE_POWER, RPT_FLOAT64);
     }
     if (type_is_integer(input_type(hook)) && exponent >= 0)
-        return climb(hook, elementary_kernels()->maps[ELEMENTARY_POWER], RPT_INT64, RPT_FLOAT64);
+        return climb(hook, elementary_kernels()->maps[ELEMENTARY_POWER], input_type(hook),
+                     RPT_FLOAT64);
     return use_elementary(hook, ELEMENTARY_POWER, RPT_FLOAT64);
 }
 

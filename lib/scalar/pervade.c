@@ -1,7 +1,6 @@
 /* pervade.c: what no kernel does. Items go one at a time to the definition or, if they are arrays,
  * to the whole function again. */
 #include "scalar/call.h"
-#include "scalar/whole.h"
 #include "value/builder.h"
 #include "value/outcome.h"
 
@@ -69,37 +68,6 @@ Cell pervade(const Call *call, const View *done)
         TRY(builder_status(&z));
     }
     Shape shape = shape_of(call->model);
-    return builder_finish(&z, &shape);
-}
-
-static Cell rest_as_integers(const Call *call, const View *items, size_t at)
-{
-    if (items->count == 1)
-        return slice_as_integers(call->engine, items, 0, 1);
-    return slice_as_integers(call->engine, items, at, items->count - at);
-}
-
-/* Floats have given an integer that they cannot hold. Often they are all whole, as in a column of
- * time stamps cut from a table, and the kernels for integers can go on. None if they are not. */
-static Cell resume_in_integers(const Call *call, const View *done)
-{
-    Engine *engine = call->engine;
-    OWNED Cell first = slice_as_integers(engine, done, 0, done->count);
-    OWNED Cell b =
-        cell_is_value(&first) ? rest_as_integers(call, call->b, done->count) : cell_none();
-    OWNED Cell a = cell_is_value(&b) ? rest_as_integers(call, call->a, done->count) : cell_none();
-    if (!cell_is_value(&a))
-        return cell_none();
-
-    OWNED Cell rest = eval_VV(engine, call->function, cell_move(&a), cell_move(&b));
-    TRY(rest);
-    View parts[] = {cell_view(&first), cell_view(&rest)};
-    Shape shape = shape_of(call->model);
-    if (done->count == 0)
-        return array_reshaped(engine, cell_move(&rest), &shape);
-    BUILDER z = builder_exact(engine, RPT_BOOL, call->model->count);
-    builder_add_range(&z, &parts[0], 0, parts[0].count);
-    builder_add_range(&z, &parts[1], 0, parts[1].count);
     return builder_finish(&z, &shape);
 }
 

@@ -1,0 +1,99 @@
+/* test_arithmetic.c: the kernels that reach a quotient, a product or a power by another road than
+ * the definition's, on the numbers that would show it. */
+#include <math.h>
+
+#include "scalar/scalar.h"
+#include "support.h"
+
+enum { TRIALS = 300, LONGEST = 700 };
+
+static Cell unpacked(const Cell *array)
+{
+    return array_converted(engine, cell_share(array), RPT_CELLS);
+}
+
+static void check_function(ScalarId id, const Cell *a, const Cell *b)
+{
+    const ScalarFunction *f = &scalar_functions[id];
+    assert_same(eval_VV(engine, f, cell_share(a), cell_share(b)),
+                eval_VV(engine, f, unpacked(a), cell_share(b)));
+}
+
+/* Often with a long run of ones or of zeros, which is where rounding is hardest. */
+static double random_significand(void)
+{
+    uint64_t bits = random_word() >> 12 >> (random_below(2) ? 0 : random_below(52));
+    return 1 + (double)(random_below(2) ? bits : bits ^ low_bits(52)) * 0x1p-52;
+}
+
+START_TEST(a_repeated_divisor_rounds_as_division_does)
+{
+    for (int trial = 0; trial < TRIALS; trial++) {
+        int spread = trial % 4 ? 20 : 1020;
+        double divisor = trial % 3
+                             ? ldexp(random_significand(), (int)random_below(2 * spread) - spread)
+                             : (double)(1 + random_below(1000));
+        Cell b = cell_float(trial % 2 ? divisor : -divisor);
+        size_t n = 2 + random_length(LONGEST);
+        OWNED Cell a = vector_new(engine, RPT_FLOAT64, n);
+        int scale = (int)random_below(2 * spread) - spread;
+        for (size_t i = 0; i < n; i++) {
+            double dividend = ldexp(random_significand(), scale);
+            ((double *)ravel_to_fill(&a))[i] = (double)((int)random_below(3) - 1) * dividend;
+        }
+        OWNED Cell integers = random_vector(RPT_INT8 + random_below(4), n);
+        check_function(SCALAR_DIVIDE, &a, &b);
+        check_function(SCALAR_DIVIDE, &integers, (Cell[]){cell_integer(1 + random_below(1000))});
+    }
+}
+END_TEST
+
+static Cell random_wholes(RavelType type, size_t n, int bits, bool has_signs)
+{
+    Cell z = vector_new(engine, type, n);
+
+    for (size_t i = 0; i < n; i++) {
+        int64_t size = (int64_t)(random_word() >> (64 - bits));
+        ravel_store(ravel_to_fill(&z), type, i,
+                    cell_integer(has_signs && random_below(2) ? -size : size));
+    }
+    return z;
+}
+
+START_TEST(whole_floats_give_exact_integers)
+{
+    for (int trial = 0; trial < TRIALS; trial++) {
+        size_t n = 2 + random_length(LONGEST);
+        OWNED Cell a =
+            random_wholes(RPT_FLOAT64, n, 33 - (int)random_below(trial % 2 ? 2 : 20), true);
+        OWNED Cell b =
+            random_wholes(RPT_FLOAT64, trial % 5 ? n : 1, 33 - (int)random_below(5), true);
+        if (trial % 7 == 0)
+            ((double *)ravel_to_fill(&a))[random_below(n)] = 0.5;
+        check_function(SCALAR_ADD, &a, &b);
+        check_function(SCALAR_SUBTRACT, &a, &b);
+        check_function(SCALAR_MULTIPLY, &a, &b);
+    }
+}
+END_TEST
+
+/* The powers lie on both sides of the end of INT32. */
+START_TEST(powers_of_integers_are_exact)
+{
+    for (int trial = 0; trial < TRIALS; trial++) {
+        size_t n = 2 + random_length(LONGEST);
+        int base_bits = 1 + (int)random_below(11);
+        OWNED Cell a = random_wholes(RPT_INT16, n, base_bits, true);
+        OWNED Cell b = trial % 2 ? cell_integer(30 / base_bits + random_below(3))
+                                 : random_wholes(RPT_INT8, n, base_bits < 4 ? 4 : 2, false);
+        check_function(SCALAR_POWER, &a, &b);
+    }
+}
+END_TEST
+
+SUITE(arithmetic)
+{
+    add_test_on_each_set(tests, a_repeated_divisor_rounds_as_division_does);
+    add_test_on_each_set(tests, whole_floats_give_exact_integers);
+    add_test_on_each_set(tests, powers_of_integers_are_exact);
+}
