@@ -41,6 +41,14 @@ static inline size_t word_part(size_t n)
     return n < 64 ? n : 64;
 }
 
+/* At least 57 bits from position `at`. It reads eight bytes from the one that holds that bit. */
+static inline uint64_t word_from(const void *b, size_t at)
+{
+    uint64_t word;
+    memcpy(&word, (const char *)b + at / 8, sizeof word);
+    return word >> at % 8;
+}
+
 static inline size_t ones_in(const uint64_t *b, size_t at, size_t n)
 {
     return n > 64 ? CONVERT.count_ones(b, at, n)
@@ -224,6 +232,43 @@ SPECIALISED void fold_decided_rows(Rule rule, uint64_t *z, const uint64_t *b, Li
         z[made / 64] = pending;
 }
 
+/* A word's decisive bits, and the last bit of each row, given where rows start in it and the next.
+ */
+static inline uint64_t hits_of(uint64_t decisive, const uint64_t *starts)
+{
+    return decisive | starts[0] >> 1 | starts[1] << 63;
+}
+
+/* The same scan for rows of up to 64 bits. Then a row starts in every word, so the borrow out of a
+ * word does not depend on the borrow into it, and the compiler can do several words at once. */
+static void scan_narrow_rows(Rule rule, uint64_t *restrict z, const uint64_t *b, Lines lines)
+{
+    enum { SPAN = 192 };
+    const size_t words = bit_words(lines.outer * lines.length);
+    const size_t period = lines.length >> __builtin_ctzll(lines.length);
+    const size_t span = SPAN / period * period;
+    const uint64_t flip = (uint64_t)rule.decisive - 1;
+    const uint64_t verdict = -(uint64_t)rule.verdict;
+    uint64_t starts[SPAN + 3] = {0};
+
+    for (size_t at = 0; at < 64 * period; at += lines.length)
+        starts[at / 64] |= (uint64_t)1 << at % 64;
+    for (size_t k = period; k < span + 3 && k < words + 3; k++)
+        starts[k] = starts[k - period];
+
+    uint64_t first_hits = hits_of(b[0] ^ flip, starts);
+    z[0] = select_bits(first_hits ^ (first_hits - starts[0]), b[0], verdict);
+    for (size_t i = 1; i < words; i += span) {
+        size_t n = words - i < span ? words - i : span;
+        for (size_t k = 0; k < n; k++) {
+            uint64_t before = hits_of(b[i + k - 1] ^ flip, starts + k);
+            uint64_t borrow = (~before & (before - starts[k])) >> 63;
+            uint64_t hits = hits_of(b[i + k] ^ flip, starts + k + 1);
+            z[i + k] = select_bits(hits ^ (hits - (starts[k + 1] | borrow)), b[i + k], verdict);
+        }
+    }
+}
+
 static inline bool has_decided_rows(Rule rule, Lines lines)
 {
     return lines.length > 1 && lines.length <= DECIDED_ROW && lines.outer >= 128 &&
@@ -236,40 +281,44 @@ static inline bool has_short_rows(Rule rule, Lines lines)
 }
 
 /* ∨/ or ∧/ of as many rows at a time as one unaligned load holds. Adding all ones to the bits of a
- * row but its last carries into that one unless they were all 0. Eight loads of k rows make k whole
- * bytes of results. Returns how many rows it did. */
-static size_t reduce_by_carry(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+ * row but its last carries into that one unless they were all 0. So many loads make a whole number
+ * of bytes of results. Returns how many rows it did. */
+SPECIALISED size_t carry_rows(int truth, uint64_t *z, const uint64_t *b, Lines lines, size_t rows,
+                              size_t loads)
 {
-    size_t first = 0;
-#ifdef NATIVE
-    const size_t rows = 56 / lines.length;
-    if (rows == 0 || rows > 8 || (truth != TRUTH_OR && truth != TRUTH_AND))
-        return 0;
     const size_t width = rows * lines.length;
     const uint64_t ends = low_bits(width) / low_bits(lines.length) << (lines.length - 1);
     const uint64_t others = low_bits(width) & ~ends;
     const uint64_t flip = truth == TRUTH_AND ? UINT64_MAX : 0;
+    size_t first = 0;
 
     /* The margin keeps the last load within b, and the last store within z. */
-    for (size_t at = 0; first + 128 <= lines.outer; first += 8 * rows) {
+    for (const char *bytes = (const char *)b; first + 128 <= lines.outer; first += loads * rows) {
         uint64_t results = 0;
 #pragma GCC unroll 8
-        for (size_t k = 0; k < 8; k++, at += width) {
-            uint64_t x;
-            memcpy(&x, (const char *)b + at / 8, sizeof x);
-            x = x >> at % 8 ^ flip;
+        for (size_t k = 0; k < loads; k++) {
+            uint64_t x = word_from(bytes, k * width) ^ flip;
             results |= extract_bits(((x & others) + others) | x, ends) << k * rows;
         }
         results ^= flip;
         memcpy((char *)z + first / 8, &results, sizeof results);
+        bytes += loads * width / 8;
     }
-#else
-    (void)truth;
-    (void)z;
-    (void)b;
-    (void)lines;
-#endif
     return first;
+}
+
+static size_t reduce_by_carry(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+{
+#ifdef NATIVE
+    const size_t rows = lines.length > 1 ? 56 / lines.length : 0;
+#else
+    const size_t rows = 0; /* There is no quick way to extract bits. */
+#endif
+
+    if (rows == 0 || (truth != TRUTH_OR && truth != TRUTH_AND))
+        return 0;
+    return rows >= 8 ? carry_rows(truth, z, b, lines, rows / 8 * 8, 1)
+                     : carry_rows(truth, z, b, lines, rows, 8);
 }
 
 static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
@@ -390,6 +439,8 @@ static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 
     if (lines.inner > 1)
         fold_columns(truth, z, b, lines, true);
+    else if (has_decided_rows(rule, lines) && lines.length <= 64)
+        scan_narrow_rows(rule, z, b, lines);
     else if (has_decided_rows(rule, lines))
         fold_decided_rows(rule, z, b, lines, true);
     else if (has_short_rows(rule, lines))
@@ -402,48 +453,75 @@ static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
             scan_decided(rule, z, b, i * lines.length, lines.length);
 }
 
-/* Counts n columns, at most 64, in bytes for as many rows as a byte can count. */
+/* Counts n columns, at most 64, of no more rows than a byte can count. */
+static inline void count_short_columns(int8_t *z, const uint64_t *b, size_t at, size_t n,
+                                       Lines lines)
+{
+    Lanes_INT8 counts[64 / SIMD_BYTES] = {0};
+
+    for (size_t k = 0; k < lines.length; k++, at += lines.inner) {
+        Lanes_INT8 bytes[64 / SIMD_BYTES];
+        simd_bytes_from_word((int8_t *)bytes, bits_load(b, at, n));
+        for (size_t r = 0; r < 64 / SIMD_BYTES; r++)
+            counts[r] += bytes[r];
+    }
+    memcpy(z, counts, n);
+}
+
+/* The same for any number of rows. */
 static void count_columns(int32_t *z, const uint64_t *b, size_t at, size_t n, Lines lines)
 {
     int32_t counts[64] = {0};
+    int8_t partial[64] = {0};
 
-    for (size_t k = 0; k < lines.length;) {
-        Lanes_INT8 partial[64 / SIMD_BYTES] = {0};
-        for (int rows = 0; rows < INT8_MAX && k < lines.length; rows++, k++) {
-            Lanes_INT8 bytes[64 / SIMD_BYTES];
-            simd_bytes_from_word((int8_t *)bytes, bits_load(b, at + k * lines.inner, n));
-            for (size_t r = 0; r < 64 / SIMD_BYTES; r++)
-                partial[r] += bytes[r];
-        }
+    for (size_t k = 0; k < lines.length; k += INT8_MAX) {
+        size_t rows = lines.length - k < INT8_MAX ? lines.length - k : INT8_MAX;
+        count_short_columns(partial, b, at + k * lines.inner, n, (Lines){1, rows, lines.inner});
         for (size_t j = 0; j < 64; j++)
-            counts[j] += ((int8_t *)partial)[j];
+            counts[j] += partial[j];
     }
     memcpy(z, counts, n * sizeof *z);
 }
 
-/* Counts rows of up to 14 bits, four to a word. Each is first spread to 16 bits of its own, where
- * vector instructions count them all at once. Returns how many of the rows it did. */
-static size_t count_narrow_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length)
+/* Counts rows of up to 25 bits, each of which lies within four bytes. A shuffle gives each row a
+ * lane, and a mask clears its neighbours. Eight rows take whole bytes, so one shuffle and one mask
+ * serve every eight. Returns how many of the rows it did. */
+static size_t count_narrow_rows(int8_t *z, const uint64_t *b, size_t rows, size_t length)
 {
     size_t first = 0;
 #ifdef NATIVE
-    enum { BATCH = 256 };
-    const uint64_t places = low_bits(length) * 0x0001000100010001;
-    uint64_t spread[BATCH / 4];
+    const size_t half = 4 * length / 8;     /* The byte in which the fifth row starts. */
+    const size_t margin = 128 / length + 1; /* Rows that a load may reach into. */
+    const __m256i ones =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const __m256i low = _mm256_set1_epi8(0x0F);
+    const char *bytes = (const char *)b;
+    uint32_t __attribute__((vector_size(32))) order, mask;
 
-    for (; first + BATCH <= rows; first += BATCH) {
-        for (size_t k = 0, at = first * length; k < BATCH / 4; k++, at += 4 * length) {
-            uint64_t word;
-            memcpy(&word, (const char *)b + at / 8, sizeof word);
-            spread[k] = _pdep_u64(word >> at % 8, places);
+    if (length > 25)
+        return 0;
+    for (size_t r = 0; r < 8; r++) {
+        order[r] = 0x03020100 + 0x01010101 * (uint32_t)(r * length / 8 - r / 4 * half);
+        mask[r] = (uint32_t)low_bits(length) << r * length % 8;
+    }
+    for (; first + 32 + margin <= rows; first += 32) {
+        __m256i counts[4];
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++, bytes += length) {
+            __m256i x = _mm256_loadu2_m128i((const void *)(bytes + half), (const void *)bytes);
+            x = _mm256_shuffle_epi8(x, (__m256i)order) & (__m256i)mask;
+            x = _mm256_add_epi8(_mm256_shuffle_epi8(ones, x & low),
+                                _mm256_shuffle_epi8(ones, _mm256_srli_epi16(x, 4) & low));
+            counts[k] = _mm256_maddubs_epi16(x, _mm256_set1_epi8(1));
         }
-        for (size_t i = 0; i < BATCH; i++) {
-            uint16_t x = ((const uint16_t *)spread)[i];
-            x -= x >> 1 & 0x5555;
-            x = (x & 0x3333) + (x >> 2 & 0x3333);
-            x = (x + (x >> 4)) & 0x0F0F;
-            z[first + i] = (x + (x >> 8)) & 0x1F;
-        }
+        __m256i front =
+            _mm256_maddubs_epi16(_mm256_packus_epi16(counts[0], counts[1]), _mm256_set1_epi8(1));
+        __m256i back =
+            _mm256_maddubs_epi16(_mm256_packus_epi16(counts[2], counts[3]), _mm256_set1_epi8(1));
+        /* Packing works within halves, and so leaves the fours of rows out of order. */
+        _mm256_storeu_si256((void *)(z + first),
+                            _mm256_permutevar8x32_epi32(_mm256_packus_epi16(front, back),
+                                                        _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
     }
 #else
     (void)z;
@@ -456,7 +534,7 @@ static size_t count_narrow_rows(int32_t *z, const uint64_t *b, size_t rows, size
 
 /* Rows start anywhere in a word, and joining two words is slow. But a word that is loaded from the
  * byte where a row starts has at least 56 of its bits, so rows are counted 56 bits at a time. */
-static void count_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length)
+SPECIALISED void count_rows(void *z, RavelType type, const uint64_t *b, size_t rows, size_t length)
 {
     enum { SURE_BITS = 56, LONG_ROW = 8 * SURE_BITS };
     const size_t before_last = (length - 1) / SURE_BITS * SURE_BITS;
@@ -464,32 +542,49 @@ static void count_rows(int32_t *z, const uint64_t *b, size_t rows, size_t length
     /* The last rows, from which a word would pass the end. */
     const size_t unsafe = 64 / length + 1;
     const size_t quick = length <= LONG_ROW && rows > unsafe ? rows - unsafe : 0;
-    uint64_t word;
+    size_t i = type == RPT_INT8 ? count_narrow_rows(z, b, rows, length) : 0;
 
-    size_t done = length <= SURE_BITS / 4 ? count_narrow_rows(z, b, quick, length) : 0;
-
-    for (size_t i = done, at = done * length + before_last; i < quick; i++, at += length) {
-        memcpy(&word, (const char *)b + at / 8, sizeof word);
-        z[i] = __builtin_popcountll(word >> at % 8 & last_bits);
-    }
-    for (size_t k = 0; quick && k < before_last; k += SURE_BITS) {
-        for (size_t i = 0, at = k; i < quick; i++, at += length) {
-            memcpy(&word, (const char *)b + at / 8, sizeof word);
-            z[i] += __builtin_popcountll(word >> at % 8 & low_bits(SURE_BITS));
+    for (size_t at = i * length; i < rows; i++, at += length) {
+        size_t ones = 0;
+        if (i < quick) {
+            for (size_t k = 0; k < before_last; k += SURE_BITS) {
+                ones += __builtin_popcountll(word_from(b, at + k) & low_bits(SURE_BITS));
+                __asm__(""); /* Vectorising so few words costs more than it saves. */
+            }
+            ones += __builtin_popcountll(word_from(b, at + before_last) & last_bits);
+        } else {
+            ones = ones_in(b, at, length);
         }
+        if (type == RPT_INT8)
+            ((int8_t *)z)[i] = (int8_t)ones;
+        else
+            ((int32_t *)z)[i] = (int32_t)ones;
     }
-    for (size_t i = quick; i < rows; i++)
-        z[i] = (int32_t)ones_in(b, i * length, length);
 }
 
 static void count(int32_t *z, const uint64_t *b, Lines lines)
 {
     if (lines.inner == 1)
-        count_rows(z, b, lines.outer, lines.length);
+        count_rows(z, RPT_INT32, b, lines.outer, lines.length);
     for (size_t i = 0; lines.inner > 1 && i < lines.outer; i++, z += lines.inner)
         for (size_t j = 0; j < lines.inner; j += 64)
             count_columns(z + j, b, i * lines.length * lines.inner + j, word_part(lines.inner - j),
                           lines);
 }
 
-const BitFoldKernels KERNEL_TABLE(bit_fold_kernels) = {map_of_run, reduce, scan, count};
+static void count_short(int8_t *z, const uint64_t *b, Lines lines)
+{
+    if (lines.inner == 1)
+        count_rows(z, RPT_INT8, b, lines.outer, lines.length);
+    for (size_t i = 0; lines.inner > 1 && i < lines.outer; i++, z += lines.inner) {
+        size_t at = i * lines.length * lines.inner;
+        size_t j = 0;
+        for (; j + 64 <= lines.inner; j += 64)
+            count_short_columns(z + j, b, at + j, 64, lines);
+        if (j < lines.inner)
+            count_short_columns(z + j, b, at + j, lines.inner - j, lines);
+    }
+}
+
+const BitFoldKernels KERNEL_TABLE(bit_fold_kernels) = {map_of_run, reduce, scan, count,
+                                                       count_short};

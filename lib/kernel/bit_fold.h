@@ -32,6 +32,8 @@ typedef struct {
 
     /* The ones in each line, whose length is at most INT32_MAX. */
     void (*count)(int32_t *z, const uint64_t *b, Lines lines);
+    /* The same for a length of at most INT8_MAX. */
+    void (*count_short)(int8_t *z, const uint64_t *b, Lines lines);
 } BitFoldKernels;
 
 VBMI_KERNEL_FAMILY(BitFoldKernels, bit_fold_kernels)

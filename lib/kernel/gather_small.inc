@@ -121,7 +121,8 @@ static size_t shuffle_columns(char *z, const char *b, size_t tables, const Indic
 #ifdef INTRINSIC
     size_t in = indices->length * bytes;
     size_t out = indices->count * bytes;
-    size_t step = SHUFFLE_BYTES / (in > out ? in : out); /* Tables in one register. */
+    /* The tables that one shuffle can reach, and whose results fit a register. */
+    size_t step = SHUFFLE_BYTES / in < SIMD_BYTES / out ? SHUFFLE_BYTES / in : SIMD_BYTES / out;
     if (step == 0)
         return 0;
     size_t margin =
@@ -132,10 +133,12 @@ static size_t shuffle_columns(char *z, const char *b, size_t tables, const Indic
         for (size_t i = 0; i < indices->count; i++)
             for (size_t k = 0; k < bytes; k++)
                 order[at++] = (uint8_t)(t * in + index_at(indices, i) * bytes + k);
-    for (; done + margin <= tables; done += step) {
+    for (; step * out <= SHUFFLE_BYTES && done + margin <= tables; done += step) {
         Lanes items = shuffle_bytes(*(const Lanes *)(b + done * in), order);
         memcpy(z + done * out, &items, SHUFFLE_BYTES);
     }
+    for (; done + margin <= tables; done += step)
+        *(Lanes *)(z + done * out) = shuffle_bytes(simd_repeat_sixteen(b + done * in), order);
 #else
     (void)z, (void)b, (void)tables, (void)indices, (void)bytes;
 #endif
