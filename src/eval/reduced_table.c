@@ -6,6 +6,9 @@
 #include "fold/fold.h"
 #include "lift/lift.h"
 #include "value/builder.h"
+#include "search/occurrences.h"
+#include "kernel/move.h"
+#include "structure/selection.h"
 #include "value/ends.h"
 
 enum {
@@ -167,30 +170,109 @@ static Cell reduce_slab(Engine *engine, const Node *node, Table *table, Effort *
     return reduce(engine, reducer_of(node, &first_axis), NULL, !by_rows, slab);
 }
 
+static Cell reduce_slabs(Engine *engine, const Node *node, Table *table)
+{
+    Effort effort = {0};
+    BUILDER z = builder_exact(engine, RPT_BOOL, table->kept);
+    for (table->from = 0; table->from < table->kept; table->from = table->to) {
+        /* After the first slab it is known how narrow the cells are, and so how many will fit. */
+        size_t cells = SLAB_CELLS * (effort.widest && effort.widest <= 8 ? 8 : 1);
+        size_t lines = max_size(cells / table->reduced, 1);
+        table->to = table->kept - table->from < lines * 3 / 2 ? table->kept : table->from + lines;
+        OWNED Cell part = reduce_slab(engine, node, table, &effort);
+        TRY(part);
+        if (table->to - table->from == table->kept)
+            return cell_move(&part);
+        View items = cell_view(&part);
+        builder_add_range(&z, &items, 0, items.count);
+    }
+    return builder_finish(&z, NULL);
+}
+
+/* The table's outer product, if it has only one. */
+static Term *only_product(Table *table)
+{
+    Term *product = NULL;
+
+    for (int i = 0; i < table->count; i++) {
+        if (table->terms[i].operand && product)
+            return NULL;
+        if (table->terms[i].operand)
+            product = &table->terms[i];
+    }
+    return product;
+}
+
+/* A sum of equalities counts occurrences, which needs no table. None for anything else. */
+static Cell by_counting(Engine *engine, const Node *node, const Table *table)
+{
+    enum { FEWEST_COUNTED = 24 }; /* Fewer items are quicker to compare with all the others. */
+    const Term *term = &table->terms[0];
+    bool first_axis;
+
+    if (scalar_function_of(node->right) || table->kept < FEWEST_COUNTED ||
+        table->reduced < FEWEST_COUNTED ||
+        dyadic_scalar_of(reducer_of(node, &first_axis))->id != SCALAR_ADD ||
+        dyadic_scalar_of(&term->operand->function) != &scalar_functions[SCALAR_EQUAL])
+        return cell_none();
+    return first_axis ? count_occurrences(engine, &term->right, &term->left)
+                      : count_occurrences(engine, &term->left, &term->right);
+}
+
+/* The result for each item of `kept`, given those for the integers from `low` up. */
+static Cell look_up_lines(Engine *engine, const Cell *lines, const Cell *kept, int64_t low)
+{
+    View results = cell_view(lines);
+    OWNED Cell positions = eval_VV(engine, &scalar_functions[SCALAR_ADD],
+                                   cell_integer(engine->io - low), cell_share(kept));
+    TRY(positions);
+    return index_ravel(engine, &results, &positions);
+}
+
+/* Where the axis that is kept has many integers from a short range, there need only be a line for
+ * each integer in the range. None if it is not so, or if that fails, as it may for an integer that
+ * is not among them. */
+static Cell by_range(Engine *engine, const Node *node, Table *table)
+{
+    enum { FEWEST_REDUCED = 16, USES_OF_A_LINE = 4 };
+    Term *term = only_product(table);
+
+    if (!term || table->reduced < FEWEST_REDUCED)
+        return cell_none();
+    Cell *side = table->first_axis ? &term->right : &term->left;
+    View kept = cell_view(side);
+    if (kept.type == RPT_BOOL || kept.type > RPT_INT32)
+        return cell_none();
+    Range range = view_range(&kept);
+    size_t span = (size_t)(range.high - range.low) + 1;
+    if (span > kept.count / USES_OF_A_LINE)
+        return cell_none();
+
+    OWNED Cell items = vector_new(engine, kept.type, span);
+    TRY(items);
+    move_kernels()->count_up(ravel_to_fill(&items), kept.type, (int)range.low, span);
+    Cell original = *side;
+    *side = items;
+    table->kept = span;
+    OWNED Cell lines = reduce_slabs(engine, node, table);
+    *side = original;
+    table->kept = kept.count;
+    return cell_failed(&lines) ? cell_none() : look_up_lines(engine, &lines, side, range.low);
+}
+
 static Cell reduce_table(Interpreter *apl, const Node *node)
 {
     __attribute__((cleanup(table_cleanup))) Table table;
-    Effort effort = {0};
 
     table.count = 0;
     table.kept = 0;
     reducer_of(node, &table.first_axis);
     TRY(evaluate_terms(apl, node->right, &table));
 
-    BUILDER z = builder_exact(&apl->engine, RPT_BOOL, table.kept);
-    for (table.from = 0; table.from < table.kept; table.from = table.to) {
-        /* After the first slab it is known how narrow the cells are, and so how many will fit. */
-        size_t cells = SLAB_CELLS * (effort.widest && effort.widest <= 8 ? 8 : 1);
-        size_t lines = max_size(cells / table.reduced, 1);
-        table.to = table.kept - table.from < lines * 3 / 2 ? table.kept : table.from + lines;
-        OWNED Cell part = reduce_slab(&apl->engine, node, &table, &effort);
-        TRY(part);
-        if (table.to - table.from == table.kept)
-            return cell_move(&part);
-        View items = cell_view(&part);
-        builder_add_range(&z, &items, 0, items.count);
-    }
-    return builder_finish(&z, NULL);
+    Cell z = by_counting(&apl->engine, node, &table);
+    if (cell_is_none(&z))
+        z = by_range(&apl->engine, node, &table);
+    return cell_is_none(&z) ? reduce_slabs(&apl->engine, node, &table) : z;
 }
 
 Cell run_reduced_table(Interpreter *apl, const Node *node)

@@ -48,7 +48,7 @@ static const char *dyadic_function(void)
         return scalar_function();
     return ONE_OF(",", ",", "⍪", ",[0.5]", ",[1.5]", ",[1]", "⌽", "⊖", "≡", "≢", "∊", "⍳", "⍷", "~",
                   "∩", "⊣", "⊢", "∘.+", "∘.=", "+.×", "∧.=", "⌈.+", "↑", "↓", "⍴", "/", "⊃", "⌷",
-                  "⊥", "⊤", ",¨", "(+⍤0 1)", "(,⍤1)", "-⍨");
+                  "⊥", "⊤", ",¨", "(+⍤0 1)", "(-⍤1 0)", "(,⍤2 1)", "(,⍤1)", "-⍨");
 }
 
 /* A function with a left argument that suits it. */
@@ -293,7 +293,7 @@ START_TEST(a_table_is_reduced_as_if_it_were_made)
         Text a = {0}, b = {0}, table = {0}, fused = {0}, stepped = {0};
         const char *reduction = ONE_OF("+/", "+⌿", "⌈/", "⌊⌿", "-⌿", "∨/", "≠⌿");
         put_items(&a, i % 30 ? ONE_OF("1", "3", "70", "2 2", "0") : "700");
-        put_items(&b, ONE_OF("1", "5", "63", "64", "90"));
+        put_items(&b, ONE_OF("1", "5", "30", "63", "64", "90"));
         assign(i % 7 % 2 ? "A" : "B", &a);
         assign(i % 7 % 2 ? "B" : "A", &b);
         put(&table, "%s%sA∘.%sB", ONE_OF("", "2=", "|", "(B∘.<A)+", "(A∘.<B)×", "V[2]×", "V+"),
@@ -304,6 +304,23 @@ START_TEST(a_table_is_reduced_as_if_it_were_made)
         OWNED Cell expected = trial_value(&trial, stepped.text);
         ck_assert_msg(same_value(&actual, &expected), "%s on %s and %s", fused.text, a.text,
                       b.text);
+    }
+    trial_close(&trial);
+}
+END_TEST
+
+START_TEST(occurrences_are_counted_as_by_comparing_every_pair)
+{
+    open_with_names();
+    for (int i = 0; i < TRIALS / 6; i++) {
+        Text a = {0}, b = {0};
+        const char *form = ONE_OF("", "¯20+", "100000×", "⎕UCS 300×", "⎕UCS ", "1E15×", "0.5×");
+        put(&a, "%s?%zu⍴%zu", form, 20 + random_below(40), 1 + random_below(60));
+        put(&b, "%s?%zu⍴%zu", form, 20 + random_below(400), 1 + random_below(60));
+        assign("A", &a);
+        assign("B", &b);
+        assert_same(trial_value(&trial, "+/A∘.=B"), trial_value(&trial, "+/⊢LOOP A∘.=B"));
+        assert_same(trial_value(&trial, "+⌿A∘.=B"), trial_value(&trial, "+⌿⊢LOOP A∘.=B"));
     }
     trial_close(&trial);
 }
@@ -363,5 +380,6 @@ SUITE(lift)
     tcase_add_test(tests, slabs_are_joined_in_order);
     add_test_on_each_set(tests, short_rows_are_ordered_and_multiplied_as_defined);
     tcase_add_test(tests, a_table_is_reduced_as_if_it_were_made);
+    tcase_add_test(tests, occurrences_are_counted_as_by_comparing_every_pair);
     tcase_add_test(tests, ragged_items_are_pervaded_one_by_one);
 }
