@@ -154,6 +154,44 @@ static void transpose_planes(void *z, const View *b, Planes planes)
     move_box(z, 0, b, 0, &box);
 }
 
+/* Rotates rows of up to `span` bytes by two copies of that size, whatever the amount. What they
+ * spill is overwritten by the rows that follow, so the last rows are left. Returns how many it did.
+ */
+static ALWAYS_INLINE size_t rotate_short_rows(char *z, const View *b, const View *amounts,
+                                              size_t width, size_t span)
+{
+    const View shifts = *amounts;
+    const size_t size = type_bytes(b->type);
+    const size_t bytes = width * size;
+    const size_t rows = shifts.count - min_size(shifts.count, span / bytes + 1);
+    const char *row = b->ravel;
+
+    for (size_t i = 0; i < rows; i++, z += bytes, row += bytes) {
+        int64_t amount = view_integer(&shifts, i);
+        size_t shift = amount + (amount >> 63 & width);
+        if (UNLIKELY(shift > width))
+            shift = least_rotation(amount, width);
+        memcpy(z, row + shift * size, span);
+        memcpy(z + bytes - shift * size, row, span);
+    }
+    return rows;
+}
+
+static size_t rotate_rows_if_short(char *z, const View *b, const View *amounts, size_t width)
+{
+    size_t bytes = width * type_bytes(b->type);
+
+    if (bytes == 0 || bytes > 128)
+        return 0;
+    if (bytes <= 16)
+        return rotate_short_rows(z, b, amounts, width, 16);
+    if (bytes <= 32)
+        return rotate_short_rows(z, b, amounts, width, 32);
+    if (bytes <= 64)
+        return rotate_short_rows(z, b, amounts, width, 64);
+    return rotate_short_rows(z, b, amounts, width, 128);
+}
+
 /* This and the next stop early on an interrupt. */
 static void rotate_each_row(const Engine *engine, void *z, const View *b, const View *amounts,
                             size_t width)
@@ -162,7 +200,9 @@ static void rotate_each_row(const Engine *engine, void *z, const View *b, const 
     MoveQueue queue;
 
     queue.count = 0;
-    for (size_t i = 0, at = 0; i < amounts->count && !engine->interrupted; i++, at += width) {
+    size_t done = rotate_rows_if_short(z, b, amounts, width);
+    for (size_t i = done, at = done * width; i < amounts->count && !engine->interrupted;
+         i++, at += width) {
         size_t shift = least_rotation(view_integer(amounts, i), width);
         if (source.type == RPT_BOOL && width <= 64) {
             uint64_t row = bits_load(source.ravel, at, width);
