@@ -30,6 +30,7 @@ typedef struct Batch {
 /* What a lift has needed so far, from which the size of the next slab of cells is chosen. */
 typedef struct {
     size_t widest;  /* The most bits that one cell has had in a framed batch. */
+    size_t made;    /* The bits in the framed results of all steps. */
     bool is_uneven; /* Cells were regrouped, or taken one at a time. */
     bool is_paired; /* They were grouped by the shapes of two arguments, which makes many groups. */
 } Effort;
@@ -112,6 +113,15 @@ static inline void note_width(Lift *lift, RavelType type, size_t count)
 {
     size_t bits = count * max_size(8 * type_bytes(type), 1);
     lift->effort->widest = max_size(lift->effort->widest, bits);
+}
+
+/* The size of a framed batch; 0 for any other. */
+static inline size_t batch_bits(const Batch *batch)
+{
+    if (batch->kind != BATCH_FRAMED)
+        return 0;
+    View items = cell_view(&batch->array);
+    return items.count * max_size(8 * type_bytes(items.type), 1);
 }
 
 /* Makes *z a batch of an array, which may be an error, and releases what was there. A boxed vector

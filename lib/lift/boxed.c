@@ -29,8 +29,7 @@ static ALWAYS_INLINE size_t store_tallies(void *z, RavelType type, const Cell *i
     size_t all = 0;
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_later_item(items, i, n);
-        View item = cell_view(&items[i]);
+        View item = view_in_turn(items, i, n);
         size_t tally = item.rank ? item.shape[0] : 1;
         ravel_store_integer(z, type, i, (int64_t)tally);
         all |= tally;
@@ -60,8 +59,7 @@ static Cell shapes(Engine *engine, const Cell *items, size_t n)
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_later_item(items, i, n);
-        View item = cell_view(&items[i]);
+        View item = view_in_turn(items, i, n);
         bool is_short = item.rank == 1 && item.count < COUNT_OF(known);
         if (is_short && known[item.count]) {
             results[i] = cell_share(known[item.count]);
@@ -86,8 +84,7 @@ static ALWAYS_INLINE size_t copy_alike(RavelBuilder *z, const Cell *items, size_
     size_t i = z->count;
 
     for (; i < n; i++) {
-        prefetch_later_item(items, i, n);
-        View item = cell_view(&items[i]);
+        View item = view_in_turn(items, i, n);
         if (item.type != type || item.rank != 1 || position >= item.count)
             break;
         memcpy(ravel + i * size, (const char *)item.ravel + position * size, size);
@@ -119,8 +116,7 @@ static Cell items_at(Engine *engine, const Cell *items, size_t n, size_t positio
     BUILDER z = builder_exact(engine, RPT_BOOL, n);
 
     for (size_t i = 0; i < n; i = copy_packed(&z, items, n, position)) {
-        prefetch_later_item(items, i, n);
-        View item = cell_view(&items[i]);
+        View item = view_in_turn(items, i, n);
         if (is_pick && (item.rank != 1 || position >= item.count))
             return declined();
         builder_add(&z,
@@ -165,8 +161,7 @@ static ALWAYS_INLINE Cell cut(Engine *engine, const Function *f, int64_t count, 
     return piece_of_vector(engine, b, count < 0 ? 0 : size, items.count - size);
 }
 
-/* Whether taking the same count from every value would pad some of the first few. That is better
- * done to all the values of each length together. */
+/* Whether taking the same count from every value would pad some of the first few. */
 static bool pads_some(const View *counts, const Cell *items, size_t n)
 {
     int64_t count = view_integer(counts, 0);
@@ -179,6 +174,20 @@ static bool pads_some(const View *counts, const Cell *items, size_t n)
     return false;
 }
 
+/* Such a take, by way of a matrix. None if the values are better grouped by their lengths. */
+static Cell padded_takes(Lift *lift, int64_t count, const Cell *items)
+{
+    PieceSurvey survey;
+
+    if (count < 0 || !pieces_survey(items, lift->n, &survey) || !can_pad_pieces(&survey, count))
+        return cell_none();
+    Cell fill = type_is_character(survey.type) ? cell_character(' ') : cell_integer(0);
+    Cell rows = pieces_padded(lift->engine, items, lift->n, count, &fill);
+    TRY(rows);
+    lift->effort->is_uneven = true;
+    return batch_to_items(lift->engine, (Batch){rows, BATCH_FRAMED}, lift->n);
+}
+
 /* There is one count for each value, or one for all. */
 static Cell cuts(Engine *engine, const Function *f, const View *counts, const Cell *items, size_t n)
 {
@@ -187,7 +196,6 @@ static Cell cuts(Engine *engine, const Function *f, const View *counts, const Ce
     Cell *results = ravel_to_fill(&z);
 
     for (size_t i = 0; i < n; i++) {
-        prefetch_later_item(items, i, n);
         Cell result = cut(engine, f, view_integer(counts, counts->count > 1 ? i : 0), &items[i]);
         TRY(result);
         cell_store(&results[i], result);
@@ -213,6 +221,27 @@ static Cell matches(Engine *engine, const Function *f, Values a, Values b, size_
     return cell_move(&z);
 }
 
+/* A scalar for each cell is made an item of its own. */
+static Cell catenate_items(Lift *lift, const Function *f, const Batch *a, const Batch *b)
+{
+    const Batch *other = a->kind == BATCH_BOXED ? b : a;
+    View scalars = cell_view(&other->array);
+    OWNED Cell boxed = cell_none();
+    Values x, y;
+
+    read_values(a, &x);
+    read_values(b, &y);
+    if (other->kind == BATCH_FRAMED) {
+        if (scalars.rank != 1 || scalars.type == RPT_CELLS)
+            return cell_none();
+        boxed = array_converted(lift->engine, cell_share(&other->array), RPT_CELLS);
+        TRY(boxed);
+        *(other == a ? &x : &y) = (Values){cell_view(&boxed).ravel, 1};
+        lift->effort->is_uneven = true;
+    }
+    return catenations(lift->engine, f, x, y, lift->n);
+}
+
 /* Whether each value of a batch is one integer, as a scalar or in a vector. */
 static bool is_one_integer(const Batch *batch)
 {
@@ -223,8 +252,10 @@ static bool is_one_integer(const Batch *batch)
            type_is_integer(cell_view(&batch->array).type);
 }
 
-static Cell apply_monadic(Engine *engine, const Function *f, const Cell *items, size_t n)
+static Cell apply_monadic(Lift *lift, const Function *f, const Cell *items)
 {
+    Engine *engine = lift->engine;
+    size_t n = lift->n;
     switch (monad_of(f)) {
     case PRIMITIVE_TALLY:
         return tallies(engine, items, n);
@@ -233,7 +264,7 @@ static Cell apply_monadic(Engine *engine, const Function *f, const Cell *items, 
     case PRIMITIVE_FIRST:
         return items_at(engine, items, n, 0, false);
     default:
-        return cell_none();
+        return apply_to_pieces(lift, f, items);
     }
 }
 
@@ -242,23 +273,24 @@ Cell apply_to_items(Lift *lift, const Function *f, const Batch *a, const Batch *
     Engine *engine = lift->engine;
     Values x, y;
 
+    if (a->kind != BATCH_ABSENT && dyad_of(f) == PRIMITIVE_CATENATE)
+        return catenate_items(lift, f, a, b);
     if (!read_values(b, &y))
         return cell_none();
     if (a->kind == BATCH_ABSENT)
-        return apply_monadic(engine, f, y.items, lift->n);
+        return apply_monadic(lift, f, y.items);
 
     View left = cell_view(&a->array);
     switch (dyad_of(f)) {
-    case PRIMITIVE_CATENATE:
-        return read_values(a, &x) ? catenations(engine, f, x, y, lift->n) : cell_none();
     case PRIMITIVE_MATCH:
     case PRIMITIVE_MISMATCH:
         return read_values(a, &x) ? matches(engine, f, x, y, lift->n) : cell_none();
     case PRIMITIVE_TAKE:
     case PRIMITIVE_DROP:
-        if (!is_one_integer(a) ||
-            (dyad_of(f) == PRIMITIVE_TAKE && pads_some(&left, y.items, lift->n)))
+        if (!is_one_integer(a))
             return cell_none();
+        if (dyad_of(f) == PRIMITIVE_TAKE && pads_some(&left, y.items, lift->n))
+            return padded_takes(lift, view_integer(&left, 0), y.items);
         return cuts(engine, f, &left, y.items, lift->n);
     case PRIMITIVE_PICK:
         if (a->kind != BATCH_WHOLE || !is_one_integer(a))

@@ -47,14 +47,24 @@ static Cell lift_slab(Lift *lift, const Job *job, size_t first, size_t count, Ba
     return batch_settle(lift, z);
 }
 
+/* Whether the result is nearly all that the function makes. Then nothing else has to stay in the
+ * cache, and slabs would only add the copying of their results. */
+static bool makes_little_else(const Effort *effort, size_t result_bits)
+{
+    return result_bits && effort->made <= result_bits + result_bits / 4;
+}
+
 /* The cells in a slab, or 0 if lifting does not pay. A single rule has no batches on the way. */
-static size_t slab_cells(const Job *job, const Effort *effort)
+static size_t slab_cells(const Job *job, const Effort *effort, size_t result_bits)
 {
     if (effort->is_uneven)
         return effort->is_paired ? 4 * UNEVEN_SLAB : UNEVEN_SLAB;
-    if (!job->f->defined && !is_composition(job->f))
+    if (!job->f->defined && !is_composition(job->f) && !is_derived_by(job->f, OPERATOR_RANK))
         return INT32_MAX;
-    return effort->widest > WIDE_CELL_BITS ? 0 : SLAB_BITS / max_size(effort->widest, 8);
+    if (effort->widest > WIDE_CELL_BITS)
+        return 0;
+    return makes_little_else(effort, result_bits) ? INT32_MAX
+                                                  : SLAB_BITS / max_size(effort->widest, 8);
 }
 
 /* The results of a slab in the form that the first slab has settled. */
@@ -126,14 +136,16 @@ static Cell run(Engine *engine, const Job *job, Batch *z)
     Lift lift = {engine, .effort = &effort};
     size_t probe = (PROBE + job->cells_in_unit - 1) / job->cells_in_unit;
     size_t cells = job->units * job->cells_in_unit;
+    size_t result_bits = 0;
 
     if (job->cells_in_unit > INT32_MAX)
         return declined();
     if (cells > UNPROBED && job->units > probe) {
-        BATCH unused = batch_absent();
-        TRY(lift_slab(&lift, job, 0, probe, &unused));
+        BATCH sample = batch_absent();
+        TRY(lift_slab(&lift, job, 0, probe, &sample));
+        result_bits = batch_bits(&sample);
     }
-    size_t most = slab_cells(job, &effort);
+    size_t most = slab_cells(job, &effort, result_bits);
     if (most == 0)
         return declined();
     size_t units = max_size(most / job->cells_in_unit, 1);

@@ -256,11 +256,13 @@ static Cell lift_any(Lift *lift, const Function *f, Batch left, Batch right, boo
         return declined();
     if (is_put_off)
         TRY(lift_put_off(lift, f, &a, &b, z, &done));
-    if (done)
-        return cell_none();
-    TRY(batch_settle(lift, &a));
-    TRY(batch_settle(lift, &b));
-    return lift_step(lift, f, &a, &b, may_group, z);
+    if (!done) {
+        TRY(batch_settle(lift, &a));
+        TRY(batch_settle(lift, &b));
+        TRY(lift_step(lift, f, &a, &b, may_group, z));
+    }
+    lift->effort->made += batch_bits(z);
+    return cell_none();
 }
 
 Cell lift_call(Lift *lift, const Function *f, Batch a, Batch b, Batch *z)

@@ -98,7 +98,8 @@ static Cell put_together(Engine *engine, const Parts *parts, Cell *results, size
             continue;
         if (is_matrix(&results[k])) {
             View rows = cell_view(&results[k]);
-            TRY(pieces_dealt(engine, ravel_to_fill(&z), &rows, part_cells(parts, k)));
+            TRY(pieces_dealt(engine, ravel_to_fill(&z), &rows, &(uint32_t){rows.shape[1]}, 0,
+                             part_cells(parts, k), rows.shape[0]));
             continue;
         }
         OWNED Cell part = array_converted(engine, cell_move(&results[k]), type);

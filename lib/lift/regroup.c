@@ -37,13 +37,13 @@ static NOINLINE int key_of_unusual(const Cell *item, const Cell **model)
     return same_shape(&items, &first) ? items.type * FORMS + FORM_LIKE_MODEL : KEY_ODD;
 }
 
-static ALWAYS_INLINE int key_of(const Cell *item, const Cell **model)
+static ALWAYS_INLINE int key_of(const Cell *items, size_t i, size_t n, const Cell **model)
 {
-    View items = cell_view(item);
+    View item = view_in_turn(items, i, n);
 
-    if (LIKELY(items.rank == 1 && items.count < FORM_LIKE_MODEL))
-        return (int)(items.type * FORMS + items.count);
-    return key_of_unusual(item, model);
+    if (LIKELY(item.rank == 1 && item.count < FORM_LIKE_MODEL))
+        return (int)(item.type * FORMS + item.count);
+    return key_of_unusual(&items[i], model);
 }
 
 /* Gives each item of a boxed batch the number of its key, from 1, or 0 if it is odd. Returns one
@@ -58,8 +58,7 @@ static size_t number_shapes(const Batch *batch, int32_t *numbers, size_t n)
     memset(number_of, -1, sizeof number_of);
     number_of[KEY_ODD] = 0;
     for (size_t i = 0; i < n; i++) {
-        prefetch_later_item(view_cells(&items), i, n);
-        int key = key_of(&view_cells(&items)[i], &model);
+        int key = key_of(view_cells(&items), i, n, &model);
         if (UNLIKELY(number_of[key] < 0))
             number_of[key] = count++;
         numbers[i] = number_of[key];
@@ -67,21 +66,35 @@ static size_t number_shapes(const Batch *batch, int32_t *numbers, size_t n)
     return count;
 }
 
-/* Up to a few dozen bytes, a loop of moves is quicker than a call of memcpy. */
+/* Copies `span` bytes for each item, for as long as they are pieces and what spills over lands in
+ * later rows. Returns how many it did. */
+static ALWAYS_INLINE size_t copy_pieces(char *z, const Cell *items, const int32_t *cells, size_t n,
+                                        size_t bytes, size_t span)
+{
+    size_t safe = n - min_size(n, span / bytes);
+    size_t i = 0;
+
+    for (; i < safe && cell_is_piece(&items[cells[i]]); i++, z += bytes)
+        memcpy(z, piece_view(&items[cells[i]]).ravel, span);
+    return i;
+}
+
 static void copy_items(char *z, const Cell *items, const int32_t *cells, size_t n, size_t bytes)
 {
-    enum { UNIT = 16, MOST_UNITS = 8 };
+    size_t done = 0;
 
-    for (size_t i = 0; i < n; i++, z += bytes) {
-        const char *b = cell_view(&items[cells[i]]).ravel;
-        if (bytes < UNIT || bytes > MOST_UNITS * UNIT) {
-            move_bytes(z, b, bytes);
-            continue;
-        }
-        for (size_t at = 0; at + UNIT < bytes; at += UNIT)
-            memcpy(z + at, b + at, UNIT);
-        memcpy(z + bytes - UNIT, b + bytes - UNIT, UNIT);
-    }
+    if (bytes == 0)
+        return;
+    if (bytes <= 16)
+        done = copy_pieces(z, items, cells, n, bytes, 16);
+    else if (bytes <= 32)
+        done = copy_pieces(z, items, cells, n, bytes, 32);
+    else if (bytes <= 64)
+        done = copy_pieces(z, items, cells, n, bytes, 64);
+    else if (bytes <= PACK_SLACK)
+        done = copy_pieces(z, items, cells, n, bytes, PACK_SLACK);
+    for (size_t i = done; i < n; i++)
+        move_bytes(z + i * bytes, cell_view(&items[cells[i]]).ravel, bytes);
 }
 
 /* The items at n positions, which have one type and shape, as the major cells of an array. */

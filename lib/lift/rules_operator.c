@@ -1,6 +1,7 @@
 /* rules_operator.c: reduce, scan, each and rank within each cell. */
 #include "fold/fold.h"
 #include "lift/operators.h"
+#include "structure/selection.h"
 #include "lift/step.h"
 
 Cell rule_fold(Step *step)
@@ -70,16 +71,32 @@ static Cell cells_of_side(Step *step, Side *side, int frame_rank, Lift *inner, B
         return cell_none();
     }
     Shape shape = {1, {inner->n}};
+    Cell rows = take_rows(step, side);
+    TRY(rows);
+
+    /* A value with no frame of its own meets every cell of the other side. */
+    if (frame_rank == 0)
+        rows = replicate_first(step->engine, NULL, cell_integer(inner->n / step->n), rows);
     shape_append(&shape, side->shape.axis + frame_rank, side->shape.rank - frame_rank);
-    return batch_set(inner, z, BATCH_FRAMED, in_shape(step->engine, take_rows(step, side), &shape));
+    return batch_set(inner, z, BATCH_FRAMED, in_shape(step->engine, rows, &shape));
 }
 
 static bool has_frame(const Side *side, int frame_rank, const Shape *frame)
 {
-    if (frame_rank == 0 && !is_framed(side))
+    enum { MOST_REPEATED = 256 }; /* Items. A larger value is better not copied for each cell. */
+
+    if (frame_rank == 0 && (!is_framed(side) || side->count <= MOST_REPEATED))
         return true;
     return frame_rank == frame->rank && side->count &&
            memcmp(side->shape.axis, frame->axis, frame_rank * sizeof *frame->axis) == 0;
+}
+
+/* An inner batch has several values for each of the step's cells, and a slab must allow for all. */
+static void note_inner_width(Step *step, const Batch *inner)
+{
+    if (inner->kind == BATCH_FRAMED)
+        note_width(step->lift, cell_view(&inner->array).type,
+                   cell_view(&inner->array).count / step->n);
 }
 
 Cell rule_rank(Step *step)
@@ -95,11 +112,13 @@ Cell rule_rank(Step *step)
     TRY(read_frame_ranks(step->engine, &step->f->right.array, &left, &right));
     shape_append(&frame, right ? step->b.shape.axis : step->a.shape.axis, right ? right : left);
     Lift inner = lift_of_part(step->lift, step->n * shape_count(&frame));
-    if (inner.n > INT32_MAX || !has_frame(&step->a, left, &frame) ||
+    if (inner.n == 0 || inner.n > INT32_MAX || !has_frame(&step->a, left, &frame) ||
         !has_frame(&step->b, right, &frame))
         return cell_none();
     TRY(cells_of_side(step, &step->a, left, &inner, &a));
     TRY(cells_of_side(step, &step->b, right, &inner, &b));
+    note_inner_width(step, &a);
+    note_inner_width(step, &b);
     TRY(lift_call(&inner, step->f->left.function, batch_move(&a), batch_move(&b), &z));
     /* Results of several shapes would be padded to the largest in each cell, not in all. */
     if (z.kind == BATCH_BOXED)

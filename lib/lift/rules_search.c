@@ -5,6 +5,8 @@
 #include "lift/step.h"
 #include "numeric/numeric.h"
 #include "search/search.h"
+#include "search/order.h"
+#include "value/builder.h"
 #include "structure/structure.h"
 
 /* The step's own primitive on the arrays as they are. */
@@ -146,15 +148,36 @@ Cell rule_grade(Step *step)
                          monad_of(step->f) == PRIMITIVE_GRADE_DOWN);
 }
 
+static Cell sort_long_rows(Engine *engine, const Cell *b, bool descending)
+{
+    View rows = cell_view(b);
+    Shape shape = shape_of(&rows);
+    BUILDER z = builder_exact(engine, rows.type, rows.count);
+
+    for (size_t at = 0; at < rows.count; at += rows.shape[1]) {
+        OWNED Cell row = vector_slice(engine, &rows, at, rows.shape[1]);
+        TRY(row);
+        row = sort_vector(engine, cell_move(&row), descending);
+        TRY(row);
+        View sorted = cell_view(&row);
+        builder_add_range(&z, &sorted, 0, sorted.count);
+        TRY(check_interrupt(engine));
+    }
+    return builder_finish(&z, &shape);
+}
+
 Cell lift_sort(Lift *lift, Batch *b, bool descending, Batch *z, bool *done)
 {
     TRY(batch_settle(lift, b));
     if (b->kind != BATCH_FRAMED)
         return cell_none();
     Side rows = side_of(*b);
-    if (!has_short_rows(&rows))
+    if (rows.shape.rank != 1 || rows.type == RPT_COMPLEX || rows.type == RPT_CELLS)
         return cell_none();
     *done = true;
+    if (!has_short_rows(&rows))
+        return batch_set(lift, z, BATCH_FRAMED,
+                         sort_long_rows(lift->engine, &b->array, descending));
     Cell sorted = by_row_kernel(lift->engine, &b->array, ROWS_SORTED, descending);
     TRY(sorted);
     if (type_is_character(rows.type))

@@ -119,6 +119,17 @@ Cell replicate_rows(Step *step, Cell left, Cell right)
     return cut_runs(engine, &items, cell_view(&lengths).ravel, step->n);
 }
 
+Cell repeat_single_items(Step *step)
+{
+    const Side *a = &step->a;
+    const Side *b = &step->b;
+
+    if (!is_framed(a) || a->count != 1 || a->shape.rank > 1 || !type_is_integer(a->type) ||
+        b->count != 1 || b->type == RPT_CELLS || !is_framed(b))
+        return cell_none();
+    return replicate_rows(step, take_rows(step, &step->a), take_rows(step, &step->b));
+}
+
 /* Replicate or expand, with the same left argument for every cell. */
 static Cell along_cell_axis(Step *step, bool first_axis)
 {
@@ -145,6 +156,8 @@ Cell rule_replicate(Step *step)
     }
     if (is_same_for_all(a) && (b->type != RPT_CELLS || a->type == RPT_BOOL))
         return along_cell_axis(step, dyad_of(step->f) == PRIMITIVE_REPLICATE_FIRST);
+    if (!step->axis && b->shape.rank == 0 && is_framed(a))
+        return repeat_single_items(step);
     if (is_same_for_all(a) || step->axis || b->type == RPT_CELLS || !type_is_integer(a->type) ||
         a->shape.rank != 1 || !shapes_match(&a->shape, &b->shape))
         return cell_none();

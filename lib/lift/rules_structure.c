@@ -109,7 +109,7 @@ Cell rule_reshape(Step *step)
     Shape cell = {0};
 
     if (!is_same_for_all(&step->a))
-        return cell_none();
+        return repeat_single_items(step);
     TRY(read_integers(step->engine, &step->a.batch.array, lengths, MAX_RANK, &cell.rank));
     for (int k = 0; k < cell.rank; k++) {
         if (lengths[k] < 0)

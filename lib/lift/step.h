@@ -104,6 +104,9 @@ Cell cut_runs(Engine *engine, const View *items, const int32_t *lengths, size_t 
 /* Each row of b replicated by the same row of `counts`, as boxed vectors. Errors pass through. */
 Cell replicate_rows(Step *step, Cell counts, Cell b);
 
+/* A⍴B or A/B, where each cell has one count and one simple item. It is a Rule. */
+Cell repeat_single_items(Step *step);
+
 /* rules_search.c */
 Rule rule_match, rule_member, rule_index_of, rule_interval_index, rule_find, rule_filter;
 Rule rule_unique, rule_grade, rule_encode, rule_decode;
@@ -118,6 +121,9 @@ Cell lift_composition(Lift *lift, const Function *f, Batch a, Batch b, Batch *z)
 /* boxed.c: the few primitives that are quickest on values as they lie, whatever their shapes.
  * Gives the items of the results, an error, or none if f is not one of them. */
 Cell apply_to_items(Lift *lift, const Function *f, const Batch *a, const Batch *b);
+
+/* ragged.c: the same for a monadic f and the items of a boxed batch, if they are pieces. */
+Cell apply_to_pieces(Lift *lift, const Function *f, const Cell *items);
 
 /* regroup.c. Each sets *z and *done if its parts are large enough to be worth lifting. */
 

@@ -3,7 +3,10 @@
 #include "lift/operators.h"
 #include "operator/empty_frame.h"
 #include "operator/operator.h"
+#include "value/ends.h"
 #include "structure/structure.h"
+
+enum { LARGE_CELL = 2048 }; /* Items, from which a cell is seen where it lies and not copied. */
 
 /* An argument cut into cells. Its *frame* is the leading axes, which f⍤1 on shape 2 3 4 loops over
  * as 2 3. If the frame has no axes, the one cell is the whole. */
@@ -30,6 +33,8 @@ static inline Cell cell_at(Engine *engine, const Cut *cut, size_t i)
 {
     if (cut->frame.rank == 0)
         return cell_share(cut->whole);
+    if (cut->cell_count >= LARGE_CELL)
+        return array_passing_part(engine, cell_share(cut->whole), i * cut->cell_count, &cut->cell);
     return array_slice(engine, &cut->items, i * cut->cell_count, &cut->cell);
 }
 

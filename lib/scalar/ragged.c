@@ -16,6 +16,8 @@ typedef struct {
     size_t first, count;
     uint32_t lengths[SLAB_PIECES];
     size_t total, longest;
+    const View *model;
+    bool is_uniform; /* Whether the model has only pieces of one type here. */
 } Slab;
 
 static bool is_nested(const View *leaf)
@@ -30,8 +32,17 @@ static bool measure(Slab *slab, const View *model)
     size_t total = 0;
     size_t longest = 0;
     bool is_usable = true;
+    size_t i = 0;
 
-    for (size_t i = 0; i < slab->count; i++) {
+    for (; i < slab->count && are_kindred_pieces(items, &items[i]); i++) {
+        size_t length = piece_view(&items[i]).count;
+        slab->lengths[i] = (uint32_t)length;
+        total += length;
+        longest = max_size(longest, length);
+    }
+    slab->model = model;
+    slab->is_uniform = i == slab->count;
+    for (; i < slab->count; i++) {
         View item = cell_view(&items[i]);
         is_usable &= item.rank == 1 && item.type != RPT_CELLS;
         slab->lengths[i] = (uint32_t)item.count;
@@ -59,12 +70,26 @@ static Cell joined_widening(Engine *engine, const Slab *slab, const Cell *items,
     return z;
 }
 
+/* Whether the items are pieces of one type, with the lengths of the slab. */
+static bool are_like_model(const Slab *slab, const Cell *items)
+{
+    if (items == view_cells(slab->model) + slab->first)
+        return slab->is_uniform;
+    for (size_t i = 0; i < slab->count; i++)
+        if (!are_kindred_pieces(items, &items[i]) ||
+            piece_view(&items[i]).count != slab->lengths[i])
+            return false;
+    return true;
+}
+
 static Cell joined_items(Engine *engine, const Slab *slab, const View *leaf)
 {
     const Cell *items = view_cells(leaf) + slab->first;
     unsigned types = 0; /* Bit t is set if some item has type t. */
     bool is_usable = true;
 
+    if (are_like_model(slab, items))
+        return pieces_joined(engine, items, slab->count, slab->total);
     for (size_t i = 0; i < slab->count; i++) {
         View item = cell_view(&items[i]);
         is_usable &= item.rank == 1 && item.count == slab->lengths[i];
@@ -81,15 +106,16 @@ static Cell joined_items(Engine *engine, const Slab *slab, const View *leaf)
 static Cell repeated_items(Engine *engine, const Slab *slab, const View *leaf)
 {
     int64_t counts[SLAB_PIECES];
+    RavelType type = slab->longest <= INT8_MAX ? RPT_INT8 : RPT_INT64;
     OWNED Cell part = vector_slice(engine, leaf, slab->first, slab->count);
     TRY(part);
     Cell z = vector_new(engine, leaf->type, slab->total);
     TRY(z);
 
     for (size_t i = 0; i < slab->count; i++)
-        counts[i] = slab->lengths[i];
+        ravel_store_integer(counts, type, i, slab->lengths[i]);
     mask_kernels()->repeat(ravel_to_fill(&z),
-                           &(Counts){counts, RPT_INT64, slab->count, slab->longest, slab->total},
+                           &(Counts){counts, type, slab->count, slab->longest, slab->total},
                            cell_view(&part).ravel, type_bytes(leaf->type));
     return array_done(engine, z);
 }

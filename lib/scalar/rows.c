@@ -189,6 +189,23 @@ static Cell narrow_few(Engine *engine, RowSource *few, const View *other, size_t
     return copy;
 }
 
+/* One row that meets many of a wider type would be converted for each. If so, the source is pointed
+ * at a wide copy, which is returned. */
+static Cell widen_only_row(Engine *engine, RowSource *row, const View *other, size_t rows,
+                           View *room)
+{
+    const View *items = row->items;
+
+    if (row->step || row->repeated || rows < 4 || items->count < 2 || items->type == RPT_BOOL ||
+        items->type >= other->type || other->type > RPT_INT32)
+        return cell_none();
+    Cell copy = array_converted(engine, vector_slice(engine, items, 0, items->count), other->type);
+    TRY(copy);
+    *room = cell_view(&copy);
+    row->items = room;
+    return copy;
+}
+
 Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSource b, size_t rows,
                   size_t n, const Shape *shape)
 {
@@ -197,6 +214,10 @@ Cell combine_rows(Engine *engine, const ScalarFunction *f, RowSource a, RowSourc
     TRY(narrow_a);
     OWNED Cell narrow_b = narrow_few(engine, &b, a.items, rows * n, &rooms[1]);
     TRY(narrow_b);
+    OWNED Cell wide_a = widen_only_row(engine, &a, b.items, rows, &rooms[0]);
+    TRY(wide_a);
+    OWNED Cell wide_b = widen_only_row(engine, &b, a.items, rows, &rooms[1]);
+    TRY(wide_b);
     Hook hook;
 
     /* A hook that stops short mostly does so early, and the next starts afresh. */

@@ -126,12 +126,17 @@ static int compare_packed_runs(const View *a, size_t a_at, const View *b, size_t
 
 static int compare_cells(Comparison *comparison, const Cell *a, const Cell *b, size_t n)
 {
-    for (size_t i = 0; i < n; i++) {
-        if (cell_identical(a + i, b + i) || are_identical_pieces(a + i, b + i))
-            continue;
-        int order = compare_items(comparison, a + i, b + i);
-        if (order)
-            return order;
+    for (size_t i = 0; i < n;) {
+        bool are_identical = cell_identical(a + i, b + i);
+        size_t run = 1;
+        if (!are_identical && cell_is_piece(a + i))
+            run = max_size(pieces_compared(a + i, b + i, n - i, &are_identical), 1);
+        for (size_t k = i; k < i + run && !are_identical; k++) {
+            int order = compare_items(comparison, a + k, b + k);
+            if (order)
+                return order;
+        }
+        i += run;
     }
     return 0;
 }
@@ -201,7 +206,7 @@ static NOINLINE int compare_any_items(Comparison *comparison, const Cell *a, con
 
 int compare_items(Comparison *comparison, const Cell *a, const Cell *b)
 {
-    if (cell_identical(a, b) || are_identical_pieces(a, b))
+    if (cell_identical(a, b))
         return 0;
     if (cell_is_integer(a) && cell_is_integer(b))
         return THREE_WAY(cell_integer_of(a), cell_integer_of(b));

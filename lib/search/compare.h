@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "value/array.h"
+#include "value/pieces.h"
 #include "value/short_text.h"
 
 /* Each function gives a negative number, zero or a positive one. If it has to give up, for lack of
@@ -48,6 +49,8 @@ static ALWAYS_INLINE bool same_items(Comparison *comparison, const Cell *a, cons
 {
     if (cell_identical(a, b))
         return true;
+    if (are_kindred_pieces(a, b) && piece_view(a).type != RPT_FLOAT64)
+        return are_identical_pieces(a, b);
     if ((cell_is_short_text(a) && cell_is_short_text(b)) ||
         (cell_is_integer(a) && cell_is_integer(b)) || cell_is_character(a) || cell_is_character(b))
         return false;

@@ -81,9 +81,15 @@ static ALWAYS_INLINE uint64_t hash_exact(uint64_t start, View b, RavelType type)
     uint64_t all = 0;
 
     b.type = type;
-    for (size_t i = 0; i < b.count; i++) {
-        all |= view_integer(&b, i);
-        hash = with_code(hash, view_integer(&b, i));
+    /* The end of a short vector would be a mispredicted branch. So the items go four at a time,
+     * and the steps that are beyond the end are made but not kept. */
+    for (size_t first = 0; first < b.count; first += 4) {
+#pragma GCC unroll 4
+        for (size_t i = first; i < first + 4; i++) {
+            uint64_t code = view_integer(&b, min_size(i, b.count - 1));
+            all |= code;
+            hash ^= (hash ^ with_code(hash, code)) & -(uint64_t)(i < b.count);
+        }
     }
     return type_is_character(type) && all <= UINT8_MAX ? hash_as_bytes(start, b) : hash;
 }

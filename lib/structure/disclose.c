@@ -9,7 +9,6 @@
 typedef struct {
     uint32_t types; /* Bit t is set when one of them has type t. */
     bool inexact;   /* One holds an integer that a float cannot stand for. */
-    bool is_deep;   /* One of them was nested itself. */
     size_t count;
 } Survey;
 
@@ -155,6 +154,22 @@ static Cell side_by_side(Engine *engine, const View *b, bool keeps_scalars)
     return place_items(engine, z, b, &frame, survey.count < count);
 }
 
+/* The same for short pieces of one type; none for any other items. */
+static Cell pieces_side_by_side(Engine *engine, const View *b)
+{
+    PieceSurvey survey;
+
+    if (b->count == 0 || b->rank == MAX_RANK || !pieces_survey(view_cells(b), b->count, &survey) ||
+        !can_pad_pieces(&survey, survey.longest))
+        return cell_none();
+    Cell fill = type_is_character(survey.type) ? cell_character(' ') : cell_integer(0);
+    Cell z = pieces_padded(engine, view_cells(b), b->count, survey.longest, &fill);
+    TRY(z);
+    Shape shape = shape_of(b);
+    shape_append(&shape, &survey.longest, 1);
+    return array_reshaped(engine, z, &shape);
+}
+
 static Cell open_items(Engine *engine, const Cell *b, bool keeps_scalars)
 {
     View items = cell_view(b);
@@ -163,7 +178,8 @@ static Cell open_items(Engine *engine, const Cell *b, bool keeps_scalars)
         return cell_share(b);
     if (items.rank == 0)
         return cell_share(view_cells(&items));
-    return side_by_side(engine, &items, keeps_scalars);
+    Cell z = pieces_side_by_side(engine, &items);
+    return cell_is_none(&z) ? side_by_side(engine, &items, keeps_scalars) : z;
 }
 
 /* Moves the items' axes, which follow the first `outer_rank` of the array, to the places given. */
@@ -256,7 +272,6 @@ static Cell survey_leaves(Engine *engine, Survey *total, const View *b)
         }
         View item = cell_view(cell);
         if (item.type == RPT_CELLS && !cell_is_namespace(cell)) {
-            survey.is_deep = true;
             *total = survey;
             TRY(survey_leaves(engine, total, &item));
             survey = *total;
@@ -316,18 +331,16 @@ Cell enlist(Engine *engine, Cell right)
 
     if (items.type != RPT_CELLS)
         return ravel(engine, NULL, cell_move(&b));
+    PieceSurvey pieces;
+    if (items.count && pieces_survey(view_cells(&items), items.count, &pieces))
+        return pieces_joined(engine, view_cells(&items), items.count, pieces.total);
     TRY(survey_leaves(engine, &survey, &items));
     if (survey.count == 0) {
         while (items.type == RPT_CELLS)
             items = cell_view(view_cells(&items));
         return vector_new(engine, items.type, 0);
     }
-    RavelType type = surveyed_type(&survey);
-    if (!survey.is_deep && survey.types == 1U << type && cell_is_piece(view_cells(&items)) &&
-        cell_view(view_cells(&items)).type == type)
-        return pieces_joined(engine, view_cells(&items), items.count, survey.count);
-
-    OWNED Cell z = vector_new(engine, type, survey.count);
+    OWNED Cell z = vector_new(engine, surveyed_type(&survey), survey.count);
     TRY(z);
     View leaves = cell_view(&z);
     MoveQueue queue;

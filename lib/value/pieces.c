@@ -1,15 +1,9 @@
-/* pieces.c: filling packs, and copying out of them.
- *
- * Copying a vector of random length costs a mispredicted branch, which is more than the copy. So
- * where there is slack on both sides, each is copied as if it were as long as the longest so far.
- */
+/* pieces.c: making pieces, a pack at a time. */
 #include "value/pieces.h"
 
-#include "kernel/move.h"
-#include "value/allocate.h"
+#include "value/loose_copy.h"
 
 enum {
-    UNIT = 32,        /* Bytes that are copied at a time. */
     FIRST_PACK = 256, /* Bytes for pieces. Each later pack has twice as many... */
     FULL_PACK = 3840, /* ...up to this, with which its block is 4 KiB. */
 };
@@ -75,23 +69,6 @@ static ALWAYS_INLINE Cell packer_take(Packer *packer, RavelType type, size_t n)
 static ALWAYS_INLINE void *piece_to_fill(const Cell *piece)
 {
     return (void *)piece_view(piece).ravel;
-}
-
-/* Copies so many bytes. With `has_slack`, PACK_SLACK bytes may be read and overwritten, and it
- * copies *reach of them, which grows as need be. */
-static ALWAYS_INLINE void copy_loosely(char *z, const char *b, size_t bytes, bool has_slack,
-                                       size_t *reach)
-{
-    if (!has_slack || bytes > PACK_SLACK) {
-        move_bytes(z, b, bytes);
-        return;
-    }
-    *reach = max_size(*reach, bytes);
-    memcpy(z, b, UNIT);
-#pragma GCC unroll 3
-    for (size_t at = UNIT; at < PACK_SLACK; at += UNIT)
-        if (at < *reach)
-            memcpy(z + at, b + at, UNIT);
 }
 
 static ALWAYS_INLINE bool suits_piece(RavelType type, size_t n)
@@ -214,10 +191,19 @@ Cell pieces_cut(Engine *engine, Cell *z, const View *b, const uint32_t *lengths,
     return cut_all(engine, z, *b, (Cuts){lengths, step, n});
 }
 
-Cell pieces_dealt(Engine *engine, Cell *z, const View *matrix, const int32_t *places)
+__attribute__((nonnull)) Cell pieces_dealt(Engine *engine, Cell *z, const View *b,
+                                           const uint32_t *lengths, size_t step,
+                                           const int32_t *places, size_t n)
 {
-    uint32_t width = (uint32_t)matrix->shape[1];
-    return cut_all(engine, z, *matrix, (Cuts){&width, 0, matrix->shape[0], places});
+    return cut_all(engine, z, *b, (Cuts){lengths, step, n, places});
+}
+
+/* The low bytes of an integer or a character are that item in any type that holds it. */
+static ALWAYS_INLINE void widen_scalar(View *scalar, RavelType type)
+{
+    if (scalar->rank == 0 && scalar->type < type &&
+        (type_is_integer(type) || (type_is_character(scalar->type) && type_is_character(type))))
+        scalar->type = type;
 }
 
 /* Gives none if they are not for pieces_paired. */
@@ -232,6 +218,10 @@ static ALWAYS_INLINE Cell paired(Packer *packer, const Cell *a, const Cell *b)
     }
     View x = cell_view(a);
     View y = cell_view(b);
+    if (x.type != y.type) {
+        widen_scalar(&x, y.type);
+        widen_scalar(&y, x.type);
+    }
     size_t size = type_bytes(x.type);
     if (x.type != y.type || x.type == RPT_BOOL || (x.rank | y.rank) > 1 ||
         !suits_piece(x.type, x.count + y.count))
@@ -257,38 +247,4 @@ size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, cons
         cell_store(&z[i], pair);
     }
     return n;
-}
-
-static void join_bits(uint64_t *z, const Cell *pieces, size_t n)
-{
-    for (size_t i = 0, at = 0; i < n; i++) {
-        View piece = cell_view(&pieces[i]);
-        for (size_t k = 0; k < piece.count; k += 64)
-            bits_store(z, at + k, ((const uint64_t *)piece.ravel)[k / 64],
-                       min_size(piece.count - k, 64));
-        at += piece.count;
-    }
-}
-
-Cell pieces_joined(Engine *engine, const Cell *pieces, size_t n, size_t total)
-{
-    const RavelType type = cell_view(pieces).type;
-    const size_t size = type_bytes(type);
-    size_t reach = 0;
-    Cell z = vector_new(engine, type, total);
-    TRY(z);
-    char *next = ravel_to_fill(&z);
-    const char *end = next + total * size;
-
-    if (type == RPT_BOOL) {
-        join_bits(ravel_to_fill(&z), pieces, n);
-        return z;
-    }
-    for (size_t i = 0; i < n; i++) {
-        View piece = cell_view(&pieces[i]);
-        bool has_slack = cell_is_piece(&pieces[i]) && end - next >= PACK_SLACK;
-        copy_loosely(next, piece.ravel, piece.count * size, has_slack, &reach);
-        next += piece.count * size;
-    }
-    return z;
 }

@@ -12,41 +12,68 @@
 
 enum { PACK_SLACK = 128 }; /* So many bytes can be read from the start of any piece. */
 
-/* Arrays with headers lie all over memory. In a loop over n items that is at item i, this starts to
- * fetch the header and first items of one some way ahead. */
-static ALWAYS_INLINE void prefetch_later_item(const Cell *items, size_t i, size_t n)
+/* cell_view of item i, in a loop over n items. Arrays with headers lie all over memory, so where
+ * there is one it starts to fetch another that is some way ahead. */
+static ALWAYS_INLINE View view_in_turn(const Cell *items, size_t i, size_t n)
 {
     enum { AHEAD = 24 };
 
-    if (i + AHEAD < n && items[i + AHEAD].head == TAG_ARRAY) {
+    if (cell_is_piece(&items[i]))
+        return piece_view(&items[i]);
+    if (items[i].head == TAG_ARRAY && i + AHEAD < n && items[i + AHEAD].head == TAG_ARRAY) {
         const char *header = (const char *)cell_value(&items[i + AHEAD]);
         __builtin_prefetch(header);
         __builtin_prefetch(header + 63);
     }
+    return cell_view(&items[i]);
 }
 
-/* Whether two Cells are pieces of one type and length, with the very same items. False proves
- * nothing. No branch depends on the length, if that is within 64 bytes. */
+/* Whether both are pieces, of one type. */
+static ALWAYS_INLINE bool are_kindred_pieces(const Cell *a, const Cell *b)
+{
+    return cell_is_piece(a) && (uint16_t)a->head == (uint16_t)b->head;
+}
+
+/* Whether kindred pieces have the same length and the very same items. No branch depends on
+ * either, if the first is within 16 bytes. */
 static ALWAYS_INLINE bool are_identical_pieces(const Cell *a, const Cell *b)
 {
-    typedef uint64_t Unit __attribute__((vector_size(16), aligned(1), may_alias));
-    static const uint8_t ramp[128] = {[0 ... 63] = UINT8_MAX};
-
-    if (!cell_is_piece(a) || (uint32_t)a->head != (uint32_t)b->head)
-        return false;
+    static const uint8_t ramp[32] = {[0 ... 15] = UINT8_MAX};
     View x = piece_view(a);
     View y = piece_view(b);
     size_t bytes = ravel_bytes(x.type, x.count);
-    if (bytes > 64)
-        return memcmp(x.ravel, y.ravel, bytes) == 0;
+    uint64_t left[2], right[2], wanted[2];
 
-    const Unit *wanted = (const Unit *)(ramp + 64 - bytes);
-    Unit differences = {0};
-#pragma GCC unroll 4
-    for (int k = 0; k < 4; k++)
-        differences |= (((const Unit *)x.ravel)[k] ^ ((const Unit *)y.ravel)[k]) & wanted[k];
-    return !(differences[0] | differences[1]);
+    if (bytes > sizeof left)
+        return x.count == y.count && memcmp(x.ravel, y.ravel, bytes) == 0;
+    memcpy(left, x.ravel, sizeof left);
+    memcpy(right, y.ravel, sizeof right);
+    memcpy(wanted, ramp + sizeof wanted - bytes, sizeof wanted);
+    return !((x.count ^ y.count) | ((left[0] ^ right[0]) & wanted[0]) |
+             ((left[1] ^ right[1]) & wanted[1]));
 }
+
+/* Goes along two runs of n > 0 Cells while the pairs are pieces of one type and length, whose items
+ * follow on in their packs. Returns how many pairs that is, and tells whether all are identical. */
+size_t pieces_compared(const Cell *a, const Cell *b, size_t n, bool *are_identical);
+
+typedef struct {
+    RavelType type;
+    size_t total, longest; /* In items. */
+    bool has_empty;
+} PieceSurvey;
+
+/* False unless all n > 0 Cells are pieces of one type. */
+bool pieces_survey(const Cell *cells, size_t n, PieceSurvey *survey);
+
+static inline bool can_pad_pieces(const PieceSurvey *survey, size_t width)
+{
+    return survey->type != RPT_BOOL && width > 0 && width <= PACK_SLACK / type_bytes(survey->type);
+}
+
+/* A matrix with a row for each of n pieces, which is cut short or filled out with an item that fits
+ * their type. can_pad_pieces must allow it. */
+Cell pieces_padded(Engine *engine, const Cell *pieces, size_t n, size_t width, const Cell *fill);
 
 /* The items of n arrays of one packed type, as a vector. They have `total` items between them. */
 Cell pieces_joined(Engine *engine, const Cell *pieces, size_t n, size_t total);
@@ -58,15 +85,16 @@ Cell pieces_joined(Engine *engine, const Cell *pieces, size_t n, size_t total);
 Cell pieces_cut(Engine *engine, Cell *z, const View *b, const uint32_t *lengths, size_t step,
                 size_t n);
 
-/* Row i of a matrix goes to z[places[i]]. */
-Cell pieces_dealt(Engine *engine, Cell *z, const View *matrix, const int32_t *places);
+/* The same, with vector i going to z[places[i]]. */
+Cell pieces_dealt(Engine *engine, Cell *z, const View *b, const uint32_t *lengths, size_t step,
+                  const int32_t *places, size_t n);
 
 /* Vector i has the items of b from at+edges[2i] up to at+edges[2i+1]. */
 Cell pieces_between(Engine *engine, Cell *z, const View *b, size_t at, const size_t *edges,
                     size_t n);
 
-/* Sets z[i] to a[i×a_step],b[i×b_step] while those are short vectors or scalars of one packed type,
- * and returns how many it did. It also stops if memory runs out. */
+/* Sets z[i] to a[i×a_step],b[i×b_step] while those are short vectors of one packed type, or scalars
+ * that fit it, and returns how many it did. It also stops if memory runs out. */
 size_t pieces_paired(Engine *engine, Cell *z, const Cell *a, size_t a_step, const Cell *b,
                      size_t b_step, size_t n);
 

@@ -83,8 +83,8 @@ START_TEST(pairs_are_catenated_and_compared_as_vectors_are)
                         catenate(engine, NULL, cell_share(&pieces[i]), cell_share(&copies[i + 1])));
         for (size_t i = 0; i < ragged.n; i++) {
             const Cell *other = &copies[random_below(ragged.n)];
-            ck_assert(are_identical_pieces(&pieces[i], &copies[i]) == cell_is_piece(&pieces[i]));
-            ck_assert(!are_identical_pieces(&pieces[i], other) || same_value(&pieces[i], other));
+            if (are_kindred_pieces(&pieces[i], other))
+                ck_assert(are_identical_pieces(&pieces[i], other) == same_value(&pieces[i], other));
         }
     }
 }
@@ -112,9 +112,43 @@ START_TEST(a_piece_changes_as_any_vector_does)
 }
 END_TEST
 
+/* Apart gives each vector a header of its own. */
+START_TEST(pieces_give_what_vectors_with_headers_give)
+{
+    static const char *const phrases[] = {
+        "+/¨X",    "-/¨X", "⌈/¨X",  "⌊⌿¨X", "×/¨X",  "⌽¨X",        "⊃X",
+        "⊃2 20⍴X", "∊X",   "∊⌽X",   "3↑¨X", "¯3↑¨X", "2↓¨X",       "X,¨X",
+        "X,¨≢¨X",  "1,¨X", "X≡¨⌽X", "X⍳⌽X", "∪X",    "X-⌽¨X",      "X×≢¨X",
+        "X≡⌽⌽X",   "X≡Y",  "X≡1⌽Y", "↑¨X",  "1⌽¨X",  "(≢¨X)⍴¨↑¨X", "(≢¨X)/¨↑¨X"};
+    static const char *const items[] = {"¯1+?N⍴2",  "¯2+?N⍴4",   "300×?N⍴3",
+                                        "1E5×?N⍴3", "0.25×?N⍴9", "1E12×?N⍴3"};
+    Trial trial;
+    char line[256];
+
+    trial_open(&trial);
+    trial_run(&trial, "∇Z←Apart B;I\nZ←B ⋄ I←0\nL:→((≢B)<I←I+1)/0\nZ[I]←⊂(I⊃B)[⍳⍴I⊃B] ⋄ →L\n∇\n");
+    for (int round = 0; round < ROUNDS / 3; round++) {
+        snprintf(
+            line, sizeof line, "⎕RL←%zu ⋄ N←+/L←?%zu⍴%zu ⋄ P←%zu↓¨(L/⍳⍴L)⊂%s ⋄ Q←Apart P ⋄ Y←0+P\n",
+            1 + random_below(1 << 30), 8 + random_below(200), 1 + random_below(round % 2 ? 6 : 40),
+            random_below(2), items[random_below(COUNT_OF(items))]);
+        ck_assert_str_eq(trial_run(&trial, line), "");
+        for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+            trial_run(&trial, "X←P\n");
+            OWNED Cell actual = trial_value(&trial, phrases[i]);
+            trial_run(&trial, "X←Q\n");
+            OWNED Cell expected = trial_value(&trial, phrases[i]);
+            ck_assert_msg(same_value(&actual, &expected), "%s after %s", phrases[i], line);
+        }
+    }
+    trial_close(&trial);
+}
+END_TEST
+
 SUITE(pieces)
 {
     tcase_add_test(tests, cutting_gives_slices_and_joining_undoes_it);
     tcase_add_test(tests, pairs_are_catenated_and_compared_as_vectors_are);
     tcase_add_test(tests, a_piece_changes_as_any_vector_does);
+    tcase_add_test(tests, pieces_give_what_vectors_with_headers_give);
 }
