@@ -16,6 +16,16 @@ static Cell inverse_monadic(Engine *engine, const Function *self, Cell b)
     return call_inverse(engine, self->context, cell_none(), b);
 }
 
+/* Gives a guess at an inverse, if `result`, which is what the function makes of it, matches b. */
+static Cell if_same(Engine *engine, Cell result, const Cell *b, Cell guess)
+{
+    OWNED Cell x = guess;
+    TRY(result);
+    Cell agrees = match(engine, result, cell_share(b));
+    TRY(agrees);
+    return cell_integer_of(&agrees) ? cell_move(&x) : fail_no_inverse(engine);
+}
+
 /* f¨, f⍤k and f⍣n are undone by the same operator on the inverse of f. */
 static Cell with_operand_inverted(Engine *engine, const Function *f, const Cell *a, const Cell *b)
 {
@@ -84,6 +94,16 @@ static Cell invert_with_left_prepared(Engine *engine, const Function *f, const C
     return call_inverse(engine, f->right.function, cell_move(&prepared), cell_share(b));
 }
 
+/* Nothing is known of an opaque function, but a pure one may undo itself, as ⎕UCS does. It has if a
+ * second call gives b back. */
+static Cell invert_by_trial(Engine *engine, const Function *f, const Cell *a, const Cell *b)
+{
+    OWNED Cell x = call_function(engine, f, cell_share(a), cell_share(b));
+    TRY(x);
+    Cell again = call_function(engine, f, cell_share(a), cell_share(&x));
+    return if_same(engine, again, b, cell_move(&x));
+}
+
 static Cell invert_primitive(Engine *engine, const Function *f, const Cell *axis, const Cell *a,
                              const Cell *b)
 {
@@ -106,10 +126,7 @@ static Cell invert_outer(Engine *engine, const Function *outer, const Cell *a, c
     TRY(x);
 
     Cell again = call_dyadic(engine, outer, cell_share(a), cell_share(&x));
-    TRY(again);
-    Cell agrees = match(engine, again, cell_share(b));
-    TRY(agrees);
-    return cell_integer_of(&agrees) ? cell_move(&x) : fail_no_inverse(engine);
+    return if_same(engine, again, b, cell_move(&x));
 }
 
 static bool is_scalar(const Function *f, ScalarId id)
@@ -170,6 +187,8 @@ Cell call_inverse(Engine *engine, const Function *f, Cell left, Cell right)
     TRY(check_stack(engine));
     if (f->dyadic == inverse_dyadic) /* An inverse is undone by the function itself. */
         return call_function(engine, f->context, cell_move(&a), cell_move(&b));
+    if (!f->op && !f->primitive && f->pure)
+        return invert_by_trial(engine, f, &a, &b);
     if (!f->op)
         return invert_primitive(engine, f, NULL, &a, &b);
     if (f->op->id == OPERATOR_COMPOSE)

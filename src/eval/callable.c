@@ -98,9 +98,10 @@ Callable *callable_of_primitive(Engine *engine, const Primitive *primitive)
 
 Callable *callable_of_system_name(Engine *engine, const SystemName *name)
 {
-    Function function = {dyadic_without_left, system_dyadic, .context = (void *)name,
-                         .with_axis = call_system,
-                         .lift = name->is_itemwise ? lift_itemwise : NULL};
+    Function function = {
+        dyadic_without_left,       system_dyadic,
+        .context = (void *)name,   .with_axis = call_system,
+        .pure = name->is_itemwise, .lift = name->is_itemwise ? lift_itemwise : NULL};
     return callable_new(engine, CALLABLE_SYSTEM, &function);
 }
 
