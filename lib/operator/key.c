@@ -12,7 +12,7 @@
 static Cell major_cells(Engine *engine, const View *b, size_t from, size_t n)
 {
     if (b->rank == 1)
-        return moved_slice(engine, b, from, n);
+        return vector_slice(engine, b, from, n);
     Shape shape = shape_of(b);
     shape.axis[0] = n;
     return array_slice(engine, b, from * view_product(b, 1, b->rank), &shape);

@@ -64,19 +64,6 @@ static inline size_t rows_in_cache(RavelType type, size_t width)
     return (cache_bits >> log2_row_bits) + 1;
 }
 
-/* vector_slice, inline for packed items. */
-static ALWAYS_INLINE Cell moved_slice(Engine *engine, const View *b, size_t at, size_t n)
-{
-    if (b->type == RPT_UNICODE8 && n <= SHORT_LENGTH)
-        return short_text_slice(b->ravel, b->count, at, n);
-    if (b->type == RPT_CELLS)
-        return vector_slice(engine, &(View){RPT_CELLS, 1, b->count, NULL, b->ravel}, at, n);
-    Cell z = vector_new(engine, b->type, n);
-    if (!cell_failed(&z))
-        move_run(ravel_to_fill(&z), 0, b, at, n);
-    return z;
-}
-
 /* Runs of packed items whose copying is put off, so that a kernel can do many with no branch on
  * their lengths. Start with a count of 0, and flush before anything is read or released. */
 typedef struct {

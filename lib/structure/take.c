@@ -86,7 +86,7 @@ static Cell cut_vector(Engine *engine, bool dropping, int64_t amount, Cell right
         vector_truncate(&b, span.kept);
         return cell_move(&b);
     }
-    return moved_slice(engine, &items, span.from, span.kept);
+    return vector_slice(engine, &items, span.from, span.kept);
 }
 
 /* The fills for padding a nested array along some axes: each subarray on those axes has its own.

@@ -145,7 +145,13 @@ Cell vector_slice(Engine *engine, const View *b, size_t at, size_t n)
         return short_text_slice(b->ravel, b->count, at, n);
     if (n == 0 && b->type == RPT_CELLS)
         return empty_like(engine, &(Shape){1, {0}}, b);
-    return array_done(engine, filled_from(engine, vector_new(engine, b->type, n), b, at));
+    if (b->type == RPT_CELLS || b->type == RPT_BOOL)
+        return array_done(engine, filled_from(engine, vector_new(engine, b->type, n), b, at));
+
+    Cell z = vector_new(engine, b->type, n);
+    TRY(z);
+    memcpy(ravel_to_fill(&z), view_at(b, at), n * type_bytes(b->type));
+    return z;
 }
 
 Cell array_slice(Engine *engine, const View *b, size_t at, const Shape *shape)
