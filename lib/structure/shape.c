@@ -124,6 +124,13 @@ static Cell repeat_items(Engine *engine, void *z, const View *b, size_t n)
     return cell_none();
 }
 
+/* Whether a shape of `count` items only makes the first axis of a large array a little longer. */
+static bool adds_a_few_cells(const View *b, const Shape *shape, size_t count)
+{
+    return is_worth_extending(b, count - b->count) && shape->rank == b->rank &&
+           memcmp(shape->axis + 1, b->shape + 1, (b->rank - 1) * sizeof *b->shape) == 0;
+}
+
 /* The `count` items of this shape, which are more than b has. */
 static Cell extended(Engine *engine, const Shape *shape, size_t count, Cell right)
 {
@@ -134,6 +141,12 @@ static Cell extended(Engine *engine, const Shape *shape, size_t count, Cell righ
         b = array_narrowed(engine, cell_move(&b));
     TRY(b);
     View items = cell_view(&b);
+    if (adds_a_few_cells(&items, shape, count)) {
+        OWNED Cell firsts = vector_slice(engine, &items, 0, count - items.count);
+        TRY(firsts);
+        TRY(array_extend(engine, &b, AT_BACK, &firsts));
+        return cell_move(&b);
+    }
     if (items.count > 1) {
         OWNED Cell z = array_new(engine, items.type, shape);
         TRY(z);

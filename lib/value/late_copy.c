@@ -48,6 +48,14 @@ static bool is_sought(const Cell *cell, Sought sought)
     return value->has_store && sought.value->has_store && value->store == sought.value->store;
 }
 
+bool has_few_fields(const Cell *cell)
+{
+    const Value *value = cell_value(cell);
+
+    return cell->head == TAG_ARRAY && value->type == RPT_CELLS && value->count <= MOST_FIELDS &&
+           !value->has_store;
+}
+
 /* Whether a Cell is, or has within it, an array that is sought. */
 static bool leads_to(const Cell *cell, Sought sought, int depth)
 {
@@ -55,8 +63,7 @@ static bool leads_to(const Cell *cell, Sought sought, int depth)
 
     if (is_sought(cell, sought))
         return true;
-    if (cell->head != TAG_ARRAY || value->type != RPT_CELLS || value->count > MOST_FIELDS ||
-        value->has_store || depth == DEEPEST)
+    if (!has_few_fields(cell) || depth == DEEPEST)
         return false;
     for (size_t i = 0; i < value->count; i++)
         if (leads_to((const Cell *)value->ravel + i, sought, depth + 1))

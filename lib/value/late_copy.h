@@ -47,6 +47,9 @@ Cell array_open_item(Engine *engine, Cell *place, size_t i);
 /* The rest is for `make_way`. A *holder* is a Cell other than the writer's place that has the items
  * that are to be written, as its value or within a few small nested arrays. */
 
+/* Whether a Cell is such a small nested array. A late copy never is. */
+bool has_few_fields(const Cell *cell);
+
 bool is_holder_of(const Cell *cell, const Overwrite *write);
 
 /* Whether these holders and the late copies so far are the only other ways to the items. */

@@ -6,6 +6,7 @@
 #include "eval/target.h"
 #include "structure/left.h"
 #include "structure/selection.h"
+#include "value/late_copy.h"
 
 static NOINLINE Cell assign_slowly(Interpreter *apl, const Node *node, Cell right)
 {
@@ -197,11 +198,28 @@ static Cell assign_at(Interpreter *apl, Cell *place, const Brackets *indices, co
     return array_set(engine, place, position, item);
 }
 
+/* The place of a dormant variable in which one item is to be replaced; else NULL. That item may be
+ * a late copy, as in T←2⊃A ⋄ T[I]←x ⋄ A[2]←⊂T, and waking would fill it for nothing. */
+static NOINLINE Cell *dormant_place(Interpreter *apl, const Node *variable, const Brackets *indices,
+                                    const Cell *path)
+{
+    Cell *place = dormant_items(&symbol_visible(variable->symbol)->binding);
+    View items = place ? cell_view(place) : (View){0};
+
+    if (items.rank == 0)
+        return NULL;
+    size_t position = indices
+                          ? scalar_position(&apl->engine, &items, indices->items, indices->count)
+                          : scalar_position(&apl->engine, &items, path, 1);
+    return position == SIZE_MAX ? NULL : place;
+}
+
 /* Changes the items at some indices or, if `indices` is NULL, at the end of a path. */
 static Cell amend(Interpreter *apl, const Node *node, const Node *variable, const Brackets *indices,
                   const Cell *path, Cell *b)
 {
-    Cell *place = place_of(variable);
+    Cell *awake = place_of(variable);
+    Cell *place = awake ? awake : dormant_place(apl, variable, indices, path);
     OWNED Cell copy = place ? cell_none() : fetch_target(apl, variable);
     TRY(copy);
     Cell *array = place ? place : &copy;
@@ -209,6 +227,8 @@ static Cell amend(Interpreter *apl, const Node *node, const Node *variable, cons
     Cell outcome =
         indices ? assign_at(apl, array, indices, b) : pick_assign(&apl->engine, array, path, b);
 
+    if (!awake)
+        free_unwanted_copies(&apl->engine);
     if (!place && !cell_failed(&outcome))
         outcome = symbol_assign(apl, symbol_visible(variable->symbol), cell_move(&copy));
     return cell_failed(&outcome) ? raise_at(apl, node, outcome) : assigned(node, b);

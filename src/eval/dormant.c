@@ -1,12 +1,11 @@
 /* dormant.c: finds the variables that hold an array, puts them to sleep, and wakes them. */
 #include "eval/dormant.h"
 
-#include "eval/assign.h"
 #include "eval/code.h"
 #include "eval/definition.h"
 #include "value/late_copy.h"
 
-enum { MOST_FRAMES = 6, MOST_HOLDERS = 12 };
+enum { MOST_FRAMES = 6, MOST_STATEMENTS = 4, MOST_HOLDERS = 12 };
 
 /* Its `context` is the interpreter. */
 typedef struct {
@@ -20,6 +19,12 @@ static Cell *value_place(Binding *binding)
     if (is_dormant(binding))
         return &((Dormant *)binding->callable)->value;
     return binding->read_only ? NULL : &binding->value;
+}
+
+Cell *dormant_items(Binding *binding)
+{
+    Cell *value = is_dormant(binding) ? value_place(binding) : NULL;
+    return value && has_few_fields(value) ? value : NULL;
 }
 
 /* False if there is no memory. */
@@ -99,21 +104,21 @@ static void consider(Holders *holders, Binding *binding)
 }
 
 /* A dfn's own names are left to its frame, which is where wake_all will look for them. */
-static void consider_assigned(Holders *holders, const Node *target)
+static void consider_names(Holders *holders, const Statement *statement)
 {
-    if (is_name(target) && !target->symbol->is_private)
-        consider(holders, &target->symbol->binding);
-    if (target->kind == NODE_STRAND)
-        for (const Node *name = target->items; name; name = name->next)
-            consider_assigned(holders, name);
+    for (size_t i = 0; i < statement->token_count; i++) {
+        const Token *token = &statement->tokens[i];
+        if (token->kind == TOKEN_NAME && !token->symbol->is_private)
+            consider(holders, &token->symbol->binding);
+    }
 }
 
 static void find_holders(Holders *holders, const Frame *frame)
 {
     for (int depth = 0; frame && depth < MOST_FRAMES; frame = frame->caller, depth++) {
-        const Node *root = frame->statement ? frame->statement->root : NULL;
-        if (root && root->kind == NODE_ASSIGN)
-            consider_assigned(holders, root->left);
+        const Statement *statement = frame->statement;
+        for (int i = 0; statement && i < MOST_STATEMENTS; statement = statement->next, i++)
+            consider_names(holders, statement);
         for (size_t i = 0; i < plain_locals(frame); i++) {
             consider(holders, &frame->definition->locals[i].symbol->binding);
             consider(holders, &frame->hidden[i]);

@@ -6,7 +6,7 @@
  * before anything asks what names stand for: a ⎕ name, ⍎, a suspension or the next line of input.
  *
  * Those that can become dormant are the ones likely to be released unread: the locals of the latest
- * calls, and the names that their statements are about to assign. */
+ * calls, and the names in the statements that those are running or will run next. */
 #pragma once
 
 #include "eval/callable.h"
@@ -31,6 +31,10 @@ static inline void wake_all(Interpreter *apl)
     if (UNLIKELY(apl->dormant_count))
         wake_all_slowly(apl);
 }
+
+/* The value of a dormant variable, if it is a nested array and not itself a late copy; else NULL.
+ * Its items may be replaced, but not looked into. Call free_unwanted_copies afterwards. */
+Cell *dormant_items(Binding *binding);
 
 void dormant_destroy(Callable *callable);
 

@@ -2,7 +2,6 @@
  * other node may keep a pointer to a variable's value while it evaluates a pure argument. */
 #include "eval/overwriting.h"
 
-#include "eval/assign.h"
 #include "eval/dormant.h"
 
 bool is_join(const Node *node)
@@ -78,7 +77,7 @@ void permit_overwriting(Node *node)
         return;
     }
     if (node->kind == NODE_ASSIGN) {
-        if (!node->function && (is_name(node->left) || is_name_list(node->left)))
+        if (!node->function)
             permit_overwriting(node->right);
         return;
     }
