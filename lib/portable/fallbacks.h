@@ -62,7 +62,5 @@ static inline long double lgammal_r(long double x, int *sign)
 
 /* Without the flag, a child of the program can inherit the socket. */
 #if !HAVE_DECL_SOCK_CLOEXEC
-#include <sys/socket.h>
-#undef SOCK_CLOEXEC
 #define SOCK_CLOEXEC 0
 #endif
