@@ -6,12 +6,22 @@
  * first.
  *
  * A reflection is x←x-scale×v×v+.×x, where v is a 1 in row k followed by the numbers that are kept
- * in column k in place of its zeros. */
+ * in column k in place of its zeros.
+ *
+ * Each step passes over the whole system. So a tall one is first condensed: a band of rows that
+ * fits the cache is reflected into a triangle by itself, which has the same sums of squared errors
+ * but for a constant. Those triangles, stacked, are a much shorter system with the same solution.
+ */
 #include <math.h>
 
 #include "kernel/linear.h"
 #include "numeric/system.h"
 #include "value/threads.h"
+
+enum { BAND_ROWS = 1024 }; /* At least. */
+
+/* A smaller sum of squares has lost digits to underflow, and is nothing beside the largest item. */
+#define LEAST_SQUARES 0x1p-960
 
 typedef struct {
     double scale;    /* 0 if there was nothing to reflect. */
@@ -19,15 +29,15 @@ typedef struct {
 } Step;
 
 /* Applies the reflection of step k to a column. */
-static void reflect(const System *system, const Step *steps, size_t k, double *column)
+static void reflect(const System *system, double scale, size_t k, double *column)
 {
-    const LinearKernels *kernels = linear_kernels();
+    const LinearKernels *kernels = linear_kernels_for(system->rows * system->unknowns);
     const double *v = column_of(system, k) + k + 1;
     size_t below = system->rows - k - 1;
 
-    if (steps[k].scale == 0)
+    if (scale == 0)
         return;
-    double amount = kernels->dot(column[k], v, column + k + 1, below) * steps[k].scale;
+    double amount = kernels->dot(column[k], v, column + k + 1, below) * scale;
     column[k] -= amount;
     kernels->subtract_multiple(column + k + 1, v, amount, below);
 }
@@ -39,7 +49,7 @@ static double make_reflection(const System *system, size_t k)
     size_t below = system->rows - k - 1;
     double squares = linear_kernels()->dot(0, corner + 1, corner + 1, below);
 
-    if (squares == 0)
+    if (squares < LEAST_SQUARES)
         return 0;
     /* With this sign the subtraction loses no digits. */
     double pivot = -copysign(sqrt(squares + *corner * *corner), *corner);
@@ -88,7 +98,7 @@ static bool reflect_columns(void *context, Chunk chunk)
     size_t end = c->first + chunk.at + chunk.n;
 
     for (size_t j = c->first + chunk.at; j < end && !c->engine->interrupted; j++) {
-        reflect(c->system, c->steps, c->step, column_of(c->system, j));
+        reflect(c->system, c->steps[c->step].scale, c->step, column_of(c->system, j));
         if (j < c->system->unknowns)
             c->squares[j] = squares_from(c->system, c->step + 1, j);
     }
@@ -120,9 +130,66 @@ static Cell triangulate(Engine *engine, const System *system, Step *steps, size_
     return cell_none();
 }
 
+/* A tall system, and the short one that gets a triangle for each of its bands. */
+typedef struct {
+    const Engine *engine;
+    const System *tall, *condensed;
+    size_t bands, band_rows; /* The last band also has the rows that are left over. */
+} Condensing;
+
+static void condense_band(const Condensing *c, size_t i)
+{
+    const size_t n = c->tall->unknowns;
+    const size_t width = n + c->tall->sides;
+    System band = *c->tall;
+
+    band.items += i * c->band_rows;
+    band.rows = i + 1 < c->bands ? c->band_rows : band.rows - i * c->band_rows;
+    for (size_t k = 0; k < n && !c->engine->interrupted; k++) {
+        double scale = make_reflection(&band, k);
+        for (size_t j = k + 1; j < width; j++)
+            reflect(&band, scale, k, column_of(&band, j));
+    }
+    for (size_t j = 0; j < width; j++)
+        memcpy(column_of(c->condensed, j) + i * n, column_of(&band, j),
+               min_size(j + 1, n) * sizeof(double));
+}
+
+static bool condense_bands(void *context, Chunk bands)
+{
+    for (size_t i = bands.at; i < bands.at + bands.n; i++)
+        condense_band(context, i);
+    return true;
+}
+
+static Cell solve_condensed(Engine *engine, const System *system, size_t band_rows)
+{
+    const size_t n = system->unknowns;
+    const size_t width = n + system->sides;
+    const size_t bands = system->rows / band_rows;
+    SCRATCH double *items = memory_zeroed(engine, width, bands * n * sizeof *items);
+    if (!items)
+        return out_of_memory(engine);
+
+    System condensed = {bands * n, n, system->sides, bands * n, items};
+    size_t work = system->rows * width * n * sizeof *items / 2;
+    share_out(engine, split_if_worthwhile(bands, work, 1), condense_bands,
+              &(Condensing){engine, system, &condensed, bands, band_rows});
+    TRY(check_interrupt(engine));
+    TRY(solve_by_reflection(engine, &condensed));
+    for (size_t j = n; j < width; j++)
+        memcpy(column_of(system, j), column_of(&condensed, j), n * sizeof *items);
+    return cell_none();
+}
+
 Cell solve_by_reflection(Engine *engine, const System *system)
 {
     size_t n = system->unknowns;
+    size_t band_rows = max_size(BAND_ROWS, n * LINEAR_UNIT);
+
+    if (system->rows >= 2 * band_rows)
+        return solve_condensed(engine, system, band_rows);
+
     SCRATCH Step *steps = memory_new(engine, n, sizeof *steps);
     if (!steps)
         return out_of_memory(engine);
@@ -158,7 +225,7 @@ static bool make_rows_of_inverse(void *context, Chunk chunk)
             row[k] = ((k == i) - linear_kernels()->dot(0, r + i, row + i, k - i)) / r[k];
         }
         for (size_t k = n; k-- && !c->engine->interrupted;)
-            reflect(c->system, c->steps, k, row);
+            reflect(c->system, c->steps[k].scale, k, row);
     }
     return true;
 }

@@ -181,6 +181,39 @@ START_TEST(division_solves_the_normal_equations)
 }
 END_TEST
 
+/* Such a system is condensed first. Its first column fades to nothing, as a decay does, and a copy
+ * of a column makes it singular. */
+START_TEST(tall_systems_solve_the_normal_equations)
+{
+    for (int trial = 0; trial < 6; trial++) {
+        size_t n = 2 + random_below(9);
+        size_t rows = 2048 + random_below(3000);
+        OWNED Cell a = random_matrix(RPT_FLOAT64 + trial % 2, rows, 2);
+        OWNED Cell b = random_matrix(RPT_FLOAT64, rows, n);
+        double *items = ravel_to_fill(&b);
+        for (size_t i = 0; i < rows; i++)
+            items[i * n] = exp(-0.35 * (double)i);
+
+        OWNED Cell x = matrix_divide(engine, cell_share(&a), cell_share(&b));
+        ck_assert(!cell_failed(&x));
+        for (size_t column = 0; column < n; column++) {
+            Complex overlap = 0;
+            for (size_t i = 0; i < rows; i++) {
+                Complex rest = entry(&a, i, 1);
+                for (size_t j = 0; j < n; j++)
+                    rest -= items[i * n + j] * entry(&x, j, 1);
+                overlap += rest * items[i * n + column];
+            }
+            ck_assert(cabs(overlap) < 1e-9);
+        }
+        for (size_t i = 0; i < rows; i++)
+            items[i * n] = items[i * n + 1];
+        assert_same(matrix_divide(engine, cell_share(&a), cell_share(&b)),
+                    cell_error(DOMAIN_ERROR));
+    }
+}
+END_TEST
+
 /* The second matrix makes elimination double the last column at every step. */
 START_TEST(elimination_hands_over_what_it_cannot_be_trusted_with)
 {
@@ -211,6 +244,7 @@ SUITE(numeric)
 {
     add_test_on_each_set(tests, fractions_are_encoded_as_defined);
     add_test_on_each_set(tests, every_row_of_radices_decodes_as_defined);
+    tcase_add_test(tests, tall_systems_solve_the_normal_equations);
     tcase_add_test(tests, elimination_hands_over_what_it_cannot_be_trusted_with);
     add_test_on_each_set(tests, packed_encode_is_the_definition);
     add_test_on_each_set(tests, packed_decode_is_the_definition);
