@@ -41,10 +41,6 @@ static inline size_t call_work(const Call *call, const Hook *hook)
 /* shared_hook.c: fills z, which may be an argument, on several threads, and finishes it. */
 Cell apply_shared(const Call *call, Hook *hook, Cell z);
 
-/* direct.c: A f B for short and plain arguments, either of which it may overwrite if that is
- * unique. None for others. */
-Cell eval_directly(Engine *engine, const ScalarFunction *function, const Cell *a, const Cell *b);
-
 /* pervade.c: the result, item by item, after those that are `done` already. */
 Cell pervade(const Call *call, const View *done);
 

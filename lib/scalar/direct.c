@@ -8,6 +8,7 @@
 #include "scalar/general.h"
 #include "scalar/integers.h"
 #include "value/allocate.h"
+#include "value/few.h"
 
 enum {
     DIRECT_ITEMS = 2048,   /* Beyond this, a hook's cost is lost in the work. */
@@ -151,26 +152,6 @@ static ALWAYS_INLINE bool suits(const ScalarFunction *function, RavelType type)
     return type == RPT_BOOL ? is_logic(function) : type != RPT_CELLS;
 }
 
-/* Up to FEW_INTEGERS results, where x and y are integers. None if one needs the definition. */
-static ALWAYS_INLINE Cell on_few_integers(Engine *engine, ScalarId id, const View *x, const View *y,
-                                          const Cell *model, size_t n)
-{
-    int64_t results[FEW_INTEGERS];
-    RavelType type = RPT_BOOL;
-
-    for (size_t i = 0; i < n; i++) {
-        if (!on_integers(id, view_integer(x, x->rank ? i : 0), view_integer(y, y->rank ? i : 0),
-                         &results[i]))
-            return cell_none();
-        type = type_wider(type, type_of_integer(results[i]));
-    }
-    Cell z = result_like(engine, type, model);
-    TRY(z);
-    for (size_t i = 0; i < n; i++)
-        ravel_store_integer(ravel_to_fill(&z), type, i, results[i]);
-    return z;
-}
-
 /* The type to work in, or CELLS if there is none. Floats beside INT64 need a hook's care. */
 static RavelType working_type(const ScalarFunction *function, RavelType a, RavelType b)
 {
@@ -209,10 +190,6 @@ static NOINLINE Cell run_converted(Engine *engine, const ScalarFunction *functio
 {
     View x = cell_view(a);
     View y = cell_view(b);
-
-    if (n <= FEW_INTEGERS && type_is_integer(x.type) && type_is_integer(y.type))
-        return on_few_integers(engine, function->id, &x, &y, model, n);
-
     RavelType type = working_type(function, x.type, y.type);
     bool converts = (x.rank && x.type != type) || (y.rank && y.type != type);
     bool has_route = dyadic_routes[function->id].is_direct || type == RPT_BOOL;
@@ -241,12 +218,6 @@ static ALWAYS_INLINE bool is_short(const View *b)
     return b->rank > 0 && b->count > 0 && b->count <= DIRECT_ITEMS;
 }
 
-/* Kernels of narrow integers take longer to start than a few items take. */
-static ALWAYS_INLINE bool is_too_few(const View *b)
-{
-    return b->type <= RPT_INT16 && b->count <= FEW_INTEGERS;
-}
-
 static NOINLINE Cell with_arrays(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
 {
     View x = cell_view(&a);
@@ -256,7 +227,7 @@ static NOINLINE Cell with_arrays(Engine *engine, const ScalarFunction *function,
     if (!is_short(&y) || x.count != y.count || x.rank != y.rank ||
         (x.rank > 1 && !same_shape(&x, &y)))
         z = cell_none();
-    else if (x.type == y.type && suits(function, y.type) && !is_too_few(&y))
+    else if (x.type == y.type && suits(function, y.type))
         z = run_route(engine, function, &a, &b, &b, y.count, (Runs){x.ravel, y.ravel, y.type, 0});
     else
         z = run_converted(engine, function, &a, &b, &b, y.count);
@@ -284,7 +255,7 @@ static ALWAYS_INLINE Cell with_scalar(Engine *engine, const ScalarFunction *func
 
     if (!is_short(&items))
         z = cell_none();
-    else if (is_stored_alike(scalar, items.type) && !is_too_few(&items))
+    else if (is_stored_alike(scalar, items.type))
         z = run_route(engine, function, &a, &b, array, items.count,
                       side == A_REPEATED ? runs : swapped(runs));
     else
@@ -317,15 +288,86 @@ static ALWAYS_INLINE bool is_plain_scalar(const Cell *b)
     return cell_is_real(b) || cell_is_character(b);
 }
 
-Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
+static ALWAYS_INLINE Cell with_kernel(Engine *engine, const ScalarFunction *function, Cell a,
+                                      Cell b)
 {
-    if (is_plain_scalar(&a) && is_plain_scalar(&b))
-        return with_scalars(engine, function, a, b);
     if (is_plain_scalar(&a))
         return with_scalar_left(engine, function, a, b);
     if (is_plain_scalar(&b))
         return with_scalar_right(engine, function, a, b);
     return with_arrays(engine, function, a, b);
+}
+
+/* The n items of a vector of integers, or n copies of an integer. False for anything else. */
+static ALWAYS_INLINE bool read_few(const Cell *b, size_t n, int64_t *integers)
+{
+    if (cell_is_integer(b)) {
+        for (size_t i = 0; i < n; i++)
+            integers[i] = cell_integer_of(b);
+        return true;
+    }
+    View items = cell_view(b);
+    return items.rank == 1 && items.count == n && view_integers(&items, n, integers);
+}
+
+/* Each argument is an integer or a vector of n. None if not, or if a result needs the definition.
+ */
+static ALWAYS_INLINE Cell on_few_integers(Engine *engine, ScalarId id, const Cell *a, const Cell *b,
+                                          size_t n)
+{
+    int64_t left[FEW_INTEGERS], right[FEW_INTEGERS], results[FEW_INTEGERS];
+    RavelType type = RPT_BOOL;
+
+    if (!read_few(a, n, left) || !read_few(b, n, right))
+        return cell_none();
+#pragma GCC unroll 2
+    for (size_t i = 0; i < n; i++) {
+        if (!on_integers(id, left[i], right[i], &results[i]))
+            return cell_none();
+        type = type_wider(type, type_of_integer(results[i]));
+    }
+    Cell z = value_from_list(engine, type, 1, NULL, n);
+    if (cell_is_none(&z))
+        z = vector_new(engine, type, n);
+    TRY(z);
+    ravel_store_integers(ravel_to_fill(&z), type, n, results);
+    return z;
+}
+
+/* Pairs, and their sums above all, are so common that they are compiled apart. */
+static NOINLINE Cell with_few_integers(Engine *engine, const ScalarFunction *function, Cell a,
+                                       Cell b)
+{
+    size_t n = cell_is_integer(&b) ? cell_view(&a).count : cell_view(&b).count;
+    Cell z;
+
+    if (n == 2 && function->id == SCALAR_ADD)
+        z = on_few_integers(engine, SCALAR_ADD, &a, &b, 2);
+    else if (n == 2)
+        z = on_few_integers(engine, function->id, &a, &b, 2);
+    else
+        z = on_few_integers(engine, function->id, &a, &b, n);
+    if (cell_is_none(&z))
+        return with_kernel(engine, function, a, b);
+    cell_drop(a);
+    cell_drop(b);
+    return z;
+}
+
+/* Kernels of narrow integers take longer to start than so few items take. */
+static ALWAYS_INLINE bool is_few_integers(const Cell *b)
+{
+    View items = cell_view(b);
+    return items.rank == 1 && items.type <= RPT_INT32 && items.count - 1 < FEW_INTEGERS;
+}
+
+Cell eval_VV(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
+{
+    if (is_plain_scalar(&a) && is_plain_scalar(&b))
+        return with_scalars(engine, function, a, b);
+    if (is_plain_scalar(&b) ? cell_is_integer(&b) && is_few_integers(&a) : is_few_integers(&b))
+        return with_few_integers(engine, function, a, b);
+    return with_kernel(engine, function, a, b);
 }
 
 /* The kernel of a monadic function for this type, or NULL. Floats are rounded to INT32. */

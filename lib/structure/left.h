@@ -3,6 +3,7 @@
 #pragma once
 
 #include "value/array.h"
+#include "value/few.h"
 
 /* Along one axis: `kept` items from position `from` land at position `to` of `length`. */
 typedef struct {
@@ -22,23 +23,36 @@ size_t least_rotation(int64_t amount, size_t length);
 /* The brackets that a⌷[axis]b stands for, lent by a, which must not be COMPLEX. */
 Cell read_squad(Engine *engine, const Cell *axis, const Cell *a, const View *b, Cell *indices);
 
-/* The position in b's ravel of the item at these coordinates, if they are stored as integers, one
- * for each axis and within it; otherwise SIZE_MAX. */
-static ALWAYS_INLINE size_t position_of_coordinates(const Engine *engine, const Cell *coordinates,
-                                                    const View *b)
+/* position_of_coordinates for a b of this rank. */
+static ALWAYS_INLINE size_t position_in_rank(const Engine *engine, const Cell *coordinates,
+                                             const View *b, int rank)
 {
     View given = cell_view(coordinates);
+    int64_t indices[MAX_RANK];
     size_t position = 0;
 
-    if (!type_is_integer(given.type) || given.rank > 1 || given.count != (size_t)b->rank)
+    if (given.rank > 1 || given.count != (size_t)rank || !view_integers(&given, rank, indices))
         return SIZE_MAX;
-    for (int k = 0; k < b->rank; k++) {
-        size_t index = (size_t)view_integer(&given, k) - (size_t)engine->io;
+#pragma GCC unroll 2
+    for (int k = 0; k < rank; k++) {
+        size_t index = (size_t)indices[k] - (size_t)engine->io;
         if (index >= b->shape[k])
             return SIZE_MAX;
         position = position * b->shape[k] + index;
     }
     return position;
+}
+
+/* The position in b's ravel of the item at these coordinates, if they are stored as integers, one
+ * for each axis and within it; otherwise SIZE_MAX. The usual ranks are compiled apart. */
+static ALWAYS_INLINE size_t position_of_coordinates(const Engine *engine, const Cell *coordinates,
+                                                    const View *b)
+{
+    if (b->rank == 2)
+        return position_in_rank(engine, coordinates, b, 2);
+    if (b->rank == 1 && cell_is_integer(coordinates))
+        return position_in_rank(engine, coordinates, b, 1);
+    return position_in_rank(engine, coordinates, b, b->rank);
 }
 
 /* Whether a lone index names whole items of b, and not positions along its only axis. */

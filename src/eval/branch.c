@@ -78,6 +78,19 @@ static Cell relative_branch(Interpreter *apl, const Cell *axis, Cell left, Cell 
 
 const SystemName branch_name = {"→", .monadic = monadic_branch, .dyadic = relative_branch};
 
+/* The condition is no plain bit. It is often a vector of one, as from I>⍴V. */
+static NOINLINE Cell finish_conditional(Interpreter *apl, const Node *node, int64_t when,
+                                        Cell condition, Cell label)
+{
+    View bits = cell_failed(&condition) ? (View){0} : cell_view(&condition);
+
+    if (bits.type != RPT_BOOL || bits.rank != 1 || bits.count != 1)
+        return finish_with_both(apl, node, condition, label);
+    bool is_taken = view_integer(&bits, 0) == when;
+    cell_drop(condition);
+    return is_taken ? label : cell_none();
+}
+
 static ALWAYS_INLINE Cell run_conditional(Interpreter *apl, const Node *node, int64_t when)
 {
     Cell label = cell_load(node->right_leaf);
@@ -91,7 +104,7 @@ static ALWAYS_INLINE Cell run_conditional(Interpreter *apl, const Node *node, in
         if (cell_integer_of(&condition) == when)
             return label;
     }
-    return finish_with_both(apl, node, condition, label);
+    return finish_conditional(apl, node, when, condition, label);
 }
 
 /* condition/label, and the same with ⍴ or ↑. */

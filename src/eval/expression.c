@@ -187,13 +187,27 @@ Cell run_each_line(Interpreter *apl, const Node *node)
                      each(&apl->engine, &callable->function, cell_none(), cell_move(&lines)));
 }
 
-/* The next two hold no reference: the tree has one, or the call makes its own at once. */
+/* The next three hold no reference: the tree has one, or the call makes its own at once. */
 
 static Cell run_fixed_monadic(Interpreter *apl, const Node *node)
 {
     Cell b = evaluate(apl, node->right);
     TRY(b);
     return result_of(apl, node, call_monadic(&apl->engine, &node->function->callable->function, b));
+}
+
+static Cell run_fixed_dyadic(Interpreter *apl, const Node *node)
+{
+    Cell b = evaluate(apl, node->right);
+    TRY(b);
+    Cell a = evaluate(apl, node->left);
+
+    if (cell_failed(&a)) {
+        cell_drop(b);
+        return a;
+    }
+    const Function *function = &node->function->callable->function;
+    return result_of(apl, node, call_dyadic(&apl->engine, function, a, b));
 }
 
 static Cell run_named_monadic(Interpreter *apl, const Node *node)
@@ -271,5 +285,7 @@ Run *choose_call(const Node *call)
         return call->left ? run_primitive_dyadic : run_primitive_monadic;
     if (call->function->kind == NODE_FUNCTION && call->function->symbol)
         return call->left ? run_named_dyadic : run_named_monadic;
-    return call->function->callable && !call->left ? run_fixed_monadic : run_call;
+    if (call->function->callable && !call->left)
+        return run_fixed_monadic;
+    return call->function->callable && !call->function->axis ? run_fixed_dyadic : run_call;
 }

@@ -10,6 +10,11 @@
 #include "structure/structure.h"
 #include "value/argument.h"
 
+static NOINLINE Cell run_plain_call(Interpreter *apl, const Node *node)
+{
+    return choose_call(node)(apl, node);
+}
+
 static NOINLINE Cell index_slowly(Interpreter *apl, const Node *node, Cell given)
 {
     OWNED Cell index = given;
@@ -34,7 +39,7 @@ static Cell run_vector_index(Interpreter *apl, const Node *node)
 }
 
 /* i⊃vector */
-static Cell run_pick(Interpreter *apl, const Node *node)
+static NOINLINE Cell run_pick(Interpreter *apl, const Node *node)
 {
     OWNED Cell b = evaluate(apl, node->right);
     TRY(b);
@@ -47,6 +52,18 @@ static Cell run_pick(Interpreter *apl, const Node *node)
     return finish_with_both(apl, node, a, cell_move(&b));
 }
 
+/* The same where both are names or constants, which need not be held. */
+static Cell run_pick_of_leaves(Interpreter *apl, const Node *node)
+{
+    if (LIKELY(cell_is_integer(node->left_leaf) && !cell_is_none(node->right_leaf))) {
+        View array = cell_view(node->right_leaf);
+        size_t position = scalar_position(&apl->engine, &array, node->left_leaf, 1);
+        if (LIKELY(position != SIZE_MAX && array.type != RPT_COMPLEX))
+            return view_item(&apl->engine, &array, position);
+    }
+    return run_pick(apl, node);
+}
+
 /* coordinates⌷array, for two names or constants. */
 static Cell run_squad(Interpreter *apl, const Node *node)
 {
@@ -56,14 +73,14 @@ static Cell run_squad(Interpreter *apl, const Node *node)
         if (position != SIZE_MAX && array.type != RPT_CELLS && array.type != RPT_COMPLEX)
             return view_item(&apl->engine, &array, position);
     }
-    return choose_call(node)(apl, node);
+    return run_plain_call(apl, node);
 }
 
 /* ≢variable */
 static Cell run_tally(Interpreter *apl, const Node *node)
 {
     if (UNLIKELY(cell_is_none(node->right_leaf)))
-        return choose_call(node)(apl, node);
+        return run_plain_call(apl, node);
     View array = cell_view(node->right_leaf);
     return cell_integer(array.rank ? (int64_t)array.shape[0] : 1);
 }
@@ -102,7 +119,7 @@ static Cell run_sort_by_squad(Interpreter *apl, const Node *node)
         if (!cell_failed(&z))
             return z;
     }
-    return choose_call(node)(apl, node);
+    return run_plain_call(apl, node);
 }
 
 /* mask/⍳n, where the mask is pure, so that it may run before the ⍳. */
@@ -198,9 +215,11 @@ Run *choose_idiom(const Node *node)
         return node->function ? choose_modified(node) : NULL;
     if (node->kind == NODE_INDEX)
         return choose_index_idiom(node);
+    bool joins_leaves =
+        node->kind == NODE_DYADIC && node_is_leaf(node->left) && node_is_leaf(node->right);
     if (is_call_of(node, PRIMITIVE_PICK))
-        return run_pick;
-    if (is_call_of(node, PRIMITIVE_SQUAD) && node_is_leaf(node->left) && node_is_leaf(node->right))
+        return joins_leaves ? run_pick_of_leaves : run_pick;
+    if (is_call_of(node, PRIMITIVE_SQUAD) && joins_leaves)
         return run_squad;
     if (is_sort_by_squad(node))
         return run_sort_by_squad;

@@ -166,17 +166,28 @@ static Cell run_other_dyadic(Interpreter *apl, const Node *node)
     return finish_generally(apl, node, evaluate(apl, node->left), b);
 }
 
-static Cell run_monadic(Interpreter *apl, const Node *node)
+static NOINLINE Cell finish_monadic(Interpreter *apl, const Node *node, Cell b)
 {
     const ScalarFunction *function = node->primitive->scalar;
-    Cell b = evaluate(apl, node->right);
 
-    if (cell_is_integer(&b) && function->id == SCALAR_NOT && (uint64_t)cell_integer_of(&b) <= 1)
-        return cell_integer(!cell_integer_of(&b));
     if (cell_is_real(&b))
         return raised(apl, node, function->monadic(&apl->engine, &b));
     TRY(b);
     return scalar_result(apl, node, eval_V(&apl->engine, function, b));
+}
+
+static Cell run_monadic(Interpreter *apl, const Node *node)
+{
+    return finish_monadic(apl, node, evaluate(apl, node->right));
+}
+
+static Cell run_not(Interpreter *apl, const Node *node)
+{
+    Cell b = evaluate(apl, node->right);
+
+    if (cell_is_integer(&b) && (uint64_t)cell_integer_of(&b) <= 1)
+        return cell_integer(!cell_integer_of(&b));
+    return finish_monadic(apl, node, b);
 }
 
 static bool joins_leaves(const Node *call)
@@ -189,8 +200,10 @@ Run *choose_scalar(const Node *call)
 {
     const ScalarFunction *function = scalar_function_of(call);
 
-    if (!function || !call->left)
-        return function ? run_monadic : NULL;
+    if (!function)
+        return NULL;
+    if (!call->left)
+        return function->id == SCALAR_NOT ? run_not : run_monadic;
     Run *run = joins_leaves(call) ? runs[function->id].leaves : runs[function->id].any;
     return run ? run : run_other_dyadic;
 }
