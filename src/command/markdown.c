@@ -92,7 +92,7 @@ static Cell lay_out_cells(Interpreter *apl, const char *const *edges, size_t n, 
         add_plain(&cell, edges[k] + 1, edges[k + 1]);
         bytes_repeat(&cell, '\0', 1);
         TRY(builder_status(&cell));
-        size_t width = utf8_width(cell.ravel);
+        size_t width = count_characters(cell.ravel, strlen(cell.ravel));
         widths[k] = max_size(widths[k], width);
         if (prints)
             print(apl, "%s%*s", (const char *)cell.ravel, (int)(widths[k] - width), "");

@@ -3,6 +3,7 @@
 
 #include "eval/definition.h"
 #include "eval/space.h"
+#include "io/bytes.h"
 #include "io/command.h"
 #include "quad/namespaces.h"
 #include "value/text.h"
@@ -12,7 +13,7 @@ enum { TAB = 4 };
 /* A column ends at a multiple of TAB, and has at least two blanks after the word. */
 static size_t column_width(const char *word)
 {
-    return (utf8_width(word) + 1) / TAB * TAB + TAB;
+    return (count_characters(word, strlen(word)) + 1) / TAB * TAB + TAB;
 }
 
 /* Sets the width of each column, and returns their sum. */
@@ -43,7 +44,8 @@ Cell print_columns(Interpreter *apl, const char *const *words, size_t n)
         if (i + 1 == n || (i + 1) % columns == 0)
             print(apl, "%s\n", words[i]);
         else
-            print(apl, "%s%*s", words[i], (int)(widths[i % columns] - utf8_width(words[i])), "");
+            print(apl, "%s%*s", words[i],
+                  (int)(widths[i % columns] - count_characters(words[i], strlen(words[i]))), "");
     return cell_none();
 }
 

@@ -6,7 +6,6 @@
 #include <stdarg.h>
 
 #include "config.h"
-#include "io/bytes.h"
 
 #ifdef HAVE___FPENDING
 #include <stdio_ext.h>
@@ -132,9 +131,4 @@ Cell print_value(Interpreter *apl, Cell value)
 Cell show_value(Interpreter *apl, const Cell *value)
 {
     return print_value(apl, boxed(apl, cell_share(value)));
-}
-
-size_t utf8_width(const char *text)
-{
-    return count_characters(text, strlen(text));
 }

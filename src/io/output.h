@@ -30,8 +30,5 @@ Cell boxed(Interpreter *apl, Cell value);
 Cell print_value(Interpreter *apl, Cell value);
 Cell show_value(Interpreter *apl, const Cell *value);
 
-/* The columns that UTF-8 takes, at one for each character. */
-size_t utf8_width(const char *text);
-
 /* UNWINDING if output has failed, else none. */
 Cell output_status(Interpreter *apl);

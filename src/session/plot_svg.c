@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdarg.h>
 
+#include "io/bytes.h"
 #include "session/plot.h"
 #include "value/builder.h"
 
@@ -67,7 +68,7 @@ static Point pixel_of(const Drawing *drawing, Point point)
 
 static int text_width(const char *text)
 {
-    return (int)min_size(utf8_width(text) * CHARACTER_WIDTH, WIDTH / 3);
+    return (int)min_size(count_characters(text, strlen(text)) * CHARACTER_WIDTH, WIDTH / 3);
 }
 
 static int widest_label(const Ticks *ticks)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "io/bytes.h"
 #include "session/plot.h"
 #include "session/terminal.h"
 
@@ -65,8 +66,10 @@ static void lay_out(Canvas *canvas)
 
     canvas->rows = gaps * ROWS_PER_LABEL + 1;
     canvas->up = rounded(canvas->plot->up, gaps);
-    for (int row = 0; row < canvas->rows; row++)
-        widest = max_size(widest, utf8_width(row_label(canvas, row).text));
+    for (int row = 0; row < canvas->rows; row++) {
+        Label label = row_label(canvas, row);
+        widest = max_size(widest, count_characters(label.text, strlen(label.text)));
+    }
     canvas->margin = (int)widest + 2;
     canvas->columns = (int)min_size(apl->engine.pw - canvas->margin - 1, MOST_COLUMNS);
 }
@@ -133,7 +136,7 @@ static void print_row(const Canvas *canvas, int row)
 {
     Interpreter *apl = canvas->plot->apl;
     Label label = row_label(canvas, row);
-    int padding = canvas->margin - 2 - (int)utf8_width(label.text);
+    int padding = canvas->margin - 2 - (int)count_characters(label.text, strlen(label.text));
     int end = canvas->columns;
 
     print(apl, "%*s%s %s", padding, "", label.text, *label.text ? "┤" : "│");
@@ -152,7 +155,7 @@ static void print_tick_labels(const Canvas *canvas, const Ticks *ticks)
 
     for (int i = 0; i < ticks->count; i++) {
         Label label = label_of(ticks->value[i]);
-        int width = (int)utf8_width(label.text);
+        int width = (int)count_characters(label.text, strlen(label.text));
         int end = canvas->margin + dot_column(canvas, ticks->value[i]) / DOTS_ACROSS + 1;
         int gap = end - width - used;
         if (i > 0 && gap < 1)
@@ -182,7 +185,8 @@ static void print_axis(const Canvas *canvas)
 
 static void print_centred(const Canvas *canvas, const char *text)
 {
-    size_t spare = canvas->columns - min_size(utf8_width(text), canvas->columns);
+    size_t spare =
+        canvas->columns - min_size(count_characters(text, strlen(text)), canvas->columns);
     print(canvas->plot->apl, "%*s%s\n", canvas->margin + (int)spare / 2, "", text);
 }
 

@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "eval/definition.h"
+#include "io/bytes.h"
 #include "session/dialect_hint.h"
 #include "value/text.h"
 
@@ -38,7 +39,7 @@ static size_t edit_distance(const char *a, const char *b)
 /* The name in use that is nearest, if one in three characters at most differs; else NULL. */
 static const char *near_name(const Interpreter *apl, const Symbol *unknown)
 {
-    size_t least = min_size(utf8_width(unknown->name) / 3, 2) + 1;
+    size_t least = min_size(count_characters(unknown->name, strlen(unknown->name)) / 3, 2) + 1;
     const char *nearest = NULL;
 
     for (size_t i = 0; i < apl->symbols.count; i++) {
