@@ -68,12 +68,35 @@ static int normalise(double *real)
     return exponent - (x < 1);
 }
 
+/* positive × 10*places to the nearest integer, with ties going to even, if that is exact in 128
+ * bits and the integer fits 64. Otherwise 0. */
+static uint64_t scaled_exactly(double positive, int places)
+{
+    int exponent;
+    uint64_t bits = (uint64_t)(int64_t)(frexp(positive, &exponent) * 0x1p53);
+    int shift = 53 - exponent;
+
+    if (places < 0 || places > 19 || shift < 1 || shift > 120)
+        return 0;
+    Wide scaled = (Wide)bits * powers_of_ten[places];
+    Wide is_odd = scaled >> shift & 1;
+    Wide rounded = (scaled + ((Wide)1 << (shift - 1)) - 1 + is_odd) >> shift;
+    return rounded >> 64 ? 0 : (uint64_t)rounded;
+}
+
+/* The digits that printf gives. Those of an everyday size are found without it. */
 static Decimal decimal_by_printf(double real, int precision)
 {
     char text[40];
     const char *next = text;
-    uint64_t digits = 0;
 
+    /* The logarithm may be one out beside a power of ten, and then the digits are not this many. */
+    int places = real ? precision - 1 - (int)floor(log10(fabs(real))) : 0;
+    uint64_t digits = scaled_exactly(fabs(real), places);
+    if (digits > powers_of_ten[precision - 1] && digits < powers_of_ten[precision])
+        return decimal_of_digits(digits, -places, real < 0);
+
+    digits = 0;
     snprintf(text, sizeof text, "%.*e", precision - 1, real);
     for (; *next != 'e'; next++)
         if (*next >= '0' && *next <= '9')

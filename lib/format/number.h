@@ -20,3 +20,6 @@ Cell number_from_text(Engine *engine, const uint32_t *codes, size_t n, size_t *u
 /* The value of a line of text that is only numbers with blanks between: a scalar if there is one,
  * else a vector. Gives none for any other value, and for malformed numbers. */
 Cell numbers_from_text(Engine *engine, const Cell *text);
+
+/* The same for each item of a nested array that is not empty. None unless all are such lines. */
+Cell numbers_from_texts(Engine *engine, const Cell *texts);

@@ -199,7 +199,7 @@ static NOINLINE Cell numbers_from_any_text(Engine *engine, const Cell *text)
     return read_list(engine, first, bytes);
 }
 
-Cell numbers_from_text(Engine *engine, const Cell *text)
+static ALWAYS_INLINE Cell read_line(Engine *engine, const Cell *text)
 {
     size_t length = cell_is_short_text(text) ? short_text_length(text) : 0;
 
@@ -207,4 +207,27 @@ Cell numbers_from_text(Engine *engine, const Cell *text)
         return numbers_from_any_text(engine, text);
     Cell number = read_eight((uint64_t)short_text_bytes(text), length);
     return cell_is_none(&number) ? numbers_from_any_text(engine, text) : number;
+}
+
+Cell numbers_from_text(Engine *engine, const Cell *text)
+{
+    return read_line(engine, text);
+}
+
+Cell numbers_from_texts(Engine *engine, const Cell *texts)
+{
+    View lines = cell_view(texts);
+
+    if (lines.type != RPT_CELLS || lines.count == 0)
+        return cell_none();
+    BUILDER z = builder_exact(engine, RPT_BOOL, lines.count);
+    for (size_t i = 0; i < lines.count; i++) {
+        Cell numbers = read_line(engine, &view_cells(&lines)[i]);
+        if (!cell_is_value(&numbers))
+            return numbers;
+        builder_add(&z, numbers);
+        TRY(check_interrupt(engine));
+    }
+    Shape shape = shape_of(&lines);
+    return builder_finish(&z, &shape);
 }

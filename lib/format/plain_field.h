@@ -17,7 +17,7 @@ static inline void write_short_numerals(uint64_t words[SHORT_NUMERALS], const Vi
 
     ravel_copy(NULL, reals, RPT_FLOAT64, 0, b, at, n);
     memset(reals + n, 0, -n % 8 * sizeof *reals);
-    numeral_kernels()->write(words, reals, n, places);
+    numeral_kernels_for(b->count)->write(words, reals, n, places);
 }
 
 /* The characters in such a word, less its blanks. */

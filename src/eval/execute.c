@@ -240,6 +240,12 @@ static Cell execute_item(Engine *engine, const Function *self, Cell item)
 Cell execute_each(Interpreter *apl, Cell right)
 {
     OWNED Cell b = right;
+    Cell numbers = apl->plain ? cell_none() : numbers_from_texts(&apl->engine, &b);
+    if (cell_is_value(&numbers)) {
+        apl->committed = false;
+        return numbers;
+    }
+
     size_t count = cell_view(&b).count;
     size_t values = 0;
     Function function = {execute_item, .defined = true, .context = &values};

@@ -3,6 +3,8 @@
 #include "support.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "format/decimal.h"
 #include "format/format.h"
@@ -135,8 +137,25 @@ START_TEST(packed_integers_are_formatted_as_cells_are)
 }
 END_TEST
 
+START_TEST(correct_rounding_is_that_of_printf)
+{
+    for (int trial = 0; trial < 5 * TRIALS; trial++) {
+        double real =
+            ldexp((double)(random_word() >> random_below(60) | 1), -(int)random_below(80));
+        int precision = 1 + (int)random_below(EXACT_DIGITS - 1);
+        Decimal decimal = decimal_correctly_rounded(real, precision);
+        char text[40];
+        snprintf(text, sizeof text, "%.*e", precision - 1, real);
+        if (float_of_digits(decimal.digits, decimal.exponent + 1 - decimal.count) !=
+            strtod(text, NULL))
+            ck_abort_msg("%.17g is not rounded to %s", real, text);
+    }
+}
+END_TEST
+
 SUITE(number_text)
 {
+    tcase_add_test(tests, correct_rounding_is_that_of_printf);
     tcase_add_test(tests, a_list_is_read_as_its_numbers_are);
     add_test_on_each_set(tests, packed_numbers_fill_fields_as_cells_do);
     add_test_on_each_set(tests, packed_integers_are_formatted_as_cells_are);
