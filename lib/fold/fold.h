@@ -12,6 +12,7 @@ Cell scan(Engine *engine, const Function *f, const Cell *axis, bool first_axis, 
 Cell inner_product(Engine *engine, const Function *f, const Function *g, Cell a, Cell b);
 Cell matrix_product(Engine *engine, Cell a, Cell b); /* A∘B */
 
-/* (⍉A)f.g B for matrices of real numbers, without transposing A. None if that would not pay. */
+/* (⍉A)f.g B, or else A f.g ⍉B, for real numbers and without transposing. None if that would not
+ * pay. */
 Cell transposed_product(Engine *engine, const Function *f, const Function *g, const Cell *a,
-                        const Cell *b);
+                        const Cell *b, bool transposes_left);

@@ -7,7 +7,7 @@
 
 enum {
     TINY_PRODUCT = 256,  /* Terms that are quicker to add one by one. */
-    FEW_TRANSPOSED = 64, /* With more rows, transposing first is quicker than reading across. */
+    FEW_TRANSPOSED = 64, /* With more rows, transposing first costs little beside the rest. */
 };
 
 /* +.× from the right, as it is defined. */
@@ -155,6 +155,8 @@ static bool has_whole_row(const Inner *p)
 
 static bool has_whole_column(const Inner *p)
 {
+    if (p->b_is_transposed)
+        return has_whole_line(p->b, p->columns, p->depth, 1);
     return has_whole_line(p->b, p->columns, 1, p->columns);
 }
 
@@ -208,25 +210,43 @@ Cell inner_packed(Engine *engine, const Inner *inner, const Function *f)
     return cell_is_none(&z) ? by_terms(engine, inner, f) : z;
 }
 
+/* (⍉M)f.g V is V f.g M, if the order of g's arguments does not matter. */
+static Cell by_exchanging(Engine *engine, const Function *f, const Function *g, const Cell *matrix,
+                          const Cell *vector)
+{
+    FoldOp op = fold_op_of(dyadic_scalar_of(g)->id);
+
+    if (op == FOLD_NONE || op == FOLD_SUBTRACT || cell_view(matrix).count <= TINY_PRODUCT)
+        return cell_none();
+    return inner_product(engine, f, g, cell_share(vector), cell_share(matrix));
+}
+
 Cell transposed_product(Engine *engine, const Function *f, const Function *g, const Cell *a,
-                        const Cell *b)
+                        const Cell *b, bool transposes_left)
 {
     View x = cell_view(a);
     View y = cell_view(b);
 
-    if (x.rank != 2 || y.rank != 2 || x.shape[0] != y.shape[0] || !dyadic_scalar_of(f) ||
-        !dyadic_scalar_of(g) || !type_is_real(type_wider(x.type, y.type)))
+    if (x.rank != 2 || !dyadic_scalar_of(f) || !dyadic_scalar_of(g) ||
+        !type_is_real(type_wider(x.type, y.type)))
         return cell_none();
-    Shape shape = {2, {x.shape[1], y.shape[1]}};
+    if (transposes_left && y.rank == 1 && y.count == x.shape[0])
+        return by_exchanging(engine, f, g, a, b);
+    int inner = transposes_left ? 0 : 1; /* The axis of each, as it is stored, that is folded. */
+    int outer = transposes_left ? 1 : 0;
+    if (y.rank != 2 || x.shape[inner] != y.shape[inner])
+        return cell_none();
+
     Inner p = {.f = dyadic_scalar_of(f),
                .g = dyadic_scalar_of(g),
                .a = &x,
                .b = &y,
-               .rows = x.shape[1],
-               .depth = x.shape[0],
-               .columns = y.shape[1],
-               .shape = &shape,
-               .a_is_transposed = true};
+               .rows = x.shape[outer],
+               .depth = x.shape[inner],
+               .columns = y.shape[outer],
+               .shape = &(Shape){2, {x.shape[outer], y.shape[outer]}},
+               .a_is_transposed = transposes_left,
+               .b_is_transposed = !transposes_left};
     if (p.rows < 2 || p.rows > FEW_TRANSPOSED || p.columns < 2 || is_tiny(&p))
         return cell_none();
     OWNED Cell z = product_by_kernel(engine, &p);

@@ -83,6 +83,6 @@ typedef struct {
     const View *a, *b;
     size_t rows, depth, columns;
     const Shape *shape;
-    bool a_is_transposed; /* It is stored as depth×rows. Only for product_by_kernel. */
+    bool a_is_transposed, b_is_transposed; /* As stored. These are only for product_by_kernel. */
 } Inner;
 Cell inner_packed(Engine *engine, const Inner *inner, const Function *f);

@@ -13,8 +13,22 @@
 enum {
     HUGE_BAND = 1 << 24, /* Terms for each row, beyond which bands are made lower. */
     BAND_ROWS = 192,     /* Of the result, made between checks for an interrupt. */
-    MANY_USES = 24,      /* An item that is in so many terms repays being rearranged. */
+    MOST_WEIGHTS = 16,   /* These two are for by_weighing. */
+    WEIGHED_ROWS = 1024,
+    MANY_USES = 24, /* An item that is in so many terms repays being rearranged. */
 };
+
+static bool is_transposed(const Inner *p)
+{
+    return p->a_is_transposed || p->b_is_transposed;
+}
+
+/* A register of terms takes about as long as one item does in other kernels. */
+static const ProductKernels *kernels_for(const Inner *p)
+{
+    enum { TERMS_IN_REGISTER = 16 };
+    return product_kernels_for(p->rows * p->depth / TERMS_IN_REGISTER * p->columns);
+}
 
 /* The ravel of b in `type`, kept in *copy if need be; NULL if that fails. */
 static const void *ravel_as(Engine *engine, const View *b, RavelType type, Cell *copy)
@@ -137,7 +151,7 @@ static Cell by_kernel(Engine *engine, const Inner *p, Plan plan, FoldOp f, int g
     OWNED Cell a = cell_none();
     OWNED Cell b = cell_none();
 
-    plan.kernel = product_kernels()->find(plan.work, f, g);
+    plan.kernel = kernels_for(p)->find(plan.work, f, g);
     if (!plan.kernel)
         return cell_none();
     plan.converts_a = p->columns == 1 && p->a->type != plan.work;
@@ -147,7 +161,8 @@ static Cell by_kernel(Engine *engine, const Inner *p, Plan plan, FoldOp f, int g
                              .depth = p->depth,
                              .columns = p->columns,
                              .a_is_transposed = p->a_is_transposed,
-                             .stored_rows = p->rows};
+                             .stored_rows = p->rows,
+                             .b_is_transposed = p->b_is_transposed};
     TRY(a);
     TRY(b);
     return run_plan(engine, p, plan);
@@ -176,11 +191,34 @@ static Cell by_short_pairs(Engine *engine, const Inner *p)
         transpose_kernels()->interleave(b + k / 2 * p->columns, two_rows, two_rows + p->columns,
                                         sizeof *two_rows, p->columns);
     }
-    Plan plan = {.kernel = product_kernels()->find(RPT_INT32, FOLD_ADD, TERM_SHORT_PAIRS),
+    Plan plan = {.kernel = kernels_for(p)->find(RPT_INT32, FOLD_ADD, TERM_SHORT_PAIRS),
                  .product = {NULL, a, b, p->rows, pairs, p->columns},
                  .work = RPT_INT32,
                  .result = RPT_INT32};
     return run_plan(engine, p, plan);
+}
+
+/* +.× of short rows of narrow integers and one column, with sums that fit INT32. Widening the rows
+ * would take longer than transposing a block of them, and then each column has one weight. */
+static Cell by_weighing(Engine *engine, const Inner *p)
+{
+    _Alignas(64) int16_t columns[MOST_WEIGHTS * WEIGHED_ROWS];
+    _Alignas(64) int32_t sums[WEIGHED_ROWS];
+    int32_t weights[MOST_WEIGHTS];
+    OWNED Cell z = array_new(engine, RPT_INT32, p->shape);
+    TRY(z);
+
+    ravel_copy(engine, weights, RPT_INT32, 0, p->b, 0, p->depth);
+    for (size_t i = 0; i < p->rows; i += WEIGHED_ROWS) {
+        TRY(check_interrupt(engine));
+        Rows rows = {min_size(p->rows - i, WEIGHED_ROWS), p->depth, WEIGHED_ROWS, p->depth};
+        transpose_kernels()->items((char *)columns, view_at(p->a, i * p->depth),
+                                   type_bytes(p->a->type), &rows);
+        DigitRows digits = {columns, 0, WEIGHED_ROWS, p->depth};
+        numeric_kernels_for(p->rows)->weigh[p->a->type](sums, weights, &digits, rows.count);
+        memcpy((int32_t *)ravel_to_fill(&z) + i, sums, rows.count * sizeof *sums);
+    }
+    return cell_move(&z);
 }
 
 /* The kernels do not test for overflow, so the type to work in is chosen by a bound on every
@@ -202,8 +240,13 @@ static Cell by_arithmetic(Engine *engine, const Inner *p, FoldOp f, FoldOp g)
     }
     bool are_short = plan.work == RPT_INT32 && fmax(a, b) <= INT16_MAX;
     bool is_large = min_size(p->rows, min_size(p->depth, p->columns)) >= MANY_USES;
-    if (are_short && is_large && is_sum_of_products(p) && !p->a_is_transposed)
+    if (are_short && is_large && is_sum_of_products(p) && !is_transposed(p))
         return by_short_pairs(engine, p);
+    bool is_one_short_column =
+        p->columns == 1 && p->depth <= MOST_WEIGHTS && p->rows >= WEIGHED_ROWS / 4;
+    if (plan.work == RPT_INT32 && is_one_short_column &&
+        (p->a->type == RPT_INT8 || p->a->type == RPT_INT16) && is_sum_of_products(p))
+        return by_weighing(engine, p);
     return by_kernel(engine, p, plan, f, g);
 }
 
@@ -237,7 +280,7 @@ static Cell by_counting_bits(Engine *engine, const Inner *p, int truth)
     spread_rows(a, p->a->ravel, p->rows, p->depth, words, 1, !(pair & 2));
     spread_rows(b, cell_view(&columns).ravel, p->columns, p->depth, 1, p->columns, !(pair & 1));
     int term = parity ? TERM_UNLIKE_BITS : TERM_BOTH_BITS;
-    Plan plan = {.kernel = product_kernels()->find(RPT_INT64, FOLD_ADD, term),
+    Plan plan = {.kernel = kernels_for(p)->find(RPT_INT64, FOLD_ADD, term),
                  .product = {NULL, a, b, p->rows, words, p->columns},
                  .work = RPT_INT64,
                  .result = RPT_BOOL,
@@ -279,7 +322,7 @@ static Cell by_real_parts(Engine *engine, const Inner *p)
             turned[j + 1] = y[j];
         }
     }
-    Plan plan = {.kernel = product_kernels()->find(RPT_FLOAT64, FOLD_ADD, FOLD_MULTIPLY),
+    Plan plan = {.kernel = kernels_for(p)->find(RPT_FLOAT64, FOLD_ADD, FOLD_MULTIPLY),
                  .product = {NULL, x, doubled, p->rows, 2 * p->depth, width},
                  .work = RPT_FLOAT64,
                  .result = RPT_COMPLEX};
@@ -296,7 +339,7 @@ Cell product_by_kernel(Engine *engine, const Inner *p)
     bool is_ready = p->a->type == p->b->type && type >= RPT_INT32;
     if (type_is_real(type) && type != RPT_BOOL && f != FOLD_NONE && g != FOLD_NONE)
         return p->rows > 1 || is_ready ? by_arithmetic(engine, p, f, g) : cell_none();
-    if (p->a_is_transposed)
+    if (is_transposed(p))
         return cell_none();
     if (type == RPT_COMPLEX && is_sum_of_products(p))
         return p->rows > 1 ? by_real_parts(engine, p) : cell_none();

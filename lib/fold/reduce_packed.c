@@ -44,7 +44,7 @@ static inline Cell reduce_bits(const ScalarFunction *f, const View *b)
     if (f->id == SCALAR_ADD && is_worth_threads(b->count / 8))
         return reduce_in_parts(f, b);
     if (f->id == SCALAR_ADD)
-        return cell_integer(convert_kernels()->count_ones(words, 0, b->count));
+        return cell_integer(convert_kernels_for(b->count / 64)->count_ones(words, 0, b->count));
     return reduce_long(f, b);
 }
 

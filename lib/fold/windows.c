@@ -28,6 +28,7 @@ typedef struct {
     size_t apart;       /* The items of a window. */
     size_t widest_flat; /* A wider window is put together from parts. */
     size_t block;       /* Results. */
+    const WindowKernels *kernels;
     char *z;
 } Slide;
 
@@ -50,7 +51,7 @@ static bool fold_block(const Slide *s, void *z, const char *items, size_t width,
     bool is_reversed = s->windows.step < 0 && !part;
     for (size_t k = PARTS * part; k < width; k++)
         runs[count++] = items + (is_reversed ? width - 1 - k : k) * step;
-    return window_kernels()->fold_runs[s->type](s->op, z, runs, count, n, FLOAT_SAFE_INTEGER);
+    return s->kernels->fold_runs[s->type](s->op, z, runs, count, n, FLOAT_SAFE_INTEGER);
 }
 
 /* The items beyond the start of a window that it takes in. */
@@ -139,6 +140,7 @@ Cell slide_windows(Engine *engine, const ScalarFunction *f, const View *b, Lines
     bool keeps_order = s.type == RPT_FLOAT64 && s.op == FOLD_ADD && w->n < LONG_FOLD;
     s.widest_flat = keeps_order ? w->n : 2 * PARTS - 1;
     s.block = BLOCK_BYTES / size;
+    s.kernels = window_kernels_for(w->n > 2 * PARTS ? count : 0);
     bool needs_rooms = w->n > s.widest_flat || s.type != b->type;
     if (needs_rooms && reach_of(&s) * size > REACH_BYTES)
         return cell_none();

@@ -149,6 +149,28 @@ OPERATION(usual_power)
 }
 SCREENED_LOOP(near_power, usual_power, 8, 8)
 
+/* The logarithm of the base is the sum of the floats whose bits are `high` and `low`. */
+OPERATION(usual_power_of_base)
+{
+    Reals log = (Reals)lanes_repeat(&terms->high, 8);
+    Reals low = (Reals)lanes_repeat(&terms->low, 8);
+
+    *faults |= reals_whole((Reals)a) & reals_whole((Reals)b);
+    return (Lanes)power_from_log(log, low, (Reals)b, faults);
+}
+
+/* The logarithm of a repeated base is taken once. */
+static size_t near_powers_loop(MAP_PARAMETERS)
+{
+    if (!(repeated & A_REPEATED))
+        return near_power_loop(MAP_ARGUMENTS);
+    MapTerms with_base = *terms;
+    Reals low;
+    with_base.high = ((Lanes)precise_log((Reals)lanes_repeat(a, 8), &low))[0];
+    with_base.low = ((Lanes)low)[0];
+    return map(usual_power_of_base, near_power, 8, 8, z, a, b, n, repeated, &with_base);
+}
+
 OPERATION(usual_exp)
 {
     return (Lanes)moderate_exp((Reals)b, -(Reals){0}, faults);
@@ -173,6 +195,8 @@ REAL_LOOP(MAP_LOOP, near_cos, vector_sincos(y).cosine)
 REAL_LOOP(LONG_LOOP, near_tan, vector_tan(y) + 0.0)
 REAL_LOOP(MAP_LOOP, near_atan, vector_atan2(y, reals_repeat(1)))
 REAL_LOOP(LONG_LOOP, near_tanh, vector_tanh(y))
+REAL_LOOP(MAP_LOOP, near_sinh, hyperbolic(y).sine)
+REAL_LOOP(MAP_LOOP, near_cosh, hyperbolic(y).cosine)
 
 REAL_LOOP(MAP_LOOP, near_log_in_base, log_in_base(y, terms->factor) + 0.0)
 
@@ -198,8 +222,6 @@ static size_t near_logarithm_loop(MAP_PARAMETERS)
     REAL_LOOP(LONG_LOOP, near_##name, VECTOR_FORM(name)(y) + 0.0)
 LIBMVEC_LOOP(asin)
 LIBMVEC_LOOP(acos)
-LIBMVEC_LOOP(sinh)
-LIBMVEC_LOOP(cosh)
 LIBMVEC_LOOP(asinh)
 LIBMVEC_LOOP(acosh)
 LIBMVEC_LOOP(atanh)
@@ -211,7 +233,7 @@ LIBMVEC_LOOP(atanh)
 
 static size_t power_real_loop(MAP_PARAMETERS)
 {
-    return APPROXIMATELY(near_power_loop, library_power_loop(MAP_ARGUMENTS));
+    return APPROXIMATELY(near_powers_loop, library_power_loop(MAP_ARGUMENTS));
 }
 
 static size_t exp_loop(MAP_PARAMETERS)
@@ -241,12 +263,12 @@ static size_t circle_loop(MAP_PARAMETERS)
         CIRCLE(4) = near_circle_4_loop,
 #ifdef INTRINSIC
         CIRCLE(1) = near_sin_loop, CIRCLE(2) = near_cos_loop, CIRCLE(3) = near_tan_loop,
-        CIRCLE(-3) = near_atan_loop, CIRCLE(7) = near_tanh_loop,
+        CIRCLE(-3) = near_atan_loop, CIRCLE(5) = near_sinh_loop, CIRCLE(6) = near_cosh_loop,
+        CIRCLE(7) = near_tanh_loop,
 #endif
 #ifdef VECTOR_FORM
-        CIRCLE(-1) = near_asin_loop, CIRCLE(-2) = near_acos_loop, CIRCLE(5) = near_sinh_loop,
-        CIRCLE(6) = near_cosh_loop, CIRCLE(-5) = near_asinh_loop, CIRCLE(-6) = near_acosh_loop,
-        CIRCLE(-7) = near_atanh_loop,
+        CIRCLE(-1) = near_asin_loop, CIRCLE(-2) = near_acos_loop, CIRCLE(-5) = near_asinh_loop,
+        CIRCLE(-6) = near_acosh_loop, CIRCLE(-7) = near_atanh_loop,
 #endif
     };
     /* clang-format on */

@@ -138,15 +138,6 @@ COMPLEX_OPERATION(turn)
 }
 COMPLEX_LOOP(turn, false)
 
-/* The hyperbolic sine and cosine of floats. */
-LANES_INLINE Angle hyperbolic(Reals x)
-{
-    Reals grown = undefined_where(reals_magnitude(x) > 700, vector_expm1(reals_magnitude(x)));
-    Reals shrunk = 1 / (grown + 1);
-    return (Angle){flipped(fused(grown, shrunk, grown) * 0.5, (Lanes)x),
-                   (grown + 1 + shrunk) * 0.5};
-}
-
 COMPLEX_OPERATION(sin_complex)
 {
     Angle across = vector_sincos(b.re);

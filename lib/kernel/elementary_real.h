@@ -182,13 +182,19 @@ LANES_INLINE Reals precise_log(Reals x, Reals *low)
     return sum;
 }
 
-/* For a positive x, and a result that is far from overflow and underflow. */
+/* x*y, given what precise_log gives for x, where the result is far from overflow and underflow. */
+LANES_INLINE Reals power_from_log(Reals log, Reals low, Reals y, Lanes *faults)
+{
+    Reals product = y * log;
+    return moderate_exp(product, fused(y, low, fused(y, log, -product)), faults);
+}
+
+/* The same for a positive x itself. */
 LANES_INLINE Reals moderate_pow(Reals x, Reals y, Lanes *faults)
 {
     Reals low;
     Reals log = precise_log(x, &low);
-    Reals product = y * log;
-    return moderate_exp(product, fused(y, low, fused(y, log, -product)), faults);
+    return power_from_log(log, low, y, faults);
 }
 
 LANES_INLINE Reals vector_pow(Reals x, Reals y)
@@ -256,6 +262,15 @@ LANES_INLINE Reals vector_atan2(Reals y, Reals x)
     angle += (Reals)((Lanes)reals_repeat(M_PI_4) & diagonal);
     angle = choose(up > across, M_PI_2 - angle, angle);
     return flipped(choose(x < 0, M_PI - angle, angle), (Lanes)y);
+}
+
+/* The hyperbolic sine and cosine of floats. */
+LANES_INLINE Angle hyperbolic(Reals x)
+{
+    Reals grown = undefined_where(reals_magnitude(x) > 700, vector_expm1(reals_magnitude(x)));
+    Reals shrunk = 1 / (grown + 1);
+    return (Angle){flipped(fused(grown, shrunk, grown) * 0.5, (Lanes)x),
+                   (grown + 1 + shrunk) * 0.5};
 }
 
 LANES_INLINE Reals vector_tanh(Reals x)

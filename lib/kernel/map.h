@@ -17,10 +17,12 @@ typedef enum {
     MAP_EXACT_SUBTRACT,
     MAP_EXACT_MULTIPLY,
     MAP_MASK,   /* Boolean a × b. */
-    MAP_DIVIDE, /* `variant` is ⎕DIV, here and in the next two. */
+    MAP_DIVIDE, /* `variant` is ⎕DIV, here and for other quotients. */
     MAP_RATIO,  /* The same for an integer a, where an exact quotient is an integer. */
     MAP_FLOOR_QUOTIENT,
     MAP_SHARES, /* The same for integers that ⎕CT cannot affect, and a repeated b > 1. */
+    MAP_CEILING_QUOTIENT, /* These two round up instead. */
+    MAP_SHARES_UP,
     MAP_RESIDUE,
     MAP_LEFTOVER,  /* The same for a repeated a > 0. */
     MAP_ODD,       /* 2|b */

@@ -22,7 +22,7 @@ LANES_INLINE MapTerms reciprocal_of(uint32_t divisor, int bits, const MapTerms *
         .low = nearly + (nearly * divisor < one), .high = scale, .prefetches = terms->prefetches};
 }
 
-OPERATION(scaled_quotient)
+OPERATION(shares_32)
 {
     Lanes sign = (Lanes)((SIMD_VECTOR(int32_t))a >> 31);
     Lanes reciprocal = lanes_repeat(&terms->low, 8);
@@ -33,54 +33,54 @@ OPERATION(scaled_quotient)
     return (even | odd << 32) ^ sign;
 }
 
-static size_t shares_32_loop(MAP_PARAMETERS)
+/* Defines name_loop for an operation whose repeated `divisor`, a or b, is an integer of `bits`. */
+#define RECIPROCAL_LOOP(name, divisor, bits)                                                     \
+    static size_t name##_loop(MAP_PARAMETERS)                                                    \
+    {                                                                                            \
+        MapTerms reciprocal = reciprocal_of(*(const int##bits##_t *)(divisor), (bits)-1, terms); \
+        terms = &reciprocal;                                                                     \
+        return map(name, name, (bits) / 8, (bits) / 8, MAP_ARGUMENTS);                           \
+    }
+RECIPROCAL_LOOP(shares_32, b, 32)
+
+/* A comparison gives ¯1 where it holds. */
+OPERATION(shares_up_32)
 {
-    MapTerms reciprocal = reciprocal_of(*(const int32_t *)b, 31, terms);
-    terms = &reciprocal;
-    return map(scaled_quotient, scaled_quotient, 4, 4, MAP_ARGUMENTS);
+    Words down = (Words)shares_32(a, b, terms, faults);
+    return (Lanes)(down - (Words)(down * (Words)b != (Words)a));
 }
+RECIPROCAL_LOOP(shares_up_32, b, 32)
 
 OPERATION(leftover_32)
 {
-    return (Lanes)((Words)b - (Words)a * (Words)scaled_quotient(b, a, terms, faults));
+    return (Lanes)((Words)b - (Words)a * (Words)shares_32(b, a, terms, faults));
 }
-
-static size_t leftover_32_loop(MAP_PARAMETERS)
-{
-    MapTerms reciprocal = reciprocal_of(*(const int32_t *)a, 31, terms);
-    terms = &reciprocal;
-    return map(leftover_32, leftover_32, 4, 4, MAP_ARGUMENTS);
-}
+RECIPROCAL_LOOP(leftover_32, a, 32)
 
 typedef SIMD_VECTOR(uint16_t) Shorts;
 
 /* The divisor is at least 2. */
-OPERATION(short_quotient)
+OPERATION(shares_16)
 {
     Lanes sign = (Lanes)((SIMD_VECTOR(int16_t))a >> 15);
     Shorts high = (Shorts)lanes_multiply_high(a ^ sign, lanes_repeat(&terms->low, 2));
     (void)b;
     return (Lanes)(high >> (int)(terms->high - 16)) ^ sign;
 }
+RECIPROCAL_LOOP(shares_16, b, 16)
 
-static size_t shares_16_loop(MAP_PARAMETERS)
+OPERATION(shares_up_16)
 {
-    MapTerms reciprocal = reciprocal_of(*(const int16_t *)b, 15, terms);
-    terms = &reciprocal;
-    return map(short_quotient, short_quotient, 2, 2, MAP_ARGUMENTS);
+    Shorts down = (Shorts)shares_16(a, b, terms, faults);
+    return (Lanes)(down - (Shorts)(down * (Shorts)b != (Shorts)a));
 }
+RECIPROCAL_LOOP(shares_up_16, b, 16)
 
 OPERATION(leftover_16)
 {
-    return (Lanes)((Shorts)b - (Shorts)a * (Shorts)short_quotient(b, a, terms, faults));
+    return (Lanes)((Shorts)b - (Shorts)a * (Shorts)shares_16(b, a, terms, faults));
 }
-
-static size_t leftover_16_loop(MAP_PARAMETERS)
-{
-    MapTerms reciprocal = reciprocal_of(*(const int16_t *)a, 15, terms);
-    terms = &reciprocal;
-    return map(leftover_16, leftover_16, 2, 2, MAP_ARGUMENTS);
-}
+RECIPROCAL_LOOP(leftover_16, a, 16)
 
 /* Exact for whole numbers below 2*51. */
 LANES_INLINE Reals whole_residue(Reals a, Reals b)

@@ -164,6 +164,8 @@ ROUNDING_LOOP(MAP_LOOP, ceiling, -tolerant_floor(-(Reals)b, terms->ct))
 #if BITS >= 32
 ROUNDING_LOOP(LONG_LOOP, floor_quotient,
               tolerant_floor(integer_quotient((Reals)a, (Reals)b, terms, faults), terms->ct))
+ROUNDING_LOOP(LONG_LOOP, ceiling_quotient,
+              -tolerant_floor(-integer_quotient((Reals)a, (Reals)b, terms, faults), terms->ct))
 
 OPERATION(TYPED(exact_ratio))
 {

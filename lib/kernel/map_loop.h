@@ -234,7 +234,7 @@ LANES_INLINE bool map_one(Operation *operation, size_t z_bytes, size_t bytes, MA
 
 /* Compares whole words' worth of items. `repeated` is a constant, so that a repeated side stays in
  * a register. */
-LANES_INLINE size_t compare_words(Relation *relation, size_t bytes, MAP_PARAMETERS)
+LANES_INLINE void compare_words(Relation *relation, size_t bytes, MAP_PARAMETERS)
 {
     const bool a_is_item = repeated & A_REPEATED;
     const bool b_is_item = repeated & B_REPEATED;
@@ -267,39 +267,56 @@ LANES_INLINE size_t compare_words(Relation *relation, size_t bytes, MAP_PARAMETE
 #endif
         ((uint64_t *)z)[i] = word ^ -(uint64_t)terms->variant;
     }
-    return n / 64 * 64;
+}
+
+/* Compares a register at a time, for fewer items than make a word, or for two repeated ones. */
+LANES_INLINE size_t compare_few(Relation *relation, size_t bytes, MAP_PARAMETERS)
+{
+    _Alignas(SIMD_BYTES) Lanes copies[2];
+    Source x = source_of(a, repeated & A_REPEATED, bytes, &copies[0]);
+    Source y = source_of(b, repeated & B_REPEATED, bytes, &copies[1]);
+
+    for (size_t i = 0, part; i < n; i += part) {
+        uint64_t word = 0;
+        part = n - i < 64 ? n - i : 64;
+#pragma GCC unroll 1
+        for (size_t k = 0; k < part; k += SIMD_BYTES / bytes) {
+            size_t size = (part - k) * bytes;
+            word |= mask_of(relation(source_take(&x, size), source_take(&y, size), terms), bytes)
+                    << k;
+        }
+        bits_store(z, i, word ^ -(uint64_t)terms->variant, part);
+    }
+    return n;
 }
 
 /* A MapLoop whose results are bits. */
 LANES_INLINE size_t compare(Relation *relation, size_t bytes, MAP_PARAMETERS)
 {
-    const size_t step = SIMD_BYTES / bytes;
     const MapTerms held = *terms;
-    size_t i = 0;
 
-    if (!repeated)
-        i = compare_words(relation, bytes, z, a, b, n, 0, &held);
-    else if (repeated == A_REPEATED)
-        i = compare_words(relation, bytes, z, a, b, n, A_REPEATED, &held);
-    else if (repeated == B_REPEATED)
-        i = compare_words(relation, bytes, z, a, b, n, B_REPEATED, &held);
+    if (n < 64 || repeated == (A_REPEATED | B_REPEATED))
+        return compare_few(relation, bytes, z, a, b, n, repeated, &held);
 
-    _Alignas(SIMD_BYTES) Lanes copies[2];
-    Source x = source_of(a, repeated & A_REPEATED, bytes, &copies[0]);
-    Source y = source_of(b, repeated & B_REPEATED, bytes, &copies[1]);
-    x.next += x.stride ? i * bytes : 0;
-    y.next += y.stride ? i * bytes : 0;
-    for (size_t part; i < n; i += part) {
-        uint64_t word = 0;
-        part = n - i < 64 ? n - i : 64;
+    /* The first turn makes the whole words. Any other items are the end of a word that overlaps. */
+    const size_t spare = n % 64;
+    uint64_t last = 0;
 #pragma GCC unroll 1
-        for (size_t k = 0; k < part; k += step) {
-            size_t size = (part - k) * bytes;
-            word |= mask_of(relation(source_take(&x, size), source_take(&y, size), &held), bytes)
-                    << k;
-        }
-        bits_store(z, i, word ^ -(uint64_t)held.variant, part);
+    for (int turn = 0; turn <= (spare > 0); turn++) {
+        size_t skipped = turn ? (n - 64) * bytes : 0;
+        size_t count = turn ? 64 : n;
+        void *out = turn ? &last : z;
+        const char *x = (const char *)a + (repeated & A_REPEATED ? 0 : skipped);
+        const char *y = (const char *)b + (repeated & B_REPEATED ? 0 : skipped);
+        if (!repeated)
+            compare_words(relation, bytes, out, x, y, count, 0, &held);
+        else if (repeated == A_REPEATED)
+            compare_words(relation, bytes, out, x, y, count, A_REPEATED, &held);
+        else
+            compare_words(relation, bytes, out, x, y, count, B_REPEATED, &held);
     }
+    if (spare)
+        bits_store(z, n - spare, last >> (64 - spare), spare);
     return n;
 }
 

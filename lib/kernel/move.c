@@ -5,8 +5,10 @@
 
 #include "kernel/bits.h"
 #include "kernel/convert.h"
-#include "kernel/map_lanes.h"
+#include "kernel/map_loop.h"
 #include "kernel/shuffle.h"
+
+enum { UNCACHED_ROW = 1 << 19 }; /* Bytes. With its copy, it outgrows the second-level cache. */
 
 #ifdef HAS_SHUFFLE
 
@@ -209,9 +211,15 @@ static INLINE void reverse_row(char *restrict z, const char *b, size_t size, siz
 #ifdef HAS_SHUFFLE
     if (bytes >= WINDOW) {
         size_t i = 0;
-        for (; i + SIMD_BYTES <= bytes; i += SIMD_BYTES)
+        size_t far = map_prefetches && bytes >= UNCACHED_ROW ? bytes - PREFETCH_AHEAD : 0;
+        for (; i + SIMD_BYTES <= bytes; i += SIMD_BYTES) {
+            if (i < far) {
+                prefetch_ahead(z + i, 1);
+                __builtin_prefetch(b + far - i);
+            }
             *(SimdBits *)(z + i) =
                 reversed_items(*(const SimdBits *)(b + bytes - SIMD_BYTES - i), size);
+        }
         for (; i + WINDOW < bytes; i += WINDOW)
             *(Window *)(z + i) =
                 shuffled(*(const Window *)(b + bytes - WINDOW - i), backward_order(size));
@@ -296,24 +304,36 @@ static void reverse_bit_row(uint64_t *restrict z, const uint64_t *b, size_t at, 
         bits_store(out, words * 64, bits_backward(b, at + tail, tail), tail);
 }
 
-/* Reverses the rows in a word together, a column at a time. Returns how many it did. */
+/* Reverses the rows in a word together. Each step exchanges the halves of every piece, and those
+ * are the pieces of the next; an odd piece keeps its middle bit. Returns how many rows it did. */
 static size_t reverse_narrow_rows(uint64_t *z, const uint64_t *b, size_t count, size_t width)
 {
+    enum { MOST_STEPS = 5 };
     size_t batch = 64 / width, bits = batch * width, done = 0;
-    uint64_t column = low_bits(bits) / low_bits(width); /* The first bit of every row. */
+    uint64_t starts = low_bits(bits) / low_bits(width); /* The first bit of every piece. */
+    uint64_t lower[MOST_STEPS];
+    size_t distance[MOST_STEPS];
+    size_t steps = 0;
 
+    for (size_t piece = width; piece > 1; piece /= 2, steps++) {
+        lower[steps] = starts * low_bits(piece / 2);
+        distance[steps] = piece - piece / 2;
+        starts |= starts << distance[steps];
+    }
     for (; done + batch <= count; done += batch) {
-        uint64_t rows = bits_load(b, done * width, bits), reversed = 0;
-        for (size_t i = 0; i < width; i++, rows >>= 1)
-            reversed = reversed << 1 | (rows & column);
-        bits_store(z, done * width, reversed, bits);
+        uint64_t rows = bits_load(b, done * width, bits);
+        for (size_t i = 0; i < steps; i++) {
+            uint64_t change = (rows ^ rows >> distance[i]) & lower[i];
+            rows ^= change | change << distance[i];
+        }
+        bits_store(z, done * width, rows, bits);
     }
     return done;
 }
 
 static void reverse_bits(uint64_t *z, const uint64_t *b, size_t count, size_t width)
 {
-    size_t done = width <= 16 && count >= 8 ? reverse_narrow_rows(z, b, count, width) : 0;
+    size_t done = width <= 21 && count >= 8 ? reverse_narrow_rows(z, b, count, width) : 0;
 
     for (size_t at = done * width; at < count * width; at += width) {
         if (width > 64)

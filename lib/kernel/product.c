@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "kernel/fold_lanes.h"
+#include "kernel/map.h"
+#include "kernel/transpose.h"
 
 /* A row of a tile takes two registers, and as many rows are used as leave some to spare. */
 #if SIMD_BYTES == 64
@@ -13,6 +15,16 @@ enum { TILE_ROWS = 6 };
 #else
 enum { TILE_ROWS = 4 };
 #endif
+
+enum {
+    SHALLOW = 4,          /* So few terms do not repay setting up a tile. */
+    PREFETCH_AHEAD = 2048 /* Bytes. */
+};
+
+static inline void prefetch_ahead(const void *items)
+{
+    __builtin_prefetch((const void *)((uintptr_t)items + PREFETCH_AHEAD));
+}
 
 static inline size_t at_most(size_t n, size_t limit)
 {

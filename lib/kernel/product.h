@@ -22,6 +22,7 @@ typedef struct {
     bool a_is_transposed; /* It is stored as depth×rows. Then z must have several rows and columns.
                            */
     size_t stored_rows;   /* Of a transposed a, of which `rows` may be only some. */
+    bool b_is_transposed; /* It is stored as columns×depth, with the same proviso. */
     void *scratch;
 } Product;
 

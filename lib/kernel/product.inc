@@ -63,6 +63,7 @@ SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, Panel panel, size_t
         sums[r][0] = sums[r][1] = OF(identity)(f);
     }
     size_t end = (panel.first + panel.depth) * term_step;
+#pragma GCC unroll 2
     for (size_t t = panel.first * term_step; t < end; t += term_step, b += panel.step)
         for (size_t r = 0; r < height; r++)
             for (size_t c = 0; c < width; c++)
@@ -118,6 +119,19 @@ static void OF(pack)(const Product *p, size_t j, size_t width, size_t k, size_t 
     }
 }
 
+/* The same from a transposed b. */
+static void OF(pack_transposed)(const Product *p, size_t j, size_t width, size_t k, size_t depth)
+{
+    for (size_t at = 0; at < width; at += PANEL) {
+        char *panel = (char *)((Item *)p->scratch + at * depth);
+        const char *from = (const char *)((const Item *)p->b + (j + at) * p->depth + k);
+        Rows rows = {at_most(width - at, PANEL), depth, PANEL, p->depth};
+        if (rows.count < PANEL)
+            memset(panel, 0, depth * PANEL * sizeof(Item));
+        transpose_kernels()->items(panel, from, sizeof(Item), &rows);
+    }
+}
+
 /* The panel for the first of `width` columns from column j. If b is no wider than a panel it is
  * read where it lies, with the spare lanes running into the next rows, for as long as there are
  * some. */
@@ -125,6 +139,10 @@ static Panel OF(first_panel)(const Product *p, size_t j, size_t width, size_t k)
 {
     size_t depth = at_most(p->depth - k, PRODUCT_DEPTH);
 
+    if (p->b_is_transposed) {
+        OF(pack_transposed)(p, j, width, k, depth);
+        return (Panel){p->scratch, PANEL, k, depth};
+    }
     if (p->columns <= PANEL && (p->depth - k - depth) * p->columns >= PANEL)
         return (Panel){(const Item *)p->b + k * p->columns, p->columns, k, depth};
     OF(pack)(p, j, width, k, depth);
@@ -149,6 +167,43 @@ SPECIALISED void OF(by_tiles)(FoldOp f, int g, const Product *given)
             }
         }
     }
+}
+
+/* A b so small that it stays in registers, with a row to each. `depth` is a constant. A row of z is
+ * stored with spare lanes that the next overwrites, for as long as there is room for them. */
+SPECIALISED void OF(by_shallow_rows)(FoldOp f, int g, const Product *p, size_t depth)
+{
+    const size_t columns = p->columns;
+    const Part part = part_of(columns * sizeof(Item));
+    const Item *a = p->a;
+    Item *z = p->z;
+    Lanes b[SHALLOW];
+
+    for (size_t k = 0; k < depth; k++)
+        b[k] = (Lanes)load_part((const Item *)p->b + k * columns, part);
+    for (size_t left = p->rows * columns; left > 0; left -= columns, a += depth, z += columns) {
+        Lanes sum = OF(identity)(f);
+        for (size_t k = 0; k < depth; k++)
+            sum = OF(accumulate)(f, g, sum, SPLAT(a[k]), b[k]);
+        prefetch_ahead(a);
+        prefetch_ahead(z);
+        OF(settle)(f, z, sum, left, true);
+    }
+}
+
+/* False if the product is not shallow and narrow. Only the commonest has such loops. */
+SPECIALISED bool OF(if_shallow)(FoldOp f, int g, const Product *p)
+{
+    if (f != FOLD_ADD || g != FOLD_MULTIPLY || p->depth < 2 || p->depth > SHALLOW ||
+        p->columns > LANES || p->a_is_transposed || p->b_is_transposed)
+        return false;
+    if (p->depth == 2)
+        OF(by_shallow_rows)(f, g, p, 2);
+    else if (p->depth == 3)
+        OF(by_shallow_rows)(f, g, p, 3);
+    else
+        OF(by_shallow_rows)(f, g, p, 4);
+    return true;
 }
 
 /* One row of a, which would not repay packing, and more columns than a tile. The last register of
@@ -227,10 +282,13 @@ SPECIALISED void OF(by_dots)(FoldOp f, int g, const Product *p)
     for (size_t i = 0; i < p->rows; i++, a += p->depth) {
         Lanes sums[] = {OF(identity)(f), OF(identity)(f), OF(identity)(f), OF(identity)(f)};
         size_t k = 0;
-        for (; k + 4 * LANES <= p->depth; k += 4 * LANES)
+        for (; k + 4 * LANES <= p->depth; k += 4 * LANES) {
+            for (size_t line = 0; map_prefetches && line < 4 * SIMD_BYTES; line += 64)
+                prefetch_ahead((const char *)(a + k) + line);
             for (size_t r = 0; r < 4; r++)
                 sums[r] =
                     OF(accumulate)(f, g, sums[r], (&LANES_AT(a + k))[r], (&LANES_AT(b + k))[r]);
+        }
         Lanes sum =
             OF(combine)(f, OF(combine)(f, sums[0], sums[1]), OF(combine)(f, sums[2], sums[3]));
         Lanes rest = OF(identity)(f);
@@ -253,7 +311,7 @@ SPECIALISED bool OF(multiply)(FoldOp f, int g, const Product *p)
         OF(by_dots)(f, g, p);
     else if (p->rows == 1 && p->columns > PANEL)
         OF(by_rows)(f, g, p);
-    else
+    else if (!OF(if_shallow)(f, g, p))
         OF(by_tiles)(f, g, p);
     return !IS_FLOAT || settle_floats(p->z, p->rows * p->columns);
 }

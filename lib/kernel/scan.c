@@ -1,7 +1,11 @@
 /* scan.c: scans by + - × ⌈ and ⌊, along rows and down columns. */
 #include "kernel/fold_lanes.h"
+#include "kernel/map.h"
 
-enum { NARROW_PLANE = 64 }; /* Columns. A wider plane is scanned a row at a time. */
+enum {
+    NARROW_PLANE = 64,     /* Columns. A wider plane is scanned a row at a time. */
+    PREFETCH_AHEAD = 2048, /* Bytes. */
+};
 
 /* Marks a loop whose arguments may be the very items that it stores. */
 #ifdef __clang__

@@ -14,10 +14,15 @@ SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t 
 {
     Lanes carry = SPLAT(op == FOLD_ADD ? (Item)0 : b[0]);
     Lanes neutral = carry;
+    const bool prefetches = map_prefetches && n * sizeof(Item) > 4 * PREFETCH_AHEAD;
     size_t i = 0;
 
     for (; i + LANES <= n; i += LANES) {
         Lanes x = LANES_AT(b + i);
+        if (op != FOLD_ADD && prefetches) {
+            __builtin_prefetch((const void *)((uintptr_t)(b + i) + PREFETCH_AHEAD));
+            __builtin_prefetch((const void *)((uintptr_t)(z + i) + PREFETCH_AHEAD));
+        }
         if (op == FOLD_ADD) {
             __builtin_prefetch(z + i + SCAN_BLOCK + LANES); /* The next block is widened there. */
         } else if (!simd_any((SimdBits)OF(combine)(op, x, carry) ^ (SimdBits)carry)) {

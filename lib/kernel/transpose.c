@@ -10,6 +10,7 @@
 #include "kernel/shuffle.h"
 
 enum { LANES = SIMD_BYTES / 16, WORDS = SIMD_BYTES / 8, BAND_BYTES = 256, LARGE_BYTES = 1 << 18 };
+enum { FEW_ROWS = 8 }; /* The hardware can follow so many. */
 
 #if defined(SIMD_AVX512)
 #define INTERLEAVE(half, bits, a, b) _mm512_unpack##half##_epi##bits((__m512i)a, (__m512i)b)
@@ -102,7 +103,7 @@ static INLINE void tiles(char *z, const char *b, Rows rows, size_t size, bool ta
 {
     const size_t side = 16 / size, height = tall ? side * LANES : side;
     ptrdiff_t z_step = rows.z_step * size, b_step = rows.b_step * size;
-    bool is_large = rows.count * rows.width * size > LARGE_BYTES;
+    bool is_large = rows.count * rows.width * size > LARGE_BYTES && rows.width > FEW_ROWS;
     size_t band = BAND_BYTES / size;
 
     for (size_t top = 0; top < rows.count; top += band) {

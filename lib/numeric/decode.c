@@ -152,7 +152,7 @@ static void weigh_columns(Room *sums, const Decoding *d, size_t row, size_t colu
         weights[place] = (int32_t)weight;
         weight *= (uint32_t)view_integer(&d->a, radix_at(d, row, place));
     }
-    numeric_kernels()->weigh[d->b.type]((int32_t *)sums, weights, &digits, n);
+    numeric_kernels_for(d->columns)->weigh[d->b.type]((int32_t *)sums, weights, &digits, n);
 }
 
 /* The same in any type. */
@@ -169,8 +169,9 @@ static void decode_columns(Room *sums, RavelType type, const Decoding *d, size_t
     ravel_copy(NULL, sums, type, 0, &d->b, column, n);
     for (size_t place = 1; place < d->length; place++) {
         ravel_store(&radix, type, 0, view_item(NULL, &d->a, radix_at(d, row, place)));
-        numeric_kernels()->shift_in_digits[type](
-            sums, &radix, fetch(&digits, type, &d->b, digit_at(d, column, place), 1, n), n);
+        numeric_kernels_for(d->columns)
+            ->shift_in_digits[type](
+                sums, &radix, fetch(&digits, type, &d->b, digit_at(d, column, place), 1, n), n);
     }
 }
 
@@ -188,7 +189,7 @@ static void decode_rows(Room *sums, RavelType type, const Decoding *d, size_t ro
         if (!radices || d->radix_step)
             radices = fetch(&room, type, &d->a, radix_at(d, row, place), d->row_step, n);
         ravel_store(&digit, type, 0, view_item(NULL, &d->b, digit_at(d, column, place)));
-        numeric_kernels()->shift_by_radices[type](sums, radices, &digit, n);
+        numeric_kernels_for(d->rows)->shift_by_radices[type](sums, radices, &digit, n);
     }
 }
 

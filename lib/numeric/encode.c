@@ -108,21 +108,20 @@ static void encode_narrow(void *z, RavelType type, RavelType work, const View *a
 {
     _Alignas(64) int32_t numbers[BATCH];
     _Alignas(64) int32_t digits[BATCH];
+    const MapKernels *kernels = map_kernels_for(b->count);
     const MapTerms terms = {0};
 
     ravel_copy(NULL, numbers, work, 0, b, at, n);
     for (size_t i = a->count; i--;) {
         int32_t radix = (int32_t)view_integer(a, i); /* Its low bytes are the same as INT16. */
         if (radix)
-            map_kernels()->maps[MAP_LEFTOVER][work].loop(digits, &radix, numbers, n, A_REPEATED,
-                                                         &terms);
+            kernels->maps[MAP_LEFTOVER][work].loop(digits, &radix, numbers, n, A_REPEATED, &terms);
         ravel_copy(NULL, z, type, i * b->count + at,
                    &(View){work, 1, n, &n, radix ? digits : numbers}, 0, n);
         if (radix == 0)
             memset(numbers, 0, n * type_bytes(work));
         else if (i > 0)
-            map_kernels()->maps[MAP_SHARES][work].loop(numbers, numbers, &radix, n, B_REPEATED,
-                                                       &terms);
+            kernels->maps[MAP_SHARES][work].loop(numbers, numbers, &radix, n, B_REPEATED, &terms);
     }
 }
 
@@ -140,7 +139,7 @@ static void encode_floats(Engine *engine, void *z, RavelType type, const View *a
             memcpy(digits, numbers, n * sizeof *digits);
             memset(numbers, 0, n * sizeof *numbers);
         } else {
-            numeric_kernels()->split_digit(digits, numbers, radix, n);
+            numeric_kernels_for(b->count)->split_digit(digits, numbers, radix, n);
         }
         ravel_copy(engine, z, type, i * b->count + at, &row, 0, n);
     }

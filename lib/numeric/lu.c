@@ -41,15 +41,16 @@ static void update(const Engine *engine, const System *system, Span rows, Span i
         for (size_t k = 0; k < inner.n; k += BLOCK_DEPTH)
             for (size_t i = 0; i < rows.n && !engine->interrupted; i += BLOCK_ROWS) {
                 double *column = column_of(system, columns.at + j);
-                linear_kernels()->subtract_product(&(Update){
-                    .z = column + rows.at + i,
-                    .a = column_of(system, inner.at + k) + rows.at + i,
-                    .b = column + inner.at + k,
-                    .rows = min_size(rows.n - i, BLOCK_ROWS),
-                    .depth = min_size(inner.n - k, BLOCK_DEPTH),
-                    .columns = min_size(columns.n - j, BLOCK_COLUMNS),
-                    .stride = system->stride,
-                });
+                linear_kernels_for(system->rows * system->rows)
+                    ->subtract_product(&(Update){
+                        .z = column + rows.at + i,
+                        .a = column_of(system, inner.at + k) + rows.at + i,
+                        .b = column + inner.at + k,
+                        .rows = min_size(rows.n - i, BLOCK_ROWS),
+                        .depth = min_size(inner.n - k, BLOCK_DEPTH),
+                        .columns = min_size(columns.n - j, BLOCK_COLUMNS),
+                        .stride = system->stride,
+                    });
             }
 }
 

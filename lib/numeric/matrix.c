@@ -37,9 +37,12 @@ static int place(const System *system, double *z, size_t apart, const Problem *p
     frexp(numeric_kernels()->largest(matrix->ravel, matrix->count * parts), &exponent);
     if (exponent < -1000)
         exponent = -1000;
-    transpose_kernels()->items(
-        (char *)z, matrix->ravel, parts * sizeof *z,
-        &(Rows){problem->rows, columns, apart * system->stride / parts, columns});
+    if (columns == 1)
+        memcpy(z, matrix->ravel, matrix->count * parts * sizeof *z);
+    else
+        transpose_kernels()->items(
+            (char *)z, matrix->ravel, parts * sizeof *z,
+            &(Rows){problem->rows, columns, apart * system->stride / parts, columns});
     double scale = ldexp(1, -exponent);
     for (size_t j = 0; j < columns; j++)
         linear_kernels()->multiply(z + j * apart * system->stride, scale, problem->rows * parts);

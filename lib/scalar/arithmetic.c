@@ -208,6 +208,13 @@ Cell scalar_floor_quotient(Engine *engine, const Cell *a, const Cell *b)
     return scalar_floor(engine, &quotient);
 }
 
+Cell scalar_ceiling_quotient(Engine *engine, const Cell *a, const Cell *b)
+{
+    OWNED Cell quotient = scalar_divide(engine, a, b);
+    TRY(quotient);
+    return scalar_ceiling(engine, &quotient);
+}
+
 /* Zero if b÷a is within ⎕CT of a whole number, or if rounding leaves a rest that is out of range.
  */
 double real_residue(double a, double b, double ct)

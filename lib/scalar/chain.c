@@ -3,7 +3,7 @@
 
 enum {
     BLOCK_BYTES = 8192,   /* Several blocks fit the first-level cache. */
-    LONG_BLOCK = 1 << 15, /* Items at a time, where no buffer is needed. */
+    LONG_BLOCK = 1 << 15, /* Items at a time, where no buffer is needed but for bits. */
     PROBE = 64,           /* Items that are tried before a pass. */
 };
 
@@ -23,7 +23,7 @@ static Term *add_leaf(Pipeline *pipeline, Cell value)
     return agrees && term->items.type != RPT_CELLS ? term : NULL;
 }
 
-/* A function of constants is worked out now, and ⌊ of a quotient becomes one function. */
+/* A function of constants is worked out now, and ⌊ or ⌈ of a quotient becomes one function. */
 static Term *add_function(Pipeline *pipeline, const ScalarFunction *function, Term *a, Term *b)
 {
     if (a ? !function->dyadic : !function->monadic)
@@ -34,8 +34,10 @@ static Term *add_function(Pipeline *pipeline, const ScalarFunction *function, Te
                         a ? eval_VV(pipeline->engine, function, cell_share(&a->constant), right)
                           : eval_V(pipeline->engine, function, right));
     }
-    if (!a && function->id == SCALAR_MINIMUM && b->a && b->function->id == SCALAR_DIVIDE) {
-        b->function = &floor_quotient_function;
+    bool rounds = !a && (function->id == SCALAR_MINIMUM || function->id == SCALAR_MAXIMUM);
+    if (rounds && b->a && b->function->id == SCALAR_DIVIDE) {
+        bool rounds_up = function->id == SCALAR_MAXIMUM;
+        b->function = rounds_up ? &ceiling_quotient_function : &floor_quotient_function;
         return b;
     }
     Term *term = &pipeline->terms[pipeline->count++];
@@ -120,7 +122,7 @@ static void assign_buffers(Pipeline *pipeline)
 /* Chooses the hooks, buffers and series for one pass. */
 static bool plan(Pipeline *pipeline)
 {
-    size_t widest = 1;
+    size_t widest = 0; /* As for bits. */
 
     for (Term *term = pipeline->terms; term < pipeline->terms + pipeline->count; term++) {
         if (!term->function)
@@ -130,7 +132,7 @@ static bool plan(Pipeline *pipeline)
         widest = max_size(widest, type_bytes(term->items.type));
         pipeline->result.type = term->items.type;
     }
-    pipeline->block = BLOCK_BYTES / widest;
+    pipeline->block = widest ? BLOCK_BYTES / widest : LONG_BLOCK;
     assign_buffers(pipeline);
     pipeline_plan_series(pipeline);
     return true;
@@ -156,10 +158,11 @@ static void widen_term(Pipeline *pipeline, Term *term)
 static bool run_series(const Pipeline *pipeline, const Term *first, char *out, size_t at, size_t n)
 {
     const Term *last = first->series_end;
+    const MapKernels *kernels = map_kernels_for(pipeline->result.count);
 
     if (pipeline->sums && last == &pipeline->terms[pipeline->count - 1])
-        return map_kernels()->series_sum(pipeline->sums, first->series, at, n);
-    return map_kernels()->series[last->items.type](out, first->series, at, n);
+        return kernels->series_sum(pipeline->sums, first->series, at, n);
+    return kernels->series[last->items.type](out, first->series, at, n);
 }
 
 /* Works out n items from `at`. The last term stores them in z from `z_at`, or in its own buffer if

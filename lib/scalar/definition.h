@@ -14,7 +14,7 @@ typedef Cell DyadicDefinition(Engine *engine, const Cell *a, const Cell *b);
 MonadicDefinition scalar_conjugate, scalar_negate, scalar_direction, scalar_reciprocal,
     scalar_magnitude, scalar_floor, scalar_ceiling;
 DyadicDefinition scalar_add, scalar_subtract, scalar_multiply, scalar_divide, scalar_maximum,
-    scalar_minimum, scalar_residue, scalar_floor_quotient;
+    scalar_minimum, scalar_residue, scalar_floor_quotient, scalar_ceiling_quotient;
 
 /* transcendental.c */
 MonadicDefinition scalar_exponential, scalar_natural_log, scalar_pi_times, scalar_factorial;

@@ -5,10 +5,9 @@
 #include "scalar/whole.h"
 
 enum {
-    LONG_RUN = 256, /* Items from which a hook `is_long`. */
-    UNCACHED_BYTES =
-        1 << 19,          /* Arguments and results of this size outgrow the second-level cache. */
-    MULTIPLIED_POWER = 8, /* The greatest exponent for which multiplying is accurate enough. */
+    LONG_RUN = 256,        /* Items from which a hook `is_long`. */
+    CACHE_BYTES = 1 << 20, /* Of the second level. */
+    MULTIPLIED_POWER = 8,  /* The greatest exponent for which multiplying is accurate enough. */
 };
 
 bool hook_widen(Hook *hook)
@@ -37,7 +36,7 @@ static bool use_elementary(Hook *hook, ElementaryOperation operation, RavelType 
 {
     RavelType level = type_wider(input_type(hook), RPT_FLOAT64);
     top = hook->terms.approximate ? type_wider(level, top) : RPT_FLOAT64;
-    return climb(hook, elementary_kernels()->maps[operation], level, top);
+    return climb(hook, elementary_kernels_for(hook->count)->maps[operation], level, top);
 }
 
 /* Whether this is one whole number, however it is stored. */
@@ -80,19 +79,22 @@ static bool choose_quotient(Hook *hook, const Engine *engine)
     return use(hook, MAP_DIVIDE);
 }
 
-/* An inexact quotient is at least ÷b short of the next integer. Where that is far beyond ⎕CT,
- * dividing integers gives the same as flooring floats. */
-static bool choose_floor_quotient(Hook *hook, const Engine *engine, const View *a, const View *b)
+/* An inexact quotient is at least ÷b from any integer. Where that is far beyond ⎕CT, dividing
+ * integers gives the same as rounding floats. */
+static bool choose_rounded_quotient(Hook *hook, const Engine *engine, bool rounds_up, const View *a,
+                                    const View *b)
 {
     RavelType type = input_type(hook);
 
     if (type <= RPT_INT32 && b->count == 1 && view_integer(b, 0) > 1 &&
         view_real(b, 0) * engine->ct < 1e-3) {
         hook->enough = hook->is_long ? a->type : RPT_INT32;
-        return use(hook, MAP_SHARES);
+        return use(hook, rounds_up ? MAP_SHARES_UP : MAP_SHARES);
     }
     hook->terms.variant = engine->div;
-    return type_is_real(type) && use_between(hook, MAP_FLOOR_QUOTIENT, RPT_INT32, RPT_INT64);
+    return type_is_real(type) &&
+           use_between(hook, rounds_up ? MAP_CEILING_QUOTIENT : MAP_FLOOR_QUOTIENT, RPT_INT32,
+                       RPT_INT64);
 }
 
 static bool choose_residue(Hook *hook, const View *a, const View *b)
@@ -139,8 +141,8 @@ static bool choose_power(Hook *hook, const View *a, const View *b)
         return use_elementary(hook, ELEMENTARY_WHOLE_POWER, RPT_FLOAT64);
     }
     if (type_is_integer(input_type(hook)) && exponent >= 0)
-        return climb(hook, elementary_kernels()->maps[ELEMENTARY_POWER], input_type(hook),
-                     RPT_FLOAT64);
+        return climb(hook, elementary_kernels_for(hook->count)->maps[ELEMENTARY_POWER],
+                     input_type(hook), RPT_FLOAT64);
     return use_elementary(hook, ELEMENTARY_POWER, RPT_FLOAT64);
 }
 
@@ -169,8 +171,8 @@ static bool choose_circle(Hook *hook, const View *a)
     if (which == -10 || which == -9 || (which >= 9 && which <= 11))
         return choose_part(hook, which);
     if (which == 12 || which == -12) {
-        const Map *row =
-            elementary_kernels()->maps[which == 12 ? ELEMENTARY_PHASE : ELEMENTARY_CIRCLE];
+        const Map *row = elementary_kernels_for(hook->count)
+                             ->maps[which == 12 ? ELEMENTARY_PHASE : ELEMENTARY_CIRCLE];
         return hook->terms.approximate && climb(hook, row, RPT_COMPLEX, RPT_COMPLEX);
     }
     bool has_kernel =
@@ -190,7 +192,7 @@ static bool choose_dyadic(Hook *hook, const Engine *engine, const ScalarFunction
     if (!type_is_numeric(type))
         return false;
 
-    switch (function->id) {
+    switch ((int)function->id) {
     case SCALAR_ADD:
         return use_arithmetic(hook, MAP_ADD, MAP_WIDE_ADD);
     case SCALAR_SUBTRACT:
@@ -220,7 +222,9 @@ static bool choose_dyadic(Hook *hook, const Engine *engine, const ScalarFunction
     case SCALAR_NOR:
         return use_variant(hook, MAP_LOGIC, function->truth);
     case SCALAR_FLOOR_QUOTIENT:
-        return choose_floor_quotient(hook, engine, a, b);
+        return choose_rounded_quotient(hook, engine, false, a, b);
+    case SCALAR_CEILING_QUOTIENT:
+        return choose_rounded_quotient(hook, engine, true, a, b);
     default:
         return use_variant(hook, MAP_BITWISE, function->truth);
     }
@@ -269,6 +273,14 @@ static bool choose_monadic(Hook *hook, const Engine *engine, const ScalarFunctio
     }
 }
 
+/* A comparison with a constant only reads one array. Others go through at least two. */
+static bool outgrows_cache(const Hook *hook, const ScalarFunction *function, const View *a,
+                           const View *b)
+{
+    bool has_one_array = a && is_comparison(function) && (a->count == 1 || b->count == 1);
+    return ravel_bytes(input_type(hook), hook->count) * (has_one_array ? 1 : 2) >= CACHE_BYTES;
+}
+
 bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *function, const View *a,
                  const View *b)
 {
@@ -279,10 +291,11 @@ bool hook_choose(Hook *hook, const Engine *engine, const ScalarFunction *functio
     hook->enough = RPT_CELLS;
     hook->terms = (MapTerms){.ct = engine->ct, .limit = INFINITY};
     hook->widening = NULL;
+    hook->count = count;
     hook->is_long = count >= LONG_RUN;
     hook->terms.approximate = count >= APPROXIMATE_RUN;
     hook->terms.prefetches =
-        hook->is_long && map_prefetches && ravel_bytes(input_type(hook), count) >= UNCACHED_BYTES;
+        hook->is_long && map_prefetches && outgrows_cache(hook, function, a, b);
     if (a)
         return choose_dyadic(hook, engine, function, a, b);
     return type_is_numeric(b->type) && choose_monadic(hook, engine, function, b);

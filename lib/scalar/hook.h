@@ -30,6 +30,7 @@ typedef struct {
     HookInput left, right;
     uint8_t level, top; /* The map in use, and the last that gives the definition's answers. */
     uint8_t enough;     /* A type that is known to hold every result. */
+    size_t count;       /* Of the items in the whole call. */
     bool is_long; /* There are items enough to repay narrowing results and preparing constants. */
     const Map *map, *row; /* The row of the kernel table has a map for each level. */
     const Map *widening;  /* If set, it stands in for the next level, with no conversions. */
@@ -58,9 +59,11 @@ static ALWAYS_INLINE size_t hook_apply(const Hook *hook, void *z, size_t at, Ite
     return hook_apply_to(hook, z, at, &a, &b, n);
 }
 
-/* ⌊A÷B as one function. It has no row in scalar_functions, and takes the id after the last. */
+/* ⌊A÷B as one function, and ⌈A÷B, which only chains use. They have no rows in scalar_functions, and
+ * take the ids after the last. */
 #define SCALAR_FLOOR_QUOTIENT SCALAR_COUNT
-extern const ScalarFunction floor_quotient_function;
+#define SCALAR_CEILING_QUOTIENT (SCALAR_COUNT + 1)
+extern const ScalarFunction floor_quotient_function, ceiling_quotient_function;
 
 /* The items of b from `at`, or its only item. */
 static inline Items items_of(const View *b, size_t at)

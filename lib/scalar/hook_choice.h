@@ -31,10 +31,32 @@ static ALWAYS_INLINE RavelType input_type(const Hook *hook)
     return type_wider(hook->left.type, hook->right.type);
 }
 
+/* Whether a kernel's pace is set by its arithmetic, so that it gains from the widest registers. */
+static ALWAYS_INLINE bool is_laborious(const Hook *hook, MapOperation operation)
+{
+    switch (operation) {
+    case MAP_EXACT_MULTIPLY:
+    case MAP_FLOOR_QUOTIENT:
+    case MAP_CEILING_QUOTIENT:
+    case MAP_RESIDUE:
+    case MAP_LEFTOVER:
+    case MAP_DIVISOR:
+    case MAP_FLOOR:
+    case MAP_CEILING:
+    case MAP_RATIO:
+        return true;
+    case MAP_MULTIPLY:
+        return input_type(hook) == RPT_INT64 || input_type(hook) == RPT_COMPLEX;
+    default:
+        return false;
+    }
+}
+
 static ALWAYS_INLINE bool use_between(Hook *hook, MapOperation operation, RavelType level,
                                       RavelType top)
 {
-    return climb(hook, map_kernels()->maps[operation], level, top);
+    const MapKernels *kernels = map_kernels_for(is_laborious(hook, operation) ? hook->count : 0);
+    return climb(hook, kernels->maps[operation], level, top);
 }
 
 /* Works in the wider type of the inputs. Integers stay integers. */

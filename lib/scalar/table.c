@@ -37,6 +37,8 @@ const ScalarFunction scalar_functions[SCALAR_COUNT] = {
 
 const ScalarFunction floor_quotient_function = {SCALAR_FLOOR_QUOTIENT, "⌊÷", NULL,
                                                 scalar_floor_quotient};
+const ScalarFunction ceiling_quotient_function = {SCALAR_CEILING_QUOTIENT, "⌈÷", NULL,
+                                                  scalar_ceiling_quotient};
 
 Cell scalar_identity(Engine *engine, const ScalarFunction *function)
 {

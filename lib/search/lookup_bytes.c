@@ -14,6 +14,13 @@ typedef struct {
     size_t positions[256];
 } Alphabet;
 
+/* So many bytes take a kernel as long as one wider item does. */
+static const SearchKernels *kernels_for_bytes(const View *b)
+{
+    enum { BYTES_IN_ITEM = 16 };
+    return search_kernels_for(b->count / BYTES_IN_ITEM);
+}
+
 /* Takes in n bytes, of which the first is at position `at`. */
 static void add_to_alphabet(Alphabet *alphabet, const uint8_t *bytes, size_t at, size_t n)
 {
@@ -96,12 +103,13 @@ static void answer_positions(const Search *search, const Positions *positions, c
         gather_kernels()->gather(z, positions->wide, &(Indices){bytes, RPT_INT8, n, INT8_MIN, 256},
                                  size);
     } else if (size == 1) {
-        search_kernels()->map_bytes(z, &positions->map, bytes, n);
+        kernels_for_bytes(&search->needles)->map_bytes(z, &positions->map, bytes, n);
     } else {
         _Alignas(64) uint8_t block[SEARCH_BLOCK];
         for (size_t done = 0; done < n; done += SEARCH_BLOCK) {
             size_t part = min_size(n - done, SEARCH_BLOCK);
-            search_kernels()->map_bytes(block, &positions->map, bytes + done, part);
+            kernels_for_bytes(&search->needles)
+                ->map_bytes(block, &positions->map, bytes + done, part);
             convert_kernels()->convert[RPT_UNICODE16][RPT_UNICODE8](z + done * size, block, part);
         }
     }
@@ -128,8 +136,8 @@ Cell search_bytes(const Search *search, Range range)
         if (search->question == LOOKUP_POSITIONS)
             answer_positions(search, &positions, bytes, at, n);
         else
-            search_kernels()->bytes_in_set((uint64_t *)search->answers + at / 64, &alphabet.set,
-                                           bytes, n);
+            kernels_for_bytes(&search->needles)
+                ->bytes_in_set((uint64_t *)search->answers + at / 64, &alphabet.set, bytes, n);
         TRY(check_interrupt(search->engine));
     }
     return cell_none();
@@ -174,13 +182,16 @@ Cell translate(Engine *engine, const Cell *to, const Cell *from, const Cell *b)
         return cell_none();
     TRY(make_maps(engine, maps, &valid, &x, &y));
     const ByteMap *map = &maps[__builtin_popcount(maps[1].rows) < __builtin_popcount(maps[0].rows)];
+    bool is_total = x.count > y.count; /* Even a byte that is not found has an item. */
     OWNED Cell z = array_like(engine, x.type, &items);
     TRY(z);
     for (size_t at = 0; at < items.count; at += 16 * SEARCH_BLOCK) {
         size_t n = min_size(items.count - at, 16 * SEARCH_BLOCK);
-        if (search_kernels()->first_outside_set(&valid, view_at(&items, at), n) < n)
+        if (!is_total &&
+            kernels_for_bytes(&items)->first_outside_set(&valid, view_at(&items, at), n) < n)
             return cell_none();
-        search_kernels()->map_bytes((uint8_t *)ravel_to_fill(&z) + at, map, view_at(&items, at), n);
+        kernels_for_bytes(&items)->map_bytes((uint8_t *)ravel_to_fill(&z) + at, map,
+                                             view_at(&items, at), n);
         TRY(check_interrupt(engine));
     }
     return cell_move(&z);

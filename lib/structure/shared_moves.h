@@ -53,7 +53,9 @@ static inline bool shared_gather(void *z, const void *b, const Indices *indices,
 
     if (is_worth_threads(work))
         return gather_on_threads(z, b, indices, bytes, work);
-    return gather_kernels()->gather(z, b, indices, bytes);
+    /* Only a table that fits a few registers gains from wider ones. */
+    bool is_small = indices->type == RPT_INT8 || indices->length <= 256;
+    return gather_kernels_for(is_small ? indices->count / 16 : 0)->gather(z, b, indices, bytes);
 }
 
 static inline void shared_reverse(char *z, const char *b, size_t bytes, size_t count, size_t width)

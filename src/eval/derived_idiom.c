@@ -1,5 +1,5 @@
-/* derived_idiom.c: (⍉A)f.g B, ∊A,¨B and ,/A,¨B. Each turns to the plain way for anything unusual.
- */
+/* derived_idiom.c: (⍉A)f.g B, A f.g ⍉B, ∊A,¨B and ,/A,¨B. Each turns to the plain way for anything
+ * unusual. */
 #include "eval/derived_idiom.h"
 
 #include "eval/node.h"
@@ -25,20 +25,29 @@ static const Function *derived_function(const Node *call, NodeKind valence, Oper
     return id != OPERATOR_INNER || is_primitive(f->right) ? f : NULL;
 }
 
+static Cell apply_transpose(Interpreter *apl, const Node *call, Cell b)
+{
+    return raised(apl, call, call->primitive->monadic(&apl->engine, b));
+}
+
 static Cell run_transposed_product(Interpreter *apl, const Node *node)
 {
     const Function *f = &node->function->callable->function;
-    const Node *transposing = node->left;
-    OWNED Cell b = evaluate(apl, node->right);
+    bool is_left = is_call_of(node->left, PRIMITIVE_TRANSPOSE);
+    OWNED Cell b = evaluate(apl, is_left ? node->right : node->right->right);
     TRY(b);
-    OWNED Cell a = evaluate(apl, transposing->right);
+    OWNED Cell a = evaluate(apl, is_left ? node->left->right : node->left);
     TRY(a);
 
-    Cell z = transposed_product(&apl->engine, f->left.function, f->right.function, &a, &b);
+    Cell z = transposed_product(&apl->engine, f->left.function, f->right.function, &a, &b, is_left);
     if (cell_is_value(&z))
         return z;
-    a = raised(apl, transposing, transposing->primitive->monadic(&apl->engine, cell_move(&a)));
+    if (is_left)
+        a = apply_transpose(apl, node->left, cell_move(&a));
+    else
+        b = apply_transpose(apl, node->right, cell_move(&b));
     TRY(a);
+    TRY(b);
     return raised(apl, node, call_dyadic(&apl->engine, f, cell_move(&a), cell_move(&b)));
 }
 
@@ -69,7 +78,8 @@ static Cell run_join(Interpreter *apl, const Node *node)
 Run *choose_derived_idiom(const Node *node)
 {
     if (derived_function(node, NODE_DYADIC, OPERATOR_INNER) &&
-        is_call_of(node->left, PRIMITIVE_TRANSPOSE))
+        (is_call_of(node->left, PRIMITIVE_TRANSPOSE) ||
+         is_call_of(node->right, PRIMITIVE_TRANSPOSE)))
         return run_transposed_product;
     bool joins =
         is_call_of(node, PRIMITIVE_ENLIST) || catenates_by(node, NODE_MONADIC, OPERATOR_REDUCE);

@@ -2,7 +2,7 @@
  * the definition's, on the numbers that would show it. */
 #include <math.h>
 
-#include "scalar/scalar.h"
+#include "scalar/chain.h"
 #include "support.h"
 
 enum { TRIALS = 300, LONGEST = 700 };
@@ -91,9 +91,47 @@ START_TEST(powers_of_integers_are_exact)
 }
 END_TEST
 
+START_TEST(binomials_are_the_same_from_a_table)
+{
+    for (int trial = 0; trial < TRIALS / 10; trial++) {
+        size_t n = 512 + random_below(LONGEST);
+        OWNED Cell a =
+            random_wholes(RPT_INT8, trial % 5 ? n : 1, 1 + (int)random_below(2), trial % 2);
+        OWNED Cell b =
+            random_wholes(RPT_INT16, trial % 7 ? n : 1, 1 + (int)random_below(4), trial % 3);
+        OWNED Cell cells = unpacked(&b);
+        const ScalarFunction *f = &scalar_functions[SCALAR_BINOMIAL];
+        assert_same(eval_VV(engine, f, cell_share(&a), cell_share(&b)),
+                    eval_VV(engine, f, unpacked(&a), cell_share(&cells)));
+    }
+}
+END_TEST
+
+START_TEST(a_chain_rounds_a_quotient_up_as_defined)
+{
+    for (int trial = 0; trial < TRIALS; trial++) {
+        size_t n = 2 + random_length(LONGEST);
+        OWNED Cell a = random_vector(random_below(RPT_COMPLEX), n);
+        OWNED Cell b = trial % 3 ? cell_integer(1 + random_below(1 << random_below(31)))
+                                 : random_vector(RPT_INT16, n);
+        const ScalarFunction *divide = &scalar_functions[SCALAR_DIVIDE];
+        const ScalarFunction *ceiling = &scalar_functions[SCALAR_MAXIMUM];
+        ChainStep steps[] = {{.leaf = &b}, {.leaf = &a}, {divide, true}, {ceiling, false}};
+        Cell z = chain_evaluate(engine, &(Chain){steps, COUNT_OF(steps)});
+        if (!cell_is_none(&z))
+            assert_same(
+                z, eval_V(engine, ceiling, eval_VV(engine, divide, unpacked(&a), cell_share(&b))));
+        else
+            ck_assert(trial % 3 == 0 || cell_view(&a).type > RPT_INT32);
+    }
+}
+END_TEST
+
 SUITE(arithmetic)
 {
     add_test_on_each_set(tests, a_repeated_divisor_rounds_as_division_does);
     add_test_on_each_set(tests, whole_floats_give_exact_integers);
     add_test_on_each_set(tests, powers_of_integers_are_exact);
+    add_test_on_each_set(tests, a_chain_rounds_a_quotient_up_as_defined);
+    tcase_add_test(tests, binomials_are_the_same_from_a_table);
 }

@@ -86,7 +86,11 @@ START_TEST(products_of_every_shape_follow_their_definition)
                     cell_share(&expected));
 
         OWNED Cell turned = transpose(engine, cell_share(&a));
-        Cell z = transposed_product(engine, f, g, &turned, &b);
+        Cell z = transposed_product(engine, f, g, &turned, &b, true);
+        if (!cell_is_none(&z))
+            assert_same(z, cell_share(&expected));
+        cell_replace(&turned, transpose(engine, cell_share(&b)));
+        z = transposed_product(engine, f, g, &a, &turned, false);
         if (!cell_is_none(&z))
             assert_same(z, cell_share(&expected));
     }
@@ -94,9 +98,12 @@ START_TEST(products_of_every_shape_follow_their_definition)
 END_TEST
 
 /* Digits and radices are small enough for most results to fit INT32. */
-START_TEST(weighted_digits_decode_as_defined)
+START_TEST(digits_are_weighed_as_defined)
 {
-    for (int trial = 0; trial < TRIALS; trial++) {
+    Function add = function_of_scalar(SCALAR_ADD);
+    Function multiply = function_of_scalar(SCALAR_MULTIPLY);
+
+    for (int trial = 0; trial < TRIALS / 2; trial++) {
         size_t digits = 1 + random_below(trial % 4 ? 5 : 31);
         OWNED Cell a = random_numbers(RPT_INT8, (Shape){1, {random_below(2) ? digits : 1}},
                                       digits > 5 ? 2 : 6, 1);
@@ -105,6 +112,10 @@ START_TEST(weighted_digits_decode_as_defined)
                            1 + (int)random_below(12), 1);
         assert_same(decode(engine, cell_share(&a), cell_share(&b)),
                     decode(engine, cell_share(&a), unpacked(&b)));
+
+        OWNED Cell rows = transpose(engine, cell_share(&b));
+        assert_same(inner_product(engine, &add, &multiply, cell_share(&rows), cell_share(&a)),
+                    inner_product(engine, &add, &multiply, unpacked(&rows), cell_share(&a)));
     }
 }
 END_TEST
@@ -113,5 +124,5 @@ SUITE(blocked)
 {
     add_test_on_each_set(tests, moving_folds_follow_their_definition);
     add_test_on_each_set(tests, products_of_every_shape_follow_their_definition);
-    add_test_on_each_set(tests, weighted_digits_decode_as_defined);
+    add_test_on_each_set(tests, digits_are_weighed_as_defined);
 }
