@@ -134,6 +134,63 @@ SPECIALISED void fold_columns(int truth, uint64_t *z, const uint64_t *b, Lines l
         }
 }
 
+/* z←z f b on n words, for a symmetric f. */
+static void combine_words(int truth, uint64_t *restrict z, const uint64_t *b, size_t n)
+{
+    for (size_t i = 0; truth == TRUTH_AND && i < n; i++)
+        z[i] &= b[i];
+    for (size_t i = 0; truth == TRUTH_OR && i < n; i++)
+        z[i] |= b[i];
+    for (size_t i = 0; truth == TRUTH_UNEQUAL && i < n; i++)
+        z[i] ^= b[i];
+    for (size_t i = 0; truth == TRUTH_EQUAL && i < n; i++)
+        z[i] ^= ~b[i];
+}
+
+/* Whether no later row can change any of n results. */
+static bool are_decided(int truth, const uint64_t *results, size_t n)
+{
+    Rule rule = rule_of(truth);
+    return !rule.by_parity && find_bit(results, 0, n, !rule.verdict) == n;
+}
+
+/* The same as fold_columns for a symmetric f, whose results so far are all that need be kept. So
+ * a wide strip of columns goes down at a time. */
+static void fold_wide_columns(int truth, uint64_t *z, const uint64_t *b, Lines lines, bool scanning)
+{
+    enum { STRIP = 64 * 512 };
+    _Alignas(64) uint64_t results[STRIP / 64] = {0};
+    _Alignas(64) uint64_t aligned[STRIP / 64] = {0};
+
+    for (size_t i = 0; i < lines.outer; i++) {
+        for (size_t j = 0; j < lines.inner; j += STRIP) {
+            size_t n = lines.inner - j < STRIP ? lines.inner - j : STRIP;
+            size_t at = i * lines.length * lines.inner + j;
+            for (size_t k = 0; k < lines.length; k++, at += lines.inner) {
+                if (k == 0 || at % 64)
+                    CONVERT.copy_bits(k ? aligned : results, 0, b, at, n);
+                if (k)
+                    combine_words(truth, results, at % 64 ? aligned : b + at / 64, bit_words(n));
+                if (scanning)
+                    CONVERT.copy_bits(z, at, results, 0, n);
+                if (k % 8 < 7 || !are_decided(truth, results, n))
+                    continue;
+                if (scanning && n == lines.inner)
+                    CONVERT.fill_bits(z, at, truth == TRUTH_OR, (lines.length - k) * n);
+                if (!scanning || n == lines.inner)
+                    break;
+            }
+            if (!scanning)
+                CONVERT.copy_bits(z, i * lines.inner + j, results, 0, n);
+        }
+    }
+}
+
+static inline bool has_wide_columns(int truth, Lines lines)
+{
+    return lines.inner >= 4 * 64 && truth_is_symmetric(truth);
+}
+
 /* ≠\ of a word, from its low bit. That is its product, without carries, with a word of ones. */
 static inline uint64_t running_parity(uint64_t x)
 {
@@ -146,180 +203,7 @@ static inline uint64_t running_parity(uint64_t x)
 #endif
 }
 
-/* mask/x: the bits of x that the mask picks, moved together at the low end. */
-static inline uint64_t extract_bits(uint64_t x, uint64_t mask)
-{
-#ifdef NATIVE
-    return _pext_u64(x, mask);
-#else
-    uint64_t z = 0;
-    for (int i = 0; mask; mask &= mask - 1, i++)
-        z |= (x >> __builtin_ctzll(mask) & 1) << i;
-    return z;
-#endif
-}
-
-/* Scans all the rows that fit a word at once; a reduction keeps the last bit of each. It serves
- * every rule but those that both decide and negate. */
-SPECIALISED void fold_short_rows(Rule rule, uint64_t *z, const uint64_t *b, Lines lines,
-                                 bool scanning)
-{
-    size_t rows = 64 / lines.length;
-    size_t width = rows * lines.length;
-    size_t count = lines.outer * lines.length;
-    uint64_t row = low_bits(lines.length);
-    uint64_t starts = low_bits(width) / row; /* A 1 at the first bit of each row. */
-    uint64_t ends = starts << (lines.length - 1);
-    uint64_t negated = (rule.negated & row) * starts;
-    uint64_t pending = 0; /* The word of z that is being filled. */
-    size_t made = 0;
-
-    for (size_t at = 0; at < count; at += width) {
-        uint64_t x = bits_load(b, at, count - at < width ? count - at : width);
-        if (rule.by_parity) {
-            x = running_parity(x);
-            x ^= (x << 1 & starts) * row ^ negated;
-        } else { /* Subtracting 1 from a row changes it as far as its first decisive bit. */
-            uint64_t hits = (x ^ ((uint64_t)rule.decisive - 1)) | ends;
-            x = select_bits(hits ^ (hits - starts), x, -(uint64_t)rule.verdict);
-        }
-        x = scanning ? x & low_bits(width) : extract_bits(x, ends);
-        size_t shift = made % 64;
-        pending |= x << shift;
-        z[made / 64] = pending;
-        made += scanning ? width : rows;
-        pending = made % 64 <= shift ? x >> 1 >> (63 - shift) : pending;
-    }
-    if (made / 64 < bit_words(scanning ? count : lines.outer))
-        z[made / 64] = pending;
-}
-
-/* The same for a rule that only decides, on whole words, which rows may straddle. Subtracting 1
- * from a row changes it as far as its first decisive bit, and a borrow takes that into the next
- * word. The places where rows start repeat after `length` words at most. */
-SPECIALISED void fold_decided_rows(Rule rule, uint64_t *z, const uint64_t *b, Lines lines,
-                                   bool scanning)
-{
-    const size_t count = lines.outer * lines.length;
-    const size_t words = bit_words(count);
-    const size_t period = lines.length >> __builtin_ctzll(lines.length | 64);
-    uint64_t starts[DECIDED_ROW + 1];
-    uint64_t pending = 0;
-    size_t made = 0;
-    uint64_t borrow = 0;
-
-    memset(starts, 0, (period + 1) * sizeof *starts);
-    for (size_t at = 0; at <= 64 * period; at += lines.length)
-        starts[at / 64] |= (uint64_t)1 << at % 64;
-    for (size_t i = 0, phase = 0; i < words; i++, phase = phase + 1 == period ? 0 : phase + 1) {
-        uint64_t ends = starts[phase] >> 1 | starts[phase + 1] << 63;
-        uint64_t hits = (b[i] ^ ((uint64_t)rule.decisive - 1)) | ends;
-        uint64_t taken = starts[phase] | borrow;
-        uint64_t x = select_bits(hits ^ (hits - taken), b[i], -(uint64_t)rule.verdict);
-        borrow = hits < taken;
-        if (scanning) {
-            z[i] = x;
-        } else if (made < lines.outer) {
-            size_t shift = made % 64;
-            x = extract_bits(x, ends);
-            pending |= x << shift;
-            z[made / 64] = pending;
-            made += __builtin_popcountll(ends);
-            pending = select_bits(-(uint64_t)(made % 64 < shift), x >> 1 >> (63 - shift), pending);
-        }
-    }
-    if (!scanning && made / 64 < bit_words(lines.outer))
-        z[made / 64] = pending;
-}
-
-/* A word's decisive bits, and the last bit of each row, given where rows start in it and the next.
- */
-static inline uint64_t hits_of(uint64_t decisive, const uint64_t *starts)
-{
-    return decisive | starts[0] >> 1 | starts[1] << 63;
-}
-
-/* The same scan for rows of up to 64 bits. Then a row starts in every word, so the borrow out of a
- * word does not depend on the borrow into it, and the compiler can do several words at once. */
-static void scan_narrow_rows(Rule rule, uint64_t *restrict z, const uint64_t *b, Lines lines)
-{
-    enum { SPAN = 192 };
-    const size_t words = bit_words(lines.outer * lines.length);
-    const size_t period = lines.length >> __builtin_ctzll(lines.length);
-    const size_t span = SPAN / period * period;
-    const uint64_t flip = (uint64_t)rule.decisive - 1;
-    const uint64_t verdict = -(uint64_t)rule.verdict;
-    uint64_t starts[SPAN + 3] = {0};
-
-    for (size_t at = 0; at < 64 * period; at += lines.length)
-        starts[at / 64] |= (uint64_t)1 << at % 64;
-    for (size_t k = period; k < span + 3 && k < words + 3; k++)
-        starts[k] = starts[k - period];
-
-    uint64_t first_hits = hits_of(b[0] ^ flip, starts);
-    z[0] = select_bits(first_hits ^ (first_hits - starts[0]), b[0], verdict);
-    for (size_t i = 1; i < words; i += span) {
-        size_t n = words - i < span ? words - i : span;
-        for (size_t k = 0; k < n; k++) {
-            uint64_t before = hits_of(b[i + k - 1] ^ flip, starts + k);
-            uint64_t borrow = (~before & (before - starts[k])) >> 63;
-            uint64_t hits = hits_of(b[i + k] ^ flip, starts + k + 1);
-            z[i + k] = select_bits(hits ^ (hits - (starts[k + 1] | borrow)), b[i + k], verdict);
-        }
-    }
-}
-
-static inline bool has_decided_rows(Rule rule, Lines lines)
-{
-    return lines.length > 1 && lines.length <= DECIDED_ROW && lines.outer >= 128 &&
-           !rule.by_parity && !rule.negated;
-}
-
-static inline bool has_short_rows(Rule rule, Lines lines)
-{
-    return lines.length <= 64 && lines.outer >= 8 && (rule.by_parity || !rule.negated);
-}
-
-/* ∨/ or ∧/ of as many rows at a time as one unaligned load holds. Adding all ones to the bits of a
- * row but its last carries into that one unless they were all 0. So many loads make a whole number
- * of bytes of results. Returns how many rows it did. */
-SPECIALISED size_t carry_rows(int truth, uint64_t *z, const uint64_t *b, Lines lines, size_t rows,
-                              size_t loads)
-{
-    const size_t width = rows * lines.length;
-    const uint64_t ends = low_bits(width) / low_bits(lines.length) << (lines.length - 1);
-    const uint64_t others = low_bits(width) & ~ends;
-    const uint64_t flip = truth == TRUTH_AND ? UINT64_MAX : 0;
-    size_t first = 0;
-
-    /* The margin keeps the last load within b, and the last store within z. */
-    for (const char *bytes = (const char *)b; first + 128 <= lines.outer; first += loads * rows) {
-        uint64_t results = 0;
-#pragma GCC unroll 8
-        for (size_t k = 0; k < loads; k++) {
-            uint64_t x = word_from(bytes, k * width) ^ flip;
-            results |= extract_bits(((x & others) + others) | x, ends) << k * rows;
-        }
-        results ^= flip;
-        memcpy((char *)z + first / 8, &results, sizeof results);
-        bytes += loads * width / 8;
-    }
-    return first;
-}
-
-static size_t reduce_by_carry(int truth, uint64_t *z, const uint64_t *b, Lines lines)
-{
-#ifdef NATIVE
-    const size_t rows = lines.length > 1 ? 56 / lines.length : 0;
-#else
-    const size_t rows = 0; /* There is no quick way to extract bits. */
-#endif
-
-    if (rows == 0 || (truth != TRUTH_OR && truth != TRUTH_AND))
-        return 0;
-    return rows >= 8 ? carry_rows(truth, z, b, lines, rows / 8 * 8, 1)
-                     : carry_rows(truth, z, b, lines, rows, 8);
-}
+#include "kernel/bit_rows.inc"
 
 static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 {
@@ -332,7 +216,9 @@ static void reduce(int truth, uint64_t *z, const uint64_t *b, Lines lines)
     z += done;
     b += done * lines.length;
     lines.outer -= done * 64;
-    if (lines.inner > 1)
+    if (has_wide_columns(truth, lines))
+        fold_wide_columns(truth, z, b, lines, false);
+    else if (lines.inner > 1)
         fold_columns(truth, z, b, lines, false);
     else if (has_decided_rows(rule, lines))
         fold_decided_rows(rule, z, b, lines, false);
@@ -437,8 +323,12 @@ static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 {
     Rule rule = rule_of(truth);
 
-    if (lines.inner > 1)
+    if (has_wide_columns(truth, lines))
+        fold_wide_columns(truth, z, b, lines, true);
+    else if (lines.inner > 1)
         fold_columns(truth, z, b, lines, true);
+    else if (rule.by_parity && lines.length <= 64 && lines.outer >= 128)
+        scan_narrow_parities(rule, z, b, lines);
     else if (has_decided_rows(rule, lines) && lines.length <= 64)
         scan_narrow_rows(rule, z, b, lines);
     else if (has_decided_rows(rule, lines))
@@ -453,138 +343,7 @@ static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
             scan_decided(rule, z, b, i * lines.length, lines.length);
 }
 
-/* Counts n columns, at most 64, of no more rows than a byte can count. */
-static inline void count_short_columns(int8_t *z, const uint64_t *b, size_t at, size_t n,
-                                       Lines lines)
-{
-    Lanes_INT8 counts[64 / SIMD_BYTES] = {0};
-
-    for (size_t k = 0; k < lines.length; k++, at += lines.inner) {
-        Lanes_INT8 bytes[64 / SIMD_BYTES];
-        simd_bytes_from_word((int8_t *)bytes, bits_load(b, at, n));
-        for (size_t r = 0; r < 64 / SIMD_BYTES; r++)
-            counts[r] += bytes[r];
-    }
-    memcpy(z, counts, n);
-}
-
-/* The same for any number of rows. */
-static void count_columns(int32_t *z, const uint64_t *b, size_t at, size_t n, Lines lines)
-{
-    int32_t counts[64] = {0};
-    int8_t partial[64] = {0};
-
-    for (size_t k = 0; k < lines.length; k += INT8_MAX) {
-        size_t rows = lines.length - k < INT8_MAX ? lines.length - k : INT8_MAX;
-        count_short_columns(partial, b, at + k * lines.inner, n, (Lines){1, rows, lines.inner});
-        for (size_t j = 0; j < 64; j++)
-            counts[j] += partial[j];
-    }
-    memcpy(z, counts, n * sizeof *z);
-}
-
-/* Counts rows of up to 25 bits, each of which lies within four bytes. A shuffle gives each row a
- * lane, and a mask clears its neighbours. Eight rows take whole bytes, so one shuffle and one mask
- * serve every eight. Returns how many of the rows it did. */
-static size_t count_narrow_rows(int8_t *z, const uint64_t *b, size_t rows, size_t length)
-{
-    size_t first = 0;
-#ifdef NATIVE
-    const size_t half = 4 * length / 8;     /* The byte in which the fifth row starts. */
-    const size_t margin = 128 / length + 1; /* Rows that a load may reach into. */
-    const __m256i ones =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-    const __m256i low = _mm256_set1_epi8(0x0F);
-    const char *bytes = (const char *)b;
-    uint32_t __attribute__((vector_size(32))) order, mask;
-
-    if (length > 25)
-        return 0;
-    for (size_t r = 0; r < 8; r++) {
-        order[r] = 0x03020100 + 0x01010101 * (uint32_t)(r * length / 8 - r / 4 * half);
-        mask[r] = (uint32_t)low_bits(length) << r * length % 8;
-    }
-    for (; first + 32 + margin <= rows; first += 32) {
-        __m256i counts[4];
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; k++, bytes += length) {
-            __m256i x = _mm256_loadu2_m128i((const void *)(bytes + half), (const void *)bytes);
-            x = _mm256_shuffle_epi8(x, (__m256i)order) & (__m256i)mask;
-            x = _mm256_add_epi8(_mm256_shuffle_epi8(ones, x & low),
-                                _mm256_shuffle_epi8(ones, _mm256_srli_epi16(x, 4) & low));
-            counts[k] = _mm256_maddubs_epi16(x, _mm256_set1_epi8(1));
-        }
-        __m256i front =
-            _mm256_maddubs_epi16(_mm256_packus_epi16(counts[0], counts[1]), _mm256_set1_epi8(1));
-        __m256i back =
-            _mm256_maddubs_epi16(_mm256_packus_epi16(counts[2], counts[3]), _mm256_set1_epi8(1));
-        /* Packing works within halves, and so leaves the fours of rows out of order. */
-        _mm256_storeu_si256((void *)(z + first),
-                            _mm256_permutevar8x32_epi32(_mm256_packus_epi16(front, back),
-                                                        _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
-    }
-#else
-    (void)z;
-    (void)b;
-    (void)rows;
-    (void)length;
-#endif
-    return first;
-}
-
-/* Rows start anywhere in a word, and joining two words is slow. But a word that is loaded from the
- * byte where a row starts has at least 56 of its bits, so rows are counted 56 bits at a time. */
-SPECIALISED void count_rows(void *z, RavelType type, const uint64_t *b, size_t rows, size_t length)
-{
-    enum { SURE_BITS = 56, LONG_ROW = 8 * SURE_BITS };
-    const size_t before_last = (length - 1) / SURE_BITS * SURE_BITS;
-    const uint64_t last_bits = low_bits(length - before_last);
-    /* The last rows, from which a word would pass the end. */
-    const size_t unsafe = 64 / length + 1;
-    const size_t quick = length <= LONG_ROW && rows > unsafe ? rows - unsafe : 0;
-    size_t i = type == RPT_INT8 ? count_narrow_rows(z, b, rows, length) : 0;
-
-    for (size_t at = i * length; i < rows; i++, at += length) {
-        size_t ones = 0;
-        if (i < quick) {
-            for (size_t k = 0; k < before_last; k += SURE_BITS) {
-                ones += __builtin_popcountll(word_from(b, at + k) & low_bits(SURE_BITS));
-                __asm__(""); /* Vectorising so few words costs more than it saves. */
-            }
-            ones += __builtin_popcountll(word_from(b, at + before_last) & last_bits);
-        } else {
-            ones = ones_in(b, at, length);
-        }
-        if (type == RPT_INT8)
-            ((int8_t *)z)[i] = (int8_t)ones;
-        else
-            ((int32_t *)z)[i] = (int32_t)ones;
-    }
-}
-
-static void count(int32_t *z, const uint64_t *b, Lines lines)
-{
-    if (lines.inner == 1)
-        count_rows(z, RPT_INT32, b, lines.outer, lines.length);
-    for (size_t i = 0; lines.inner > 1 && i < lines.outer; i++, z += lines.inner)
-        for (size_t j = 0; j < lines.inner; j += 64)
-            count_columns(z + j, b, i * lines.length * lines.inner + j, word_part(lines.inner - j),
-                          lines);
-}
-
-static void count_short(int8_t *z, const uint64_t *b, Lines lines)
-{
-    if (lines.inner == 1)
-        count_rows(z, RPT_INT8, b, lines.outer, lines.length);
-    for (size_t i = 0; lines.inner > 1 && i < lines.outer; i++, z += lines.inner) {
-        size_t at = i * lines.length * lines.inner;
-        size_t j = 0;
-        for (; j + 64 <= lines.inner; j += 64)
-            count_short_columns(z + j, b, at + j, 64, lines);
-        if (j < lines.inner)
-            count_short_columns(z + j, b, at + j, lines.inner - j, lines);
-    }
-}
+#include "kernel/bit_count.inc"
 
 const BitFoldKernels KERNEL_TABLE(bit_fold_kernels) = {map_of_run, reduce, scan, count,
                                                        count_short};

@@ -158,7 +158,7 @@ static void repeat(void *z, size_t bytes, const uint32_t *counts, int64_t low, s
                                const int##bits##_t *b, size_t n, int32_t origin)               \
     {                                                                                          \
         const Boundaries a = *bounds;                                                          \
-        const int##bits##_t *keys = a.keys, low = keys[0], high = keys[a.count - 1];           \
+        const int##bits##_t *keys = a.keys, low = a.low, high = keys[a.count - 1];             \
         for (size_t i = 0; i < n; i++) {                                                       \
             int##bits##_t key = b[i] < low ? low : b[i];                                       \
             z[i] = a.guide ? ((uint##bits##_t)(key > high ? high : key) - low) >> a.shift : 0; \
@@ -177,6 +177,40 @@ static void repeat(void *z, size_t bytes, const uint32_t *counts, int64_t low, s
     }
 DEFINE_REACHED(32)
 DEFINE_REACHED(64)
+
+/* The counts for a few registers of items stay in registers while the boundaries go by.
+ * Each boundary that is not reached adds the ¯1 of a comparison. */
+#define DEFINE_REACHED_NARROW(bits)                                                             \
+    static void reached_##bits(int8_t *restrict z, const int16_t *a, size_t count,              \
+                               const int##bits##_t *b, size_t n, int8_t origin)                 \
+    {                                                                                           \
+        typedef SIMD_VECTOR(int##bits##_t) Items;                                               \
+        enum { REGISTERS = 4, TOGETHER = REGISTERS * SIMD_BYTES * 8 / bits };                   \
+        for (; n >= TOGETHER; n -= TOGETHER, b += TOGETHER, z += TOGETHER) {                    \
+            Items counts[REGISTERS] = {0};                                                      \
+            for (size_t j = 0; j < count; j++)                                                  \
+                for (int r = 0; r < REGISTERS; r++)                                             \
+                    counts[r] += ((const Items *)b)[r] < (int##bits##_t)a[j];                   \
+            for (size_t i = 0; i < TOGETHER; i++)                                               \
+                z[i] = (int8_t)(((const int##bits##_t *)counts)[i] + (int8_t)(origin + count)); \
+        }                                                                                       \
+        for (size_t i = 0; i < n; i++) {                                                        \
+            z[i] = origin;                                                                      \
+            for (size_t j = 0; j < count; j++)                                                  \
+                z[i] += b[i] >= a[j];                                                           \
+        }                                                                                       \
+    }
+DEFINE_REACHED_NARROW(8)
+DEFINE_REACHED_NARROW(16)
+
+static void reached_narrow(int8_t *z, const int16_t *a, size_t count, const void *b, size_t bytes,
+                           size_t n, int8_t origin)
+{
+    if (bytes == 1)
+        reached_8(z, a, count, b, n, origin);
+    else
+        reached_16(z, a, count, b, n, origin);
+}
 
 const OrderKernels KERNEL_TABLE(order_kernels) = {
     {[RPT_INT8] = trend_INT8,
@@ -199,4 +233,5 @@ const OrderKernels KERNEL_TABLE(order_kernels) = {
     deal_high,
     reached_32,
     reached_64,
+    reached_narrow,
 };

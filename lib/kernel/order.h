@@ -31,6 +31,7 @@ typedef struct {
     uint32_t count;
     const uint32_t *guide;
     int shift, steps;
+    int64_t low; /* The key from which the parts of the guide are measured. */
 } Boundaries;
 
 typedef struct {
@@ -61,6 +62,9 @@ typedef struct {
     /* How many boundaries each key has reached, plus `origin`. */
     void (*reached_32)(int32_t *z, const Boundaries *a, const int32_t *b, size_t n, int32_t origin);
     void (*reached_64)(int32_t *z, const Boundaries *a, const int64_t *b, size_t n, int32_t origin);
+    /* The same for items of one or two bytes, and at most INT8_MAX boundaries that fit them. */
+    void (*reached_narrow)(int8_t *z, const int16_t *a, size_t count, const void *b, size_t bytes,
+                           size_t n, int8_t origin);
 } OrderKernels;
 
 KERNEL_FAMILY(OrderKernels, order_kernels)

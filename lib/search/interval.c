@@ -143,17 +143,19 @@ static int64_t key_of_threshold(double boundary, double ct)
 }
 
 /* Cuts the range of the keys into at most `parts` equal ones, and notes how many keys precede each.
- */
+ * The first key is often far below the rest, as that of 0 is among floats, so the range starts at
+ * the second. */
 static void make_guide(Boundaries *bounds, uint32_t *guide, size_t parts, const View *keys)
 {
-    uint64_t low = view_integer(keys, 0);
+    uint64_t low = view_integer(keys, 1);
     uint64_t span = view_integer(keys, bounds->count - 1) - low;
     uint32_t fullest = 0;
 
     while (span >> bounds->shift >= parts)
         bounds->shift++;
     memset(guide, 0, parts * sizeof *guide);
-    for (size_t i = 0; i < bounds->count; i++)
+    guide[0] = 1;
+    for (size_t i = 1; i < bounds->count; i++)
         guide[(view_integer(keys, i) - low) >> bounds->shift]++;
     for (uint32_t i = 0, before = 0; i < parts; i++) {
         uint32_t count = guide[i];
@@ -162,6 +164,7 @@ static void make_guide(Boundaries *bounds, uint32_t *guide, size_t parts, const 
         before += count;
     }
     bounds->guide = guide;
+    bounds->low = (int64_t)low;
     bounds->steps = 32 - __builtin_clz(fullest);
 }
 
@@ -171,7 +174,7 @@ static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View 
 {
     RavelType wider = type_wider(a->type, b->type);
     RavelType type = type_bytes(wider) == 8 ? RPT_INT64 : RPT_INT32;
-    size_t parts = min_size(min_size(16 * a->count, b->count), MOST_PARTS);
+    size_t parts = min_size(min_size(max_size(16 * a->count, 2048), b->count), MOST_PARTS);
     size_t room = 3 * a->count + 4;
     SCRATCH char *keys = memory_new(engine, room, type_bytes(type));
     SCRATCH uint32_t *guide = memory_new(engine, parts, sizeof *guide);
@@ -210,6 +213,29 @@ static Cell place_by_keys(Engine *engine, void *z, RavelType z_type, const View 
     return cell_none();
 }
 
+static bool are_narrow(const View *a, const View *b)
+{
+    return type_is_integer(a->type) && (b->type == RPT_INT8 || b->type == RPT_INT16) &&
+           b->count > FEW_ITEMS && a->count * type_bytes(b->type) <= FEW_BOUNDARY_BYTES / 2;
+}
+
+/* So many narrow items fit a register that it is quickest to compare them with every boundary. */
+static void place_narrow(int8_t *z, const View *a, const View *b, int origin)
+{
+    const int64_t most = b->type == RPT_INT8 ? INT8_MAX : INT16_MAX;
+    int16_t boundaries[FEW_BOUNDARY_BYTES];
+    size_t count = 0;
+
+    for (; count < a->count && view_integer(a, count) <= most; count++) {
+        int64_t boundary = view_integer(a, count);
+        boundaries[count] = (int16_t)(boundary < -most ? -most - 1 : boundary);
+    }
+    for (size_t at = 0; at < b->count; at += 8 * BLOCK)
+        order_kernels()->reached_narrow(z + at, boundaries, count, view_at(b, at),
+                                        type_bytes(b->type), min_size(b->count - at, 8 * BLOCK),
+                                        (int8_t)origin);
+}
+
 static Cell find_intervals(Engine *engine, Ordering *ordering, double ct, Cell left, Cell right)
 {
     OWNED Cell a = left;
@@ -227,6 +253,10 @@ static Cell find_intervals(Engine *engine, Ordering *ordering, double ct, Cell l
     RavelType type = type_of_range(-1, bounds.count);
     OWNED Cell z = array_like(engine, type, &items);
     TRY(z);
+    if (are_narrow(&bounds, &items)) {
+        place_narrow(ravel_to_fill(&z), &bounds, &items, engine->io - 1);
+        return cell_move(&z);
+    }
     if (bounds.count && items.count > FEW_ITEMS + bounds.count / 32 &&
         bounds.count < INT32_MAX / 4 && has_keys(bounds.type) && has_keys(items.type) &&
         type_is_character(bounds.type) == type_is_character(items.type)) {
