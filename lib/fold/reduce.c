@@ -2,6 +2,7 @@
 #include "fold/packed.h"
 #include "fold/windows.h"
 #include "scalar/whole.h"
+#include "fold/nested.h"
 #include "structure/structure.h"
 
 static bool is_catenate(const Function *f)
@@ -132,6 +133,9 @@ static Cell fold_windows(Engine *engine, const Function *f, const View *b, Lines
     cell_drop(packed);
 
     Windows w = windows_of(lines, width);
+    Cell joined = is_catenate(f) ? catenate_windows(engine, b, &w, shape) : cell_none();
+    if (!cell_is_none(&joined))
+        return joined;
     BUILDER z = builder_exact(engine, RPT_BOOL, w.outer * w.run);
     for (size_t i = 0; i < w.outer; i++)
         for (size_t j = 0; j < w.run; j++) {
@@ -196,6 +200,8 @@ Cell reduce(Engine *engine, const Function *f, const Cell *axis, bool first_axis
     if (cell_is_float(&z) && may_hide_integers(&z) &&
         (items.count < LONG_FOLD || is_whole_at(&items, 0)))
         return reduce_lines(engine, f, axis, first_axis, b);
+    if (scalar && items.type == RPT_CELLS)
+        z = reduce_like_items(engine, f, &b);
     if (cell_is_none(&z))
         z = fold_items(engine, f, &items, 0, 1, items.count);
     cell_drop(b);

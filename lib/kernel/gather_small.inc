@@ -5,9 +5,11 @@ enum { PIECES = 4 };
 
 #if defined(SIMD_VBMI)
 #define SHUFFLE_BYTES 64
+#define load_reach(b) (*(const Lanes *)(b))
 #define shuffle_bytes(b, order) (Lanes) _mm512_permutexvar_epi8((Register)(order), (Register)(b))
 #else
 #define SHUFFLE_BYTES 16
+#define load_reach(b) simd_repeat_sixteen(b)
 #define shuffle_bytes(b, order) simd_shuffle_sixteens(b, (Lanes)(order))
 #endif
 
@@ -125,20 +127,29 @@ static size_t shuffle_columns(char *z, const char *b, size_t tables, const Indic
     size_t step = SHUFFLE_BYTES / in < SIMD_BYTES / out ? SHUFFLE_BYTES / in : SIMD_BYTES / out;
     if (step == 0)
         return 0;
+    /* Tables that a load or a store may reach into. */
     size_t margin =
-        SIMD_BYTES / (in < out ? in : out) + 1; /* Tables that a register may reach into. */
+        (SHUFFLE_BYTES / in > SIMD_BYTES / out ? SHUFFLE_BYTES / in : SIMD_BYTES / out) + 1;
     SIMD_VECTOR(uint8_t) order = {0};
 
-    for (size_t t = 0, at = 0; t < step; t++)
-        for (size_t i = 0; i < indices->count; i++)
-            for (size_t k = 0; k < bytes; k++)
-                order[at++] = (uint8_t)(t * in + index_at(indices, i) * bytes + k);
-    for (; step * out <= SHUFFLE_BYTES && done + margin <= tables; done += step) {
-        Lanes items = shuffle_bytes(*(const Lanes *)(b + done * in), order);
-        memcpy(z + done * out, &items, SHUFFLE_BYTES);
+    for (size_t i = 0, at = 0; i < indices->count; i++)
+        for (size_t k = 0; k < bytes; k++)
+            order[at++] = (uint8_t)(index_at(indices, i) * bytes + k);
+    for (size_t at = out; at < step * out; at++)
+        order[at] = (uint8_t)(order[at - out] + in);
+
+    const size_t turns = tables >= margin ? (tables - margin) / step + 1 : 0;
+    if (step * out <= SHUFFLE_BYTES) {
+        for (size_t i = 0; i < turns; i++, b += step * in, z += step * out) {
+            Lanes items = shuffle_bytes(load_reach(b), order);
+            memcpy(z, &items, SHUFFLE_BYTES);
+        }
+    } else {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < turns; i++, b += step * in, z += step * out)
+            *(Lanes *)z = shuffle_bytes(load_reach(b), order);
     }
-    for (; done + margin <= tables; done += step)
-        *(Lanes *)(z + done * out) = shuffle_bytes(simd_repeat_sixteen(b + done * in), order);
+    done = turns * step;
 #else
     (void)z, (void)b, (void)tables, (void)indices, (void)bytes;
 #endif

@@ -8,6 +8,7 @@
 #include "kernel/convert.h"
 #include "kernel/gather.h"
 #include "kernel/map_loop.h"
+#include "kernel/bit_writer.h"
 #include "kernel/mask_word.h"
 
 /* Calls a function with the width, its last argument, as a constant. */
@@ -28,30 +29,6 @@
 enum {
     UNCACHED_BYTES = 1 << 19
 }; /* Items and results of this size outgrow the second-level cache. */
-
-/* Writes runs of bits one after another, with no branch. */
-typedef struct {
-    uint64_t *z, pending;
-    size_t at;
-} BitWriter;
-
-/* Adds n ≤ 64 bits, with zeros above them. The ravel must not be full yet. */
-static inline void write_bits(BitWriter *writer, uint64_t run, size_t n)
-{
-    size_t used = writer->at % 64;
-    uint64_t word = writer->pending | run << used;
-    uint64_t full = -((used + n) / 64); /* All ones if the word is complete. */
-
-    writer->z[writer->at / 64] = word;
-    writer->pending = (word & ~full) | run >> 1 >> (63 - used);
-    writer->at += n;
-}
-
-static inline void flush_bits(BitWriter *writer)
-{
-    if (writer->at % 64)
-        writer->z[writer->at / 64] = writer->pending;
-}
 
 static void compress_bits(uint64_t *z, const uint64_t *mask, const uint64_t *b, size_t ones)
 {
@@ -87,7 +64,9 @@ LANES_INLINE void choose_items(char *z, const uint64_t *mask, const char *b, siz
             prefetch_ahead(b + at * bytes, 64 * bytes);
             prefetch_ahead(z, (size_t)(next - z));
         }
-        if (dense && b)
+        if (b && word == UINT64_MAX) /* It is predictable where it is not rare. */
+            memcpy(z, b + at * bytes, 64 * bytes);
+        else if (dense && b)
             compress_word(z, word, b + at * bytes, bytes);
         else if (dense)
             where_word(z, word, at, usual, bytes);
@@ -251,9 +230,9 @@ LANES_INLINE void repeat_items(char *z, Counts counts, const char *b, size_t byt
     size_t longest = counts.most * bytes;
     size_t i = 0;
 
-    if (!counts.each && counts.n >= 32 && (longest <= 16 || counts.most == 2)) {
+    if (!counts.each && counts.n >= 32 && (longest <= SIMD_BYTES || counts.most == 2)) {
         /* Each item is a table of one, from which the same item is gathered again and again. */
-        static const int8_t zeros[16];
+        static const int8_t zeros[SIMD_BYTES];
         Indices copies = {zeros, RPT_INT8, counts.most, 0, 1};
         i = gather_kernels()->gather_columns(z, b, counts.n, &copies, bytes);
         z += i * longest;

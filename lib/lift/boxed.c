@@ -50,28 +50,22 @@ static Cell tallies(Engine *engine, const Cell *items, size_t n)
     return array_narrowed(engine, cell_move(&z));
 }
 
-/* Short vectors of one length share their result. */
+static bool are_vectors(const Cell *items, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        if (view_in_turn(items, i, n).rank != 1)
+            return false;
+    return true;
+}
+
+/* The shapes of vectors are their tallies, as vectors of one item. */
 static Cell shapes(Engine *engine, const Cell *items, size_t n)
 {
-    const Cell *known[64] = {NULL};
-    OWNED Cell z = vector_new(engine, RPT_CELLS, n);
-    TRY(z);
-    Cell *results = ravel_to_fill(&z);
-
-    for (size_t i = 0; i < n; i++) {
-        View item = view_in_turn(items, i, n);
-        bool is_short = item.rank == 1 && item.count < COUNT_OF(known);
-        if (is_short && known[item.count]) {
-            results[i] = cell_share(known[item.count]);
-            continue;
-        }
-        Cell result = shape(engine, cell_share(&items[i]));
-        TRY(result);
-        results[i] = result;
-        if (is_short)
-            known[item.count] = &results[i];
-    }
-    return cell_move(&z);
+    if (!are_vectors(items, n))
+        return cell_none();
+    Cell column = in_shape(engine, tallies(engine, items, n), &(Shape){2, {n, 1}});
+    TRY(column);
+    return batch_to_items(engine, (Batch){column, BATCH_FRAMED}, n);
 }
 
 /* Copies item `position` of each value for as long as they are vectors of the builder's type, whose
@@ -203,6 +197,13 @@ static Cell cuts(Engine *engine, const Function *f, const View *counts, const Ce
     return cell_move(&z);
 }
 
+/* Whether many pieces meet one array of another kind, which a kernel compares more quickly. */
+static bool is_matched_by_groups(Values one, Values many)
+{
+    return one.step == 0 && cell_is_piece(many.items) && cell_view(one.items).type != RPT_CELLS &&
+           !cell_is_short_text(one.items) && !are_kindred_pieces(many.items, one.items);
+}
+
 static Cell matches(Engine *engine, const Function *f, Values a, Values b, size_t n)
 {
     OWNED Cell z = vector_new(engine, RPT_BOOL, n);
@@ -284,7 +285,9 @@ Cell apply_to_items(Lift *lift, const Function *f, const Batch *a, const Batch *
     switch (dyad_of(f)) {
     case PRIMITIVE_MATCH:
     case PRIMITIVE_MISMATCH:
-        return read_values(a, &x) ? matches(engine, f, x, y, lift->n) : cell_none();
+        if (!read_values(a, &x) || is_matched_by_groups(x, y) || is_matched_by_groups(y, x))
+            return cell_none();
+        return matches(engine, f, x, y, lift->n);
     case PRIMITIVE_TAKE:
     case PRIMITIVE_DROP:
         if (!is_one_integer(a))

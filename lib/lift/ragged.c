@@ -33,7 +33,7 @@ static Cell reversals(Engine *engine, const Cell *pieces, size_t n, const PieceS
 /* An item of this type that leaves f/ as it is when added on the right; none if there is none. */
 static Cell neutral_item(FoldOp op, RavelType type)
 {
-    if (op == FOLD_NONE || type == RPT_BOOL || !type_is_real(type))
+    if (op == FOLD_NONE || !type_is_real(type))
         return cell_none();
     if (!fold_is_extreme(op))
         return cell_integer(op == FOLD_MULTIPLY);
@@ -57,6 +57,32 @@ static Cell reductions(Engine *engine, ScalarId id, const Cell *pieces, size_t n
     return reduce_last(engine, id, pieces_padded(engine, pieces, n, survey->longest, &fill));
 }
 
+/* +/ ∨/ ∧/ or ≠/ of pieces that have a word each. The words are the rows of a matrix, padded with
+ * zeros, or for ∧ with ones. */
+static Cell bit_reductions(Engine *engine, ScalarId id, const Cell *pieces, size_t n,
+                           const PieceSurvey *survey)
+{
+    size_t bytes = survey->longest / 8 + 1;
+    bool has_padding =
+        id == SCALAR_ADD || id == SCALAR_OR || id == SCALAR_AND || id == SCALAR_UNEQUAL;
+
+    if (!has_padding || bytes > sizeof(uint64_t))
+        return cell_none();
+    /* The last row spills over, as each does into the next. */
+    Cell rows =
+        value_new(engine, RPT_BOOL, 2, (size_t[]){n, 8 * bytes}, n * 8 * bytes, n * 8 * bytes + 64);
+    TRY(rows);
+    char *row = ravel_to_fill(&rows);
+    uint64_t fill = id == SCALAR_AND ? UINT64_MAX : 0;
+
+    for (size_t i = 0; i < n; i++, row += bytes) {
+        View piece = piece_view(&pieces[i]);
+        uint64_t word = *(const uint64_t *)piece.ravel | fill << piece.count;
+        memcpy(row, &word, sizeof word);
+    }
+    return reduce_last(engine, id, array_done(engine, rows));
+}
+
 /* The scalar function that f reduces vectors with, or NULL. */
 static const ScalarFunction *reducer_of(const Function *f)
 {
@@ -74,5 +100,7 @@ Cell apply_to_pieces(Lift *lift, const Function *f, const Cell *items)
     lift->effort->is_uneven = true;
     if (reverses)
         return reversals(lift->engine, items, lift->n, &survey);
+    if (survey.type == RPT_BOOL)
+        return bit_reductions(lift->engine, reducer_of(f)->id, items, lift->n, &survey);
     return reductions(lift->engine, reducer_of(f)->id, items, lift->n, &survey);
 }

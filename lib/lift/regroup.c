@@ -5,6 +5,7 @@
  * mispredicted branch. */
 #include "lift/step.h"
 #include "structure/box.h"
+#include "kernel/bit_writer.h"
 #include "value/pieces.h"
 
 enum {
@@ -110,10 +111,13 @@ static Cell frame_of_items(Engine *engine, const Cell *items, const int32_t *cel
         copy_items(ravel_to_fill(&z), items, cells, n, first.count * type_bytes(first.type));
         return moved_done(engine, z);
     }
+    BitWriter writer = {ravel_to_fill(&z)};
     for (size_t i = 0; i < n; i++) {
-        View item = cell_view(&items[cells[i]]);
-        move_run(ravel_to_fill(&z), i * first.count, &item, 0, first.count);
+        const uint64_t *words = cell_view(&items[cells[i]]).ravel;
+        for (size_t k = 0; k < first.count; k += 64)
+            write_bits(&writer, words[k / 64], min_size(first.count - k, 64));
     }
+    flush_bits(&writer);
     return array_done(engine, z);
 }
 

@@ -7,6 +7,7 @@
 #include "search/search.h"
 #include "search/order.h"
 #include "value/builder.h"
+#include "value/outcome.h"
 #include "structure/structure.h"
 
 /* The step's own primitive on the arrays as they are. */
@@ -39,7 +40,9 @@ static bool is_short_search(const Side *sought, const Side *searched)
 Cell rule_member(Step *step)
 {
     if (is_same_for_all(&step->b))
-        return on_arrays(step);
+        return member(step->engine, take_array(&step->a), take_array(&step->b));
+    if (step->b.shape.rank == 0 && step->a.type != RPT_CELLS && step->b.type != RPT_CELLS)
+        return scalar_between(step, &scalar_functions[SCALAR_EQUAL]);
     if (!is_short_search(&step->a, &step->b))
         return cell_none();
     return reduce_last(step->engine, SCALAR_OR,
@@ -87,13 +90,15 @@ Cell rule_filter(Step *step)
 {
     Engine *engine = step->engine;
 
-    if (!is_same_for_all(&step->b) || step->a.shape.rank != 1 || step->b.shape.rank > 1)
+    if (step->a.shape.rank != 1 || step->b.shape.rank > 1 || !is_framed(&step->a))
         return cell_none();
-    Cell kept = member(engine, cell_share(&step->a.batch.array), take_array(&step->b));
-    TRY(kept);
+    OWNED Cell items = cell_share(&step->a.batch.array);
+    Cell kept = rule_member(step);
+    if (!cell_is_value(&kept))
+        return kept;
     if (dyad_of(step->f) == PRIMITIVE_WITHOUT)
         kept = eval_V(engine, &scalar_functions[SCALAR_NOT], kept);
-    return replicate_rows(step, kept, take_array(&step->a));
+    return replicate_rows(step, kept, cell_move(&items));
 }
 
 /* Whether the cells are short vectors of items that compare exactly, and in which order. */

@@ -12,6 +12,7 @@
 #include "kernel/mask.h"
 #include "kernel/search.h"
 #include "search/compare.h"
+#include "search/piece_keys.h"
 #include "search/kept_index.h"
 
 enum {
@@ -335,6 +336,14 @@ static ALWAYS_INLINE Cell look_up_afresh(Engine *engine, Lookup question, const 
         *scanned += at;
         return cell_integer(question == LOOKUP_POSITIONS ? at + engine->io
                                                          : at < search.haystack.count);
+    }
+    if (search.haystack.type == RPT_CELLS && search.needles.type == RPT_CELLS &&
+        search.haystack.count && search.needles.count >= FEWEST_KEYED) {
+        Cell keyed = look_up_pieces(engine, question, haystack, needles);
+        if (!cell_is_none(&keyed)) {
+            *scanned += SCANS_IN_TABLE * search.haystack.count;
+            return keyed;
+        }
     }
     if (question == LOOKUP_POSITIONS)
         search.type = type_wider(type_of_integer(search.haystack.count + engine->io), RPT_INT8);

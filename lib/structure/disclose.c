@@ -256,14 +256,28 @@ Cell mix_of_none(Engine *engine, const Shape *frame, Cell sample)
     return empty_like(engine, &shape, &items);
 }
 
+/* Whether b is best joined as a whole. Wide integers are left out, since each must be looked at
+ * before it can go among floats. */
+static bool are_many_pieces(const View *b, PieceSurvey *pieces)
+{
+    return b->count >= 16 && pieces_survey(view_cells(b), b->count, pieces) && pieces->total &&
+           pieces->type != RPT_INT64;
+}
+
 /* Adds b's leaves, the simple arrays at any depth in it, to the total. The loop works on a copy of
  * that, which can stay in registers. */
 static Cell survey_leaves(Engine *engine, Survey *total, const View *b)
 {
     Survey survey = *total;
+    PieceSurvey pieces;
 
     TRY(check_stack(engine));
     TRY(check_interrupt(engine));
+    if (are_many_pieces(b, &pieces)) {
+        total->types |= 1U << pieces.type;
+        total->count += pieces.total;
+        return cell_none();
+    }
     for (const Cell *cell = view_cells(b), *end = cell + b->count; cell < end; cell++) {
         if (cell_is_short_text(cell) && short_text_length(cell)) {
             survey.types |= 1U << RPT_UNICODE8;
@@ -284,15 +298,29 @@ static Cell survey_leaves(Engine *engine, Survey *total, const View *b)
     return cell_none();
 }
 
+/* The same as copy_leaves, for pieces that have so many items. */
+static Cell copy_pieces(Engine *engine, const View *z, size_t at, const View *b, size_t total)
+{
+    OWNED Cell joined = pieces_joined(engine, view_cells(b), b->count, total);
+    TRY(joined);
+    View items = cell_view(&joined);
+
+    TRY(ravel_copy(engine, (void *)z->ravel, z->type, at, &items, 0, total));
+    return cell_integer((int64_t)(at + total));
+}
+
 /* Copies the leaves of b to z from position `at`, and gives the position after them. */
 static Cell copy_leaves(Engine *engine, MoveQueue *queue, const View *z, size_t at, const View *b)
 {
     char *ravel = (char *)z->ravel;
     /* Before this position a short text can be stored whole, padding and all. */
     size_t roomy = z->type == RPT_UNICODE8 ? z->count - min_size(z->count, sizeof(ShortBytes)) : 0;
+    PieceSurvey pieces;
 
     TRY(check_stack(engine));
     TRY(check_interrupt(engine));
+    if (are_many_pieces(b, &pieces))
+        return copy_pieces(engine, z, at, b, pieces.total);
     for (const Cell *cell = view_cells(b), *end = cell + b->count; cell < end; cell++) {
         if (cell_is_short_text(cell) && at < roomy) {
             Cell text = *cell;

@@ -17,8 +17,11 @@ static size_t list_counted(Value **values, const Cell *cells, size_t n)
     uint64_t heads = 0;
     size_t listed = 0;
 
-    for (size_t i = 0; i < n; i++)
-        heads |= cells[i].head;
+    if (n && cells[0].head & TAG_ARRAY)
+        heads = TAG_ARRAY;
+    else
+        for (size_t i = 0; i < n; i++)
+            heads |= cells[i].head;
     if (!(heads & TAG_ARRAY))
         return 0;
 #pragma GCC unroll 4

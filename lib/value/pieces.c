@@ -164,6 +164,27 @@ static ALWAYS_INLINE Cell cut_pack(Packer *packer, Cell *z, const View *b, Cuts 
     return cell_none();
 }
 
+/* The same for vectors of up to 56 bits, which take a word each. Each is read by one load, so the
+ * last ones, where that would pass the end, are left. */
+static ALWAYS_INLINE Cell cut_bit_pack(Packer *packer, Cell *z, const View *b, Cuts *cuts)
+{
+    const size_t first = cuts->i;
+    const size_t end = first + min_size(cuts->n - first, FULL_PACK / sizeof(uint64_t));
+
+    TRY(packer_open(packer, (end - first) * sizeof(uint64_t)));
+    uint64_t *word = (uint64_t *)packer->next;
+    for (; cuts->i < end && cuts->at + 64 <= b->count; word++) {
+        size_t length = cuts->lengths[cuts->i * cuts->step];
+        uint64_t bits;
+        memcpy(&bits, (const char *)b->ravel + cuts->at / 8, sizeof bits);
+        *word = bits >> cuts->at % 8 & (((uint64_t)1 << length) - 1);
+        put_next(z, cuts, cell_piece(packer->pack, word, RPT_BOOL, length), length);
+    }
+    packer->next = (char *)word;
+    packer->pieces = cuts->i - first;
+    return cell_none();
+}
+
 static ALWAYS_INLINE Cell cut_all(Engine *engine, Cell *z, const View b, Cuts cuts)
 {
     PACKER packer = {engine};
@@ -176,6 +197,8 @@ static ALWAYS_INLINE Cell cut_all(Engine *engine, Cell *z, const View b, Cuts cu
     bool in_bulk = suits_piece(b.type, lengths) && b.type != RPT_BOOL && b.type != RPT_UNICODE8;
     while (in_bulk && cuts.i < cuts.n)
         TRY(cut_pack(&packer, z, &b, &cuts));
+    while (b.type == RPT_BOOL && lengths <= 56 && cuts.i < cuts.n && cuts.at + 64 <= b.count)
+        TRY(cut_bit_pack(&packer, z, &b, &cuts));
     while (cuts.i < cuts.n) {
         size_t length = cuts.lengths[cuts.i * cuts.step];
         Cell piece = packed_slice(&packer, &b, cuts.at, length);

@@ -1,5 +1,6 @@
 /* pieces_read.c: measuring, joining, padding and comparing many pieces. Those that were made
  * together follow on in their pack, and a run of them is handled as one. */
+#include "kernel/bit_writer.h"
 #include "value/loose_copy.h"
 
 bool pieces_survey(const Cell *cells, size_t n, PieceSurvey *survey)
@@ -24,15 +25,17 @@ bool pieces_survey(const Cell *cells, size_t n, PieceSurvey *survey)
     return true;
 }
 
-static void join_bits(uint64_t *z, const Cell *pieces, size_t n)
+static void join_bits(uint64_t *z, const Cell *pieces, size_t total)
 {
-    for (size_t i = 0, at = 0; i < n; i++) {
-        View piece = cell_view(&pieces[i]);
+    BitWriter writer = {z};
+
+    for (; writer.at < total; pieces++) {
+        View piece = cell_view(pieces);
+        const uint64_t *words = piece.ravel;
         for (size_t k = 0; k < piece.count; k += 64)
-            bits_store(z, at + k, ((const uint64_t *)piece.ravel)[k / 64],
-                       min_size(piece.count - k, 64));
-        at += piece.count;
+            write_bits(&writer, words[k / 64], min_size(piece.count - k, 64));
     }
+    flush_bits(&writer);
 }
 
 /* Moves *end past the items of the pieces that follow on from there, and returns their number. */
@@ -57,7 +60,7 @@ Cell pieces_joined(Engine *engine, const Cell *pieces, size_t n, size_t total)
     const char *last = next + total * size;
 
     if (type == RPT_BOOL) {
-        join_bits(ravel_to_fill(&z), pieces, n);
+        join_bits(ravel_to_fill(&z), pieces, total);
         return z;
     }
     for (size_t i = 0; i < n; i++) {

@@ -116,10 +116,11 @@ END_TEST
 START_TEST(pieces_give_what_vectors_with_headers_give)
 {
     static const char *const phrases[] = {
-        "+/¨X",    "-/¨X", "⌈/¨X",  "⌊⌿¨X", "×/¨X",  "⌽¨X",        "⊃X",
-        "⊃2 20⍴X", "∊X",   "∊⌽X",   "3↑¨X", "¯3↑¨X", "2↓¨X",       "X,¨X",
-        "X,¨≢¨X",  "1,¨X", "X≡¨⌽X", "X⍳⌽X", "∪X",    "X-⌽¨X",      "X×≢¨X",
-        "X≡⌽⌽X",   "X≡Y",  "X≡1⌽Y", "↑¨X",  "1⌽¨X",  "(≢¨X)⍴¨↑¨X", "(≢¨X)/¨↑¨X"};
+        "+/¨X",  "-/¨X", "⌈/¨X",    "⌊⌿¨X",       "×/¨X",      "⌽¨X",    "⊃X",     "⊃2 20⍴X",
+        "∊X",    "∊⌽X",  "3↑¨X",    "¯3↑¨X",      "2↓¨X",      "X,¨X",   "X,¨≢¨X", "1,¨X",
+        "X≡¨⌽X", "X⍳⌽X", "∪X",      "X-⌽¨X",      "X×≢¨X",     "X≡⌽⌽X",  "X≡Y",    "X≡1⌽Y",
+        "↑¨X",   "⍴¨X",  "X≡¨⊂1 1", "∊X 0.5 X",   "∊X 'a'",    "∨/¨X>1", "∧/¨X>1", "≠/¨X>1",
+        "X∊1↓X", "≠X",   "1⌽¨X",    "(≢¨X)⍴¨↑¨X", "(≢¨X)/¨↑¨X"};
     static const char *const items[] = {"¯1+?N⍴2",  "¯2+?N⍴4",   "300×?N⍴3",
                                         "1E5×?N⍴3", "0.25×?N⍴9", "1E12×?N⍴3"};
     Trial trial;
@@ -145,10 +146,33 @@ START_TEST(pieces_give_what_vectors_with_headers_give)
 }
 END_TEST
 
+/* A defined operator in the way makes the reduction follow its definition. */
+START_TEST(reductions_of_arrays_and_into_arrays_follow_their_definitions)
+{
+    static const char *const functions[] = {"+", "-", "⌈", "×", "=", "∨"};
+    static const char *const items[] = {"¯1+?S⍴2", "¯2+?S⍴4", "0.25×?S⍴9"};
+    Trial trial;
+    char line[256];
+
+    trial_open(&trial);
+    trial_run(&trial, "∇Z←A (F LOOP) B\n→2\nZ←A F B\n∇\n");
+    for (int round = 0; round < ROUNDS / 3; round++) {
+        const char *f = functions[random_below(COUNT_OF(functions))];
+        snprintf(line, sizeof line,
+                 "S←%zu %zu ⋄ M←%s ⋄ X←⊂[2]M\n((%s/X)≡%sLOOP/X),((,/M)≡,LOOP/M),(2,/M)≡2,LOOP/M\n",
+                 2 + random_below(12), 2 + random_below(90), items[random_below(COUNT_OF(items))],
+                 f, f);
+        ck_assert_msg(strcmp(trial_run(&trial, line), "1 1 1\n") == 0, "%s", line);
+    }
+    trial_close(&trial);
+}
+END_TEST
+
 SUITE(pieces)
 {
     tcase_add_test(tests, cutting_gives_slices_and_joining_undoes_it);
     tcase_add_test(tests, pairs_are_catenated_and_compared_as_vectors_are);
     tcase_add_test(tests, a_piece_changes_as_any_vector_does);
+    tcase_add_test(tests, reductions_of_arrays_and_into_arrays_follow_their_definitions);
     tcase_add_test(tests, pieces_give_what_vectors_with_headers_give);
 }
