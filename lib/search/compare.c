@@ -215,6 +215,8 @@ int compare_items(Comparison *comparison, const Cell *a, const Cell *b)
 
     View left = cell_view(a);
     View right = cell_view(b);
+    if (left.count >= LONG_ITEM && !comparison_may_go_on(comparison))
+        return 1;
     if (left.rank == 1 && right.rank == 1) {
         if (left.count != right.count)
             return THREE_WAY(left.count, right.count);

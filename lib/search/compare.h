@@ -27,6 +27,9 @@ static inline Comparison comparison_within(Engine *engine, double ct)
     return (Comparison){engine, ct, cell_none()};
 }
 
+/* Items this long are worth asking before each: an array may hold the same one a million times. */
+enum { LONG_ITEM = 1024 };
+
 /* Ask before going a level deeper. */
 static inline bool comparison_may_go_on(Comparison *comparison)
 {

@@ -115,6 +115,8 @@ uint64_t hash_item_slowly(ItemHasher *hasher, const Cell *item)
         return hash_namespace(hasher, item);
     if (cell_is_simple_scalar(item))
         return code_of_packed(hasher, &b, 0);
+    if (b.count >= LONG_ITEM && !comparison_may_go_on(&hasher->comparison))
+        return 0;
 
     /* For a vector this is what hash_item starts a short text from. */
     uint64_t hash = (b.count << 32) + (view_columns(&b) - b.count) * 17 + (b.rank ^ 1);

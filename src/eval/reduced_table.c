@@ -281,6 +281,8 @@ Cell run_reduced_table(Interpreter *apl, const Node *node)
 
     if (!cell_failed(&z))
         return z;
+    if (apl->engine.interrupted) /* The plain way may have no room for the table. */
+        return raise_at(apl, node, check_interrupt(&apl->engine));
     ((Node *)node)->run = run_call; /* What is unusual once is likely to be so again. */
     return run_call(apl, node);
 }
