@@ -228,6 +228,16 @@ static size_t name_width(const Lexer *lexer, size_t ahead)
     return ahead;
 }
 
+/* Reads .name as the axis ['name']. */
+static Cell lex_named_axis(Lexer *lexer)
+{
+    TRY(emit_next(lexer, 1, (Token){.kind = TOKEN_OPEN_BRACKET}));
+    size_t width = name_width(lexer, 0);
+    Cell name = text_from_codes(lexer->engine, lexer->codes + lexer->at, width);
+    TRY(emit_next(lexer, width, (Token){.kind = TOKEN_CONSTANT, .value = name}));
+    return emit_next(lexer, 0, (Token){.kind = TOKEN_CLOSE_BRACKET});
+}
+
 /* A ⎕ name is letters only. ⎕FIO.fopen means ⎕FIO['fopen']. */
 static Cell lex_system_name(Lexer *lexer)
 {
@@ -245,17 +255,28 @@ static Cell lex_system_name(Lexer *lexer)
     bool names_function = (initial >= 'a' && initial <= 'z') || initial == 'Z';
     if (width == 1 || peek(lexer, 0) != '.' || !names_function || is_root)
         return cell_none();
-
-    TRY(emit_next(lexer, 1, (Token){.kind = TOKEN_OPEN_BRACKET}));
-    width = name_width(lexer, 0);
-    Cell member = text_from_codes(lexer->engine, lexer->codes + lexer->at, width);
-    TRY(emit_next(lexer, width, (Token){.kind = TOKEN_CONSTANT, .value = member}));
-    return emit_next(lexer, 0, (Token){.kind = TOKEN_CLOSE_BRACKET});
+    return lex_named_axis(lexer);
 }
 
 static Cell emit_primitive(Lexer *lexer, size_t width, const Primitive *primitive)
 {
     return emit_next(lexer, width, (Token){.kind = TOKEN_PRIMITIVE, .primitive = primitive});
+}
+
+/* Whether one of GNU APL's names for the parts of ⌹ comes next. Any other makes an inner product.
+ */
+static bool is_at_part_of_domino(const Lexer *lexer)
+{
+    static const uint32_t *const starts[] = {U"⌹.integral", U"⌹.poly_", U"⌹.qr_"};
+
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        size_t n = 0;
+        while (starts[i][n] && peek(lexer, n) == starts[i][n])
+            n++;
+        if (!starts[i][n])
+            return true;
+    }
+    return false;
 }
 
 /* A glyph that can be a function as well as an operator is left for the parser to decide. */
@@ -271,6 +292,10 @@ static Cell lex_glyph(Lexer *lexer, uint32_t code)
     if (op != OPERATOR_DEFINED)
         return emit_next(lexer, 1,
                          (Token){.kind = TOKEN_OPERATOR, .primitive = primitive, .op = op});
+    if (is_gnu(lexer) && is_at_part_of_domino(lexer)) {
+        TRY(emit_primitive(lexer, 1, primitive));
+        return lex_named_axis(lexer);
+    }
     if (primitive)
         return emit_primitive(lexer, 1, primitive);
     if (code == U'¯' || code == '$' || code == U'∇' || code == U'⍫')
