@@ -2,6 +2,7 @@
  * looks at the items once to settle the result's size and type, and again to copy them. */
 #include "structure/box.h"
 #include "structure/structure.h"
+#include "value/ends.h"
 #include "value/pieces.h"
 #include "value/short_text.h"
 
@@ -351,6 +352,26 @@ static Cell copy_leaves(Engine *engine, MoveQueue *queue, const View *z, size_t 
     return cell_integer((int64_t)at);
 }
 
+/* Whether item i is a simple vector that has nearly all of so many leaves. */
+static bool has_most_leaves(const View *b, size_t i, size_t leaves)
+{
+    View item = cell_view(&view_cells(b)[i]);
+    return item.rank == 1 && item.type != RPT_CELLS &&
+           is_worth_extending(&item, leaves - item.count);
+}
+
+/* Adds the leaves of the other items to one end of such a vector, as in A←∊A x. */
+static Cell enlist_by_extending(Engine *engine, const View *b, End end)
+{
+    Cell others = vector_slice(engine, b, end == AT_BACK ? 1 : 0, b->count - 1);
+    TRY(others);
+    OWNED Cell more = enlist(engine, others);
+    TRY(more);
+    OWNED Cell z = cell_share(&view_cells(b)[end == AT_BACK ? 0 : b->count - 1]);
+    TRY(array_extend(engine, &z, end, &more));
+    return cell_move(&z);
+}
+
 Cell enlist(Engine *engine, Cell right)
 {
     OWNED Cell b = right;
@@ -368,6 +389,11 @@ Cell enlist(Engine *engine, Cell right)
             items = cell_view(view_cells(&items));
         return vector_new(engine, items.type, 0);
     }
+    if (has_most_leaves(&items, 0, survey.count))
+        return enlist_by_extending(engine, &items, AT_BACK);
+    if (has_most_leaves(&items, items.count - 1, survey.count))
+        return enlist_by_extending(engine, &items, AT_FRONT);
+
     OWNED Cell z = vector_new(engine, surveyed_type(&survey), survey.count);
     TRY(z);
     View leaves = cell_view(&z);
