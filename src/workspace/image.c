@@ -8,7 +8,7 @@
 #include "value/builder.h"
 #include "value/namespace.h"
 
-enum { VERSION = 2, WORD = 8, CHUNK = 256 << 10 };
+enum { FORMAT_VERSION = 2, WORD = 8, CHUNK = 256 << 10 };
 
 /* An array's first word has its type, its rank, and whether a later REPEAT may refer to it. */
 enum { TYPE_MASK = 0xFF, RANK_SHIFT = 8, SHARED = 1 << 16 };
@@ -186,7 +186,7 @@ Cell image_write(Engine *engine, FILE *file, const Cell *array)
     IMAGE image = {engine, file, .shared = builder_growing(engine, RPT_CELLS)};
 
     TRY(put(&image, IMAGE_MAGIC, WORD));
-    TRY(put_word(&image, VERSION));
+    TRY(put_word(&image, FORMAT_VERSION));
     TRY(put_array(&image, array));
     return put_word(&image, image.checksum);
 }
@@ -341,7 +341,7 @@ Cell image_read(Engine *engine, FILE *file, size_t bytes, const Cell *null)
     TRY(get(&image, header, sizeof header));
     if (memcmp(header, IMAGE_MAGIC, WORD) != 0)
         return damaged(&image, "it does not start as a workspace does");
-    if (header[1] == 0 || header[1] > VERSION)
+    if (header[1] == 0 || header[1] > FORMAT_VERSION)
         return fail(engine, DOMAIN_ERROR, "the file is in format %llu, and needs a newer release",
                     (unsigned long long)header[1]);
     OWNED Cell z = get_array(&image);
