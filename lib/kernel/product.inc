@@ -7,6 +7,14 @@
 
 #define PANEL (2 * LANES)
 
+/* Left to itself, GCC loads for all the rows of a tile before it works on any, and runs out of
+ * registers. This makes it finish each sum where it is written. */
+#ifdef NATIVE
+#define KEEP_IN_REGISTER(lanes) __asm__ volatile("" : "+v"(lanes))
+#else
+#define KEEP_IN_REGISTER(lanes) (void)0
+#endif
+
 /* sum f a g b */
 SPECIALISED Lanes OF(accumulate)(FoldOp f, int g, Lanes sum, Lanes a, Lanes b)
 {
@@ -63,11 +71,18 @@ SPECIALISED void OF(tile)(FoldOp f, int g, const Product *p, Panel panel, size_t
         sums[r][0] = sums[r][1] = OF(identity)(f);
     }
     size_t end = (panel.first + panel.depth) * term_step;
+    for (size_t t = panel.first * term_step; t < end; t += term_step, b += panel.step) {
+        Lanes terms[2] = {LANES_AT(b), (&LANES_AT(b))[width - 1]};
+#pragma GCC unroll 8
+        for (size_t r = 0; r < height; r++) {
 #pragma GCC unroll 2
-    for (size_t t = panel.first * term_step; t < end; t += term_step, b += panel.step)
-        for (size_t r = 0; r < height; r++)
-            for (size_t c = 0; c < width; c++)
-                sums[r][c] = OF(accumulate)(f, g, sums[r][c], SPLAT(a[r][t]), (&LANES_AT(b))[c]);
+            for (size_t c = 0; c < width; c++) {
+                Lanes sum = OF(accumulate)(f, g, sums[r][c], SPLAT(a[r][t]), terms[c]);
+                KEEP_IN_REGISTER(sum);
+                sums[r][c] = sum;
+            }
+        }
+    }
 
     /* The next loop has a variable count, and would force the sums themselves into memory. */
     Lanes results[TILE_ROWS][2];
@@ -128,7 +143,7 @@ static void OF(pack_transposed)(const Product *p, size_t j, size_t width, size_t
         Rows rows = {at_most(width - at, PANEL), depth, PANEL, p->depth};
         if (rows.count < PANEL)
             memset(panel, 0, depth * PANEL * sizeof(Item));
-        transpose_kernels()->items(panel, from, sizeof(Item), &rows);
+        KERNEL_TABLE(transpose_kernels).items(panel, from, sizeof(Item), &rows);
     }
 }
 
