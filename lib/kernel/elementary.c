@@ -159,9 +159,33 @@ OPERATION(usual_power_of_base)
     return (Lanes)power_from_log(log, low, (Reals)b, faults);
 }
 
-/* The logarithm of a repeated base is taken once. */
+/* a*-variant÷2, by a root and by multiplying. A result near underflow or overflow is a fault. */
+OPERATION(inverse_power)
+{
+    Reals base = (Reals)a;
+    Reals z = reals_repeat(1);
+
+    if (terms->variant % 2)
+        z = REALS_ROOT(base);
+    for (unsigned i = 0; i < terms->variant / 2u; i++)
+        z *= base;
+    z = 1 / z;
+    (void)b;
+
+    *faults |= reals_reaching(z, 0x1p1000) | ~reals_reaching(z, 0x1p-1000);
+    return (Lanes)z;
+}
+
+/* The logarithm of a repeated base is taken once, and small negative exponents need none. */
 static size_t near_powers_loop(MAP_PARAMETERS)
 {
+    enum { MOST_HALVES = 8 };
+    double halves = repeated & B_REPEATED ? -2 * *(const double *)b : 0;
+
+    if (halves >= 1 && halves <= MOST_HALVES && halves == floor(halves)) {
+        MapTerms with_exponent = {.variant = (uint8_t)halves, .prefetches = terms->prefetches};
+        return map(NULL, inverse_power, 8, 8, z, a, b, n, repeated, &with_exponent);
+    }
     if (!(repeated & A_REPEATED))
         return near_power_loop(MAP_ARGUMENTS);
     MapTerms with_base = *terms;

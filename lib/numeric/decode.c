@@ -10,7 +10,7 @@
 #include "structure/box.h"
 #include "value/builder.h"
 
-enum { BLOCK_BYTES = 8192, FEW = 8, MOST_WEIGHTS = 64 };
+enum { BLOCK_BYTES = 8192, FEW = 8, MOST_WEIGHTS = 64, LEAST_GROUP = 3 };
 
 /* Where the items of one decoding lie. A step is 0 for an axis that is extended. */
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     size_t length;                     /* Digits in each number. */
     size_t rows, row_step, radix_step; /* Of a. */
     size_t columns, digit_step;        /* Of b. */
+    size_t group; /* So many digits, if they are integers, are sure to make one that fits INT32. */
 } Decoding;
 
 typedef struct {
@@ -103,8 +104,9 @@ static double largest_item(const View *b)
     return b->type == RPT_BOOL ? 1 : largest_size(view_range(b));
 }
 
-/* A type that holds every radix, digit and sum on the way; CELLS if none is sure to. */
-static RavelType result_type(const Decoding *d)
+/* A type that holds every radix, digit and sum on the way; CELLS if none is sure to. It also
+ * sets the group. */
+static RavelType result_type(Decoding *d)
 {
     RavelType type = type_wider(d->a.type, d->b.type);
     if (!type_is_real(type))
@@ -113,8 +115,10 @@ static RavelType result_type(const Decoding *d)
     double radix = largest_item(&d->a);
     double digit = largest_item(&d->b);
     double bound = 0;
-    for (size_t place = 0; place < d->length; place++)
+    for (size_t place = 0; place < d->length; place++) {
         bound = bound * radix + digit;
+        d->group += bound <= INT32_MAX && d->group < MOST_WEIGHTS;
+    }
     if (type == RPT_FLOAT64)
         return bound < FLOAT_SAFE_INTEGER ? type : RPT_CELLS;
     bound = fmax(bound, radix);
@@ -140,30 +144,52 @@ static const void *fetch(Room *room, RavelType type, const View *b, size_t at, s
     return room;
 }
 
-/* The results for one row of a and n columns of b, where they fit INT32. Each digit has a weight:
- * the product of the radices after it. That may wrap, but the sum comes out right all the same. */
-static void weigh_columns(Room *sums, const Decoding *d, size_t row, size_t column, size_t n)
+/* Decodes the places from `first` up to `end`, no more than a group, for one row of a and n columns
+ * of b. Each digit has a weight: the product of the radices after it. That may wrap, but the sum
+ * comes out right all the same. Returns the product of all these radices, which may wrap too. */
+static uint64_t weigh_places(Room *sums, const Decoding *d, size_t row, size_t column, size_t n,
+                             size_t first, size_t end)
 {
     int32_t weights[MOST_WEIGHTS];
-    uint32_t weight = 1;
-    DigitRows digits = {d->b.ravel, column, d->digit_step, d->length};
+    uint64_t weight = 1;
+    DigitRows digits = {d->b.ravel, digit_at(d, column, first), d->digit_step, end - first};
 
-    for (size_t place = d->length; place--;) {
-        weights[place] = (int32_t)weight;
-        weight *= (uint32_t)view_integer(&d->a, radix_at(d, row, place));
+    for (size_t place = end; place-- > first;) {
+        weights[place - first] = (int32_t)weight;
+        weight *= (uint64_t)view_integer(&d->a, radix_at(d, row, place));
     }
     numeric_kernels_for(d->columns)->weigh[d->b.type]((int32_t *)sums, weights, &digits, n);
+    return weight;
 }
 
-/* The same in any type. */
+/* For INT64 results. Each group of digits becomes one large digit. */
+static void decode_groups(Room *sums, const Decoding *d, size_t row, size_t column, size_t n)
+{
+    Room narrow, digits;
+
+    memset(sums, 0, n * sizeof(int64_t));
+    for (size_t place = 0; place < d->length; place += d->group) {
+        size_t end = min_size(place + d->group, d->length);
+        uint64_t radix = weigh_places(&narrow, d, row, column, n, place, end);
+        convert_kernels()->convert[RPT_INT64][RPT_INT32](&digits, &narrow, n);
+        numeric_kernels_for(d->columns)->shift_in_digits[RPT_INT64](sums, &radix, &digits, n);
+    }
+}
+
+/* The results for one row of a and n columns of b. */
 static void decode_columns(Room *sums, RavelType type, const Decoding *d, size_t row, size_t column,
                            size_t n)
 {
     Room digits;
     Cell radix; /* Room for one item of any type. */
+    bool has_narrow_digits = d->b.type <= RPT_INT32;
 
-    if (type == RPT_INT32 && d->b.type <= RPT_INT32 && d->length <= MOST_WEIGHTS) {
-        weigh_columns(sums, d, row, column, n);
+    if (has_narrow_digits && type == RPT_INT32 && d->group == d->length) {
+        weigh_places(sums, d, row, column, n, 0, d->length);
+        return;
+    }
+    if (has_narrow_digits && type == RPT_INT64 && d->group >= LEAST_GROUP) {
+        decode_groups(sums, d, row, column, n);
         return;
     }
     ravel_copy(NULL, sums, type, 0, &d->b, column, n);

@@ -1,6 +1,7 @@
 /* each.c: f¨B and A f¨B. */
 #include "lift/operators.h"
 #include "fold/lines.h"
+#include "format/each_integer.h"
 #include "operator/operator.h"
 #include "structure/structure.h"
 
@@ -100,6 +101,9 @@ static Cell each_monadic(Engine *engine, const Function *f, Cell right)
     if (items.count == 0)
         return each_of_none(engine, f, NULL, &items, &items);
     Cell none = cell_none();
+    Cell numerals = monad_of(f) == PRIMITIVE_FORMAT ? format_each_integer(engine, &items) : none;
+    if (!cell_is_none(&numerals))
+        return numerals;
     return each_of_some(engine, f, &none, &b, &items);
 }
 

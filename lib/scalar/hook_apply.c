@@ -40,14 +40,17 @@ static ALWAYS_INLINE const void *readable(const Items *items, RavelType stored, 
 }
 
 /* n items of a run from `at`. `start` is what readable() gave. */
-static ALWAYS_INLINE const void *staged(const Items *items, RavelType stored, RavelType wanted,
-                                        const char *start, Stage *stage, size_t at, size_t n)
+static ALWAYS_INLINE const void *staged(const Hook *hook, const Items *items, RavelType stored,
+                                        RavelType wanted, const char *start, Stage *stage,
+                                        size_t at, size_t n)
 {
     if (start)
         return items->repeated ? start : start + offset_of(wanted, at);
+    /* Before AVX-512, only one INT64 at a time can become a float. */
     if (stored != RPT_BOOL)
-        convert_kernels()->convert[wanted][stored](
-            stage, (const char *)items->ravel + offset_of(stored, items->at + at), n);
+        convert_kernels_for(stored == RPT_INT64 ? hook->count : 0)
+            ->convert[wanted][stored](
+                stage, (const char *)items->ravel + offset_of(stored, items->at + at), n);
     else
         ravel_copy(NULL, stage, wanted, 0, &(View){stored, .ravel = items->ravel}, items->at + at,
                    n);
@@ -73,11 +76,12 @@ static NOINLINE size_t apply_in_stages(const Hook *hook, void *z, size_t at, Inp
 
     for (size_t done = 0; done < n; done += block) {
         size_t part = min_size(n - done, block);
-        const void *y =
-            staged(right.items, hook->right.type, map->b, right.start, &stages[1], done, part);
-        const void *x = left.items == right.items ? y
-                                                  : staged(left.items, hook->left.type, map->a,
-                                                           left.start, &stages[0], done, part);
+        const void *y = staged(hook, right.items, hook->right.type, map->b, right.start, &stages[1],
+                               done, part);
+        const void *x = left.items == right.items
+                            ? y
+                            : staged(hook, left.items, hook->left.type, map->a, left.start,
+                                     &stages[0], done, part);
         void *out = stores_directly ? (char *)z + offset_of(map->z, at + done) : stages[2].bytes;
         size_t made = map->loop(out, x, y, part, repeated, &hook->terms);
         if (!stores_directly)

@@ -154,6 +154,17 @@ Cell set_union(Engine *engine, Cell left, Cell right)
     return unique(engine, both);
 }
 
+/* Which items of a are in b, or which are not. For text and one character that is a comparison. */
+static Cell members_mask(Engine *engine, const Cell *a, const Cell *b, bool present)
+{
+    if (cell_is_character(b) && type_is_character(cell_view(a).type))
+        return eval_VV(engine, &scalar_functions[present ? SCALAR_EQUAL : SCALAR_UNEQUAL],
+                       cell_share(a), cell_share(b));
+    Cell mask = look_up(engine, LOOKUP_MEMBERS, b, a);
+    TRY(mask);
+    return present ? mask : eval_V(engine, &scalar_functions[SCALAR_NOT], mask);
+}
+
 /* The items of a that are in b, or those that are not. */
 static Cell filter(Engine *engine, Cell left, const Cell *b, bool present)
 {
@@ -161,13 +172,8 @@ static Cell filter(Engine *engine, Cell left, const Cell *b, bool present)
     TRY(check_is_list(engine, &a));
     if (present)
         TRY(check_is_list(engine, b));
-    Cell mask = look_up(engine, LOOKUP_MEMBERS, b, &a);
+    Cell mask = members_mask(engine, &a, b, present);
     TRY(mask);
-
-    if (!present) {
-        mask = eval_V(engine, &scalar_functions[SCALAR_NOT], mask);
-        TRY(mask);
-    }
     return replicate(engine, NULL, mask, cell_move(&a));
 }
 

@@ -18,6 +18,9 @@ void repeat_on_threads(void *z, const Counts *counts, const void *b, size_t byte
 bool gather_on_threads(void *z, const void *b, const Indices *indices, size_t bytes, size_t work);
 void reverse_on_threads(char *z, const char *b, size_t bytes, size_t count, size_t width);
 
+/* byte_table.c: the gather kernel for bytes and INT8 indices, whose origin is not negative. */
+bool gather_by_byte_map(void *z, const uint8_t *table, const Indices *indices);
+
 static inline void shared_compress(void *z, const uint64_t *mask, const void *b, size_t n,
                                    size_t ones, size_t bytes)
 {
@@ -49,8 +52,12 @@ static inline void shared_repeat(void *z, const Counts *counts, const void *b, s
 
 static inline bool shared_gather(void *z, const void *b, const Indices *indices, size_t bytes)
 {
+    enum { LONG_TABLE = 64, MANY_INDICES = 2048 };
     size_t work = indices->count * (2 * bytes + 4);
 
+    if (indices->count >= MANY_INDICES && bytes == 1 && indices->type == RPT_INT8 &&
+        indices->length >= LONG_TABLE && indices->origin >= 0)
+        return gather_by_byte_map(z, b, indices);
     if (is_worth_threads(work))
         return gather_on_threads(z, b, indices, bytes, work);
     /* Only a table that fits a few registers gains from wider ones. */

@@ -91,6 +91,29 @@ START_TEST(powers_of_integers_are_exact)
 }
 END_TEST
 
+START_TEST(long_powers_are_near_the_definition)
+{
+    const ScalarFunction *power = &scalar_functions[SCALAR_POWER];
+
+    for (int trial = 0; trial < TRIALS / 3; trial++) {
+        size_t n = 32 + random_below(100);
+        OWNED Cell many = vector_new(engine, RPT_FLOAT64, n);
+        for (size_t i = 0; i < n; i++)
+            ((double *)ravel_to_fill(&many))[i] =
+                ldexp(random_significand(), (int)random_below(12) - 6);
+        Cell one = cell_float(trial % 2 ? -(double)random_below(11) / 2 : random_significand());
+        const Cell *a = trial % 2 ? &many : &one;
+        const Cell *b = trial % 2 ? &one : &many;
+        OWNED Cell z = eval_VV(engine, power, cell_share(a), cell_share(b));
+        OWNED Cell expected = eval_VV(engine, power, unpacked(a), cell_share(b));
+        View got = cell_view(&z);
+        View wanted = cell_view(&expected);
+        for (size_t i = 0; i < n; i++)
+            ck_assert(fabs(view_real(&got, i) / view_real(&wanted, i) - 1) < 2e-15);
+    }
+}
+END_TEST
+
 START_TEST(binomials_are_the_same_from_a_table)
 {
     for (int trial = 0; trial < TRIALS / 10; trial++) {
@@ -133,5 +156,6 @@ SUITE(arithmetic)
     add_test_on_each_set(tests, whole_floats_give_exact_integers);
     add_test_on_each_set(tests, powers_of_integers_are_exact);
     add_test_on_each_set(tests, a_chain_rounds_a_quotient_up_as_defined);
+    add_test_on_each_set(tests, long_powers_are_near_the_definition);
     tcase_add_test(tests, binomials_are_the_same_from_a_table);
 }

@@ -97,16 +97,16 @@ START_TEST(products_of_every_shape_follow_their_definition)
 }
 END_TEST
 
-/* Digits and radices are small enough for most results to fit INT32. */
+/* Digits and radices are small enough for most results to fit INT32 or INT64. */
 START_TEST(digits_are_weighed_as_defined)
 {
     Function add = function_of_scalar(SCALAR_ADD);
     Function multiply = function_of_scalar(SCALAR_MULTIPLY);
 
     for (int trial = 0; trial < TRIALS / 2; trial++) {
-        size_t digits = 1 + random_below(trial % 4 ? 5 : 31);
+        size_t digits = 1 + random_below(trial % 3 ? 9 : 50);
         OWNED Cell a = random_numbers(RPT_INT8, (Shape){1, {random_below(2) ? digits : 1}},
-                                      digits > 5 ? 2 : 6, 1);
+                                      digits > 9 ? 2 : 6, 1);
         OWNED Cell b =
             random_numbers(random_below(RPT_INT64), (Shape){2, {digits, random_length(2200)}},
                            1 + (int)random_below(12), 1);

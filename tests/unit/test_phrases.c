@@ -77,9 +77,48 @@ START_TEST(executing_each_text_is_executing_them_one_by_one)
 }
 END_TEST
 
+START_TEST(formatting_each_integer_is_formatting_them_one_by_one)
+{
+    Trial trial;
+
+    trial_open(&trial);
+    for (int round = 0; round < TRIALS / 8; round++) {
+        Shape shape = {1 + (int)random_below(2), {random_length(300), 2}};
+        trial_assign(&trial, "N", random_array(random_below(RPT_FLOAT64), &shape));
+        assert_same(trial_value(&trial, "⍕¨N"), trial_value(&trial, "⍕¨'CELLS' ⎕RPT N"));
+    }
+    trial_close(&trial);
+}
+END_TEST
+
+/* Half of the tables are mostly the same as their indices. Some indices are out of range. */
+START_TEST(a_table_of_bytes_is_indexed_as_any_other)
+{
+    Trial trial;
+
+    trial_open(&trial);
+    for (int round = 0; round < TRIALS / 8; round++) {
+        trial_assign(&trial, "T", random_vector(RPT_UNICODE8, 60 + random_below(120)));
+        trial_assign(&trial, "I", random_vector(RPT_INT8, 2000 + random_below(20000)));
+        trial_run(&trial, round % 3 ? "⎕IO←1\n" : "⎕IO←0\n");
+        if (round % 2)
+            trial_run(&trial, "T←(⎕UCS ⍳50),50↓T\n");
+        trial_run(&trial, "I←⎕IO+(127⌊≢T)|I\n");
+        if (round % 5 == 0)
+            trial_run(&trial, round % 2 ? "I[1999]←⎕IO-1\n" : "I[1999]←127\n");
+        assert_same(trial_value(&trial, "T['INT8' ⎕RPT I]"),
+                    trial_value(&trial, "T['INT32' ⎕RPT I]"));
+        assert_same(trial_value(&trial, "T~↑T"), trial_value(&trial, "T~2⍴↑T"));
+    }
+    trial_close(&trial);
+}
+END_TEST
+
 SUITE(phrases)
 {
     tcase_add_test(tests, joining_is_enlisting_the_pairs);
     tcase_add_test(tests, executing_each_text_is_executing_them_one_by_one);
+    tcase_add_test(tests, formatting_each_integer_is_formatting_them_one_by_one);
+    tcase_add_test(tests, a_table_of_bytes_is_indexed_as_any_other);
     tcase_add_test(tests, a_transposed_argument_gives_the_same_product);
 }
