@@ -39,6 +39,7 @@ FILES: dict[str, Any] = {
         "primitive-phrases.toml",
         "scalar-phrases.toml",
         "operator-phrases.toml",
+        "cell-phrases.toml",
     )
 }
 INPUTS = {name: forms for file in FILES.values() for name, forms in file["inputs"].items()}

@@ -115,9 +115,11 @@ def report_group(group: str, runners: list[Runner], options: argparse.Namespace)
         if not rows:
             names = "".join(f"{runner.name:>12}" for runner in runners)
             print(f"\n{group + ' (µs)':26}{names}{'lead':>10}")
-        row = measure(case, runners, options.rounds)
-        times = [row.times.get(runner.name) for runner in runners]
-        line = "".join(f"{time:12.2f}" if time else f"{'failed':>12}" for time in times)
+        able = [runner for runner in runners if runner.language < len(case.forms)]
+        row = measure(case, able, options.rounds)
+        shown = {runner.name: "failed" for runner in able}
+        shown |= {name: f"{time:.2f}" for name, time in row.times.items()}
+        line = "".join(f"{shown.get(runner.name, ''):>12}" for runner in runners)
         line += f"{row.lead:10.2f}" if row.lead else f"  {row.fault}"
         print(f"{case.name:26}{line}{' ~' if row.is_noisy else ''}".rstrip(), flush=True)
         rows.append(row)
