@@ -3,6 +3,8 @@
  * floats whose products must be exact are done again as integers. */
 #include "fold/product_plan.h"
 #include "scalar/whole.h"
+#include "structure/shared_moves.h"
+#include "fold/fold.h"
 #include "value/outcome.h"
 
 enum {
@@ -199,8 +201,48 @@ static Cell in_integers(Engine *engine, const Inner *p, const Function *f)
     return inner_packed(engine, &exact, f);
 }
 
+/* Whether it is +.× between long lines of bits and one line of other real numbers. */
+static bool sums_selections(const Inner *p)
+{
+    enum { LONG_LINE = 512 };
+    bool bits_are_left = p->a->type == RPT_BOOL;
+    RavelType other = bits_are_left ? p->b->type : p->a->type;
+
+    return is_sum_of_products(p) && p->depth >= LONG_LINE && other != RPT_BOOL &&
+           type_is_real(other) &&
+           (bits_are_left ? p->columns == 1 : p->b->type == RPT_BOOL && p->rows == 1);
+}
+
+/* Each result of such a product is the sum of the numbers that one line of bits selects. */
+static Cell by_selecting(Engine *engine, const Inner *p, const Function *f)
+{
+    bool bits_are_left = p->a->type == RPT_BOOL;
+    const View *numbers = bits_are_left ? p->b : p->a;
+    OWNED Cell turned = bits_are_left ? cell_none() : transposed(engine, p->b, p->depth);
+    TRY(turned);
+    View lines = bits_are_left ? *p->a : cell_view(&turned);
+    BUILDER z = builder_exact(engine, RPT_BOOL, p->rows * p->columns);
+
+    for (size_t at = 0; at < lines.count; at += p->depth) {
+        OWNED Cell mask = vector_slice(engine, &lines, at, p->depth);
+        TRY(mask);
+        size_t ones = convert_kernels()->count_ones(cell_view(&mask).ravel, 0, p->depth);
+        Cell chosen = vector_new(engine, numbers->type, ones);
+        TRY(chosen);
+        shared_compress(ravel_to_fill(&chosen), cell_view(&mask).ravel, numbers->ravel, p->depth,
+                        ones, type_bytes(numbers->type));
+        builder_add(&z, reduce(engine, f, NULL, false, chosen));
+        TRY(builder_status(&z));
+        TRY(check_interrupt(engine));
+    }
+    return builder_finish(&z, p->shape);
+}
+
 Cell inner_packed(Engine *engine, const Inner *inner, const Function *f)
 {
+    if (sums_selections(inner))
+        return by_selecting(engine, inner, f);
+
     Cell z = by_any_kernel(engine, inner);
     if (may_have_rounded_integers(inner, &z))
         cell_replace(&z, in_integers(engine, inner, f));

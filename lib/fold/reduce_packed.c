@@ -73,11 +73,14 @@ static Cell by_bit_kernel(Engine *engine, const ScalarFunction *f, const View *b
                           const Shape *shape)
 {
     int truth = truth_of(f->id);
-    Cell z = result_new(engine, truth ? RPT_BOOL : RPT_INT32, shape, lines.outer * lines.inner);
+    RavelType count_type = lines.length <= INT8_MAX ? RPT_INT8 : RPT_INT32;
+    Cell z = result_new(engine, truth ? RPT_BOOL : count_type, shape, lines.outer * lines.inner);
 
     TRY(z);
     if (truth)
         bit_fold_kernels()->reduce(truth, ravel_to_fill(&z), b->ravel, lines);
+    else if (count_type == RPT_INT8)
+        bit_fold_kernels()->count_short(ravel_to_fill(&z), b->ravel, lines);
     else
         bit_fold_kernels()->count(ravel_to_fill(&z), b->ravel, lines);
     return array_done(engine, z);

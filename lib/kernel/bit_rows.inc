@@ -151,9 +151,9 @@ static void scan_narrow_parities(Rule rule, uint64_t *restrict z, const uint64_t
             uint64_t x = b[i + k] ^ flip;
             uint64_t within = ~starts[k];
 #pragma GCC unroll 6
-            for (int shift = 1; shift < 64; shift *= 2) {
-                x ^= x << shift & within;
-                within &= within << shift;
+            for (int step = 0; step < 6; step++) {
+                x ^= x << (1 << step) & within;
+                within &= within << (1 << step);
             }
             scanned[k + 1] = x;
         }

@@ -56,7 +56,7 @@ const MapKernels KERNEL_TABLE(map_kernels) = {{[RPT_INT32] = series_32, [RPT_FLO
     [MAP_CEILING_QUOTIENT] = {ROUNDED(INT32, ceiling_quotient_32),
                               ROUNDED(INT64, ceiling_quotient_64)},
     [MAP_SHARES_UP] = {SAME(INT16, shares_up_16), SAME(INT32, shares_up_32)},
-    [MAP_RESIDUE] = {ROUNDED(INT32, residue_32), SAME(INT64, residue_64),
+    [MAP_RESIDUE] = {SAME(INT16, residue_16),ROUNDED(INT32, residue_32), SAME(INT64, residue_64),
                      SAME(FLOAT64, residue_real)},
     [MAP_LEFTOVER] = {SAME(INT16, leftover_16), SAME(INT32, leftover_32), SAME(INT64, residue_64)},
     [MAP_ODD] = {INTEGERS(TEST, odd)},

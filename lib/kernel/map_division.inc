@@ -82,6 +82,38 @@ OPERATION(leftover_16)
 }
 RECIPROCAL_LOOP(leftover_16, a, 16)
 
+typedef SIMD_VECTOR(int32_t) SignedWords;
+
+/* a÷b, rounded towards 0. For integers of 16 bits, floats of 32 are precise enough. */
+LANES_INLINE Words truncated_quotient(SignedWords a, SignedWords b)
+{
+    typedef SIMD_VECTOR(float) Singles;
+    Singles quotient = __builtin_convertvector(a, Singles) / __builtin_convertvector(b, Singles);
+    return (Words) __builtin_convertvector(quotient, SignedWords);
+}
+
+/* The items in the low and in the high halves of words are divided in turn. Where a is 0 the
+ * divisor is 1, and nothing is then taken from b. */
+OPERATION(residue_16)
+{
+    typedef SIMD_VECTOR(int16_t) SignedShorts;
+    Words divisors = (Words)((Shorts)a - (Shorts)((Shorts)a == 0));
+    Words low = truncated_quotient((SignedWords)((Words)b << 16) >> 16,
+                                   (SignedWords)(divisors << 16) >> 16);
+    Words high = truncated_quotient((SignedWords)b >> 16, (SignedWords)divisors >> 16);
+    Shorts rest = (Shorts)b - (Shorts)a * (Shorts)((low & 0xFFFF) | high << 16);
+    Shorts has_wrong_sign = (Shorts)((SignedShorts)(rest ^ (Shorts)a) < 0) & (Shorts)(rest != 0);
+
+    (void)terms;
+    (void)faults;
+    return (Lanes)(rest + (has_wrong_sign & (Shorts)a));
+}
+
+static size_t residue_16_loop(MAP_PARAMETERS)
+{
+    return map(residue_16, residue_16, 2, 2, MAP_ARGUMENTS);
+}
+
 /* Exact for whole numbers below 2*51. */
 LANES_INLINE Reals whole_residue(Reals a, Reals b)
 {

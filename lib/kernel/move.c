@@ -37,11 +37,18 @@ static size_t shuffle_rows(char *z, const char *b, const Rows *rows, size_t size
     size_t done = 0;
     size_t narrowest = z_step < b_step ? z_step : b_step;
     size_t margin = batch + WINDOW / narrowest + 1; /* Rows that a window may reach into. */
+    if (z_step == width) {
+        /* Nothing lies between the rows, so the next window covers what this one spills. */
+        const size_t last = rows->count > margin ? rows->count - margin : 0;
+#pragma GCC unroll 4
+        for (; done < last; done += batch, z += batch * z_step, b += batch * b_step)
+            *(Window *)z = shuffled(*(const Window *)b, order);
+        return done;
+    }
     for (Window old = *(Window *)z; done + margin < rows->count; done += batch) {
         Window fresh = (shuffled(*(const Window *)b, order) & wanted) | (old & ~wanted);
         /* Windows overlap: loading the next before this store avoids waiting for it. */
-        if (z_step > width)
-            old = *(Window *)(z + batch * z_step);
+        old = *(Window *)(z + batch * z_step);
         *(Window *)z = fresh;
         z += batch * z_step;
         b += batch * b_step;

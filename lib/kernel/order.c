@@ -180,25 +180,27 @@ DEFINE_REACHED(64)
 
 /* The counts for a few registers of items stay in registers while the boundaries go by.
  * Each boundary that is not reached adds the ¯1 of a comparison. */
-#define DEFINE_REACHED_NARROW(bits)                                                             \
-    static void reached_##bits(int8_t *restrict z, const int16_t *a, size_t count,              \
-                               const int##bits##_t *b, size_t n, int8_t origin)                 \
-    {                                                                                           \
-        typedef SIMD_VECTOR(int##bits##_t) Items;                                               \
-        enum { REGISTERS = 4, TOGETHER = REGISTERS * SIMD_BYTES * 8 / bits };                   \
-        for (; n >= TOGETHER; n -= TOGETHER, b += TOGETHER, z += TOGETHER) {                    \
-            Items counts[REGISTERS] = {0};                                                      \
-            for (size_t j = 0; j < count; j++)                                                  \
-                for (int r = 0; r < REGISTERS; r++)                                             \
-                    counts[r] += ((const Items *)b)[r] < (int##bits##_t)a[j];                   \
-            for (size_t i = 0; i < TOGETHER; i++)                                               \
-                z[i] = (int8_t)(((const int##bits##_t *)counts)[i] + (int8_t)(origin + count)); \
-        }                                                                                       \
-        for (size_t i = 0; i < n; i++) {                                                        \
-            z[i] = origin;                                                                      \
-            for (size_t j = 0; j < count; j++)                                                  \
-                z[i] += b[i] >= a[j];                                                           \
-        }                                                                                       \
+#define DEFINE_REACHED_NARROW(bits)                                                \
+    static void reached_##bits(int8_t *restrict z, const int16_t *a, size_t count, \
+                               const int##bits##_t *b, size_t n, int8_t origin)    \
+    {                                                                              \
+        typedef SIMD_VECTOR(int##bits##_t) Items;                                  \
+        enum { REGISTERS = 4, TOGETHER = REGISTERS * SIMD_BYTES * 8 / bits };      \
+        for (; n >= TOGETHER; n -= TOGETHER, b += TOGETHER, z += TOGETHER) {       \
+            Items counts[REGISTERS];                                               \
+            for (int r = 0; r < REGISTERS; r++)                                    \
+                counts[r] = (Items){0} + (int8_t)(origin + count);                 \
+            for (size_t j = 0; j < count; j++)                                     \
+                for (int r = 0; r < REGISTERS; r++)                                \
+                    counts[r] += ((const Items *)b)[r] < (int##bits##_t)a[j];      \
+            for (size_t i = 0; i < TOGETHER; i++)                                  \
+                z[i] = (int8_t)((const int##bits##_t *)counts)[i];                 \
+        }                                                                          \
+        for (size_t i = 0; i < n; i++) {                                           \
+            z[i] = origin;                                                         \
+            for (size_t j = 0; j < count; j++)                                     \
+                z[i] += b[i] >= a[j];                                              \
+        }                                                                          \
     }
 DEFINE_REACHED_NARROW(8)
 DEFINE_REACHED_NARROW(16)

@@ -9,16 +9,21 @@ SPECIALISED Item OF(next)(FoldOp op, Item before, Item item, size_t k)
 #ifdef NATIVE
 /* Scans whole registers, and returns the position reached. Each is scanned within itself by
  * doubling shifts, and only then meets the *carry*: the result so far, in every lane. A register
- * that holds no new extreme needs no scan. */
-SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t n)
+ * that holds no new extreme needs no scan. If the sum `alternates`, odd items are negated first. */
+SPECIALISED size_t OF(scan_registers)(FoldOp op, bool alternates, Item *z, const Item *b, size_t n)
 {
     Lanes carry = SPLAT(op == FOLD_ADD ? (Item)0 : b[0]);
     Lanes neutral = carry;
     const bool prefetches = map_prefetches && n * sizeof(Item) > 4 * PREFETCH_AHEAD;
+    Lanes odd = {0};
     size_t i = 0;
 
+    for (size_t k = 1; alternates && k < LANES; k += 2)
+        odd[k] = -1;
     for (; i + LANES <= n; i += LANES) {
         Lanes x = LANES_AT(b + i);
+        if (alternates)
+            x = (Lanes)((SimdBits)x ^ (SimdBits)odd) - odd;
         if (op != FOLD_ADD && prefetches) {
             __builtin_prefetch((const void *)((uintptr_t)(b + i) + PREFETCH_AHEAD));
             __builtin_prefetch((const void *)((uintptr_t)(z + i) + PREFETCH_AHEAD));
@@ -51,8 +56,8 @@ SPECIALISED Item OF(scan_row)(FoldOp op, Item *z, const Item *b, size_t n)
     size_t k = 1;
 
 #ifdef NATIVE
-    if (n >= LANES && (fold_is_extreme(op) || (op == FOLD_ADD && !IS_FLOAT))) {
-        k = OF(scan_registers)(op, z, b, n);
+    if (n >= LANES && (fold_is_extreme(op) || (op != FOLD_MULTIPLY && !IS_FLOAT))) {
+        k = OF(scan_registers)(op == FOLD_SUBTRACT ? FOLD_ADD : op, op == FOLD_SUBTRACT, z, b, n);
         result = z[k - 1];
     }
 #endif

@@ -2,6 +2,7 @@
 #include "kernel/bit_fold.h"
 #include "search/order.h"
 #include "structure/structure.h"
+#include "fold/fold.h"
 #include "support.h"
 
 enum { ROUNDS = 150 };
@@ -110,8 +111,53 @@ START_TEST(narrow_integers_are_placed_as_wide_ones_are)
 }
 END_TEST
 
+START_TEST(narrow_residues_and_alternating_sums_are_those_of_wide_integers)
+{
+    const ScalarFunction *residue = &scalar_functions[SCALAR_RESIDUE];
+    Function minus = function_of_scalar(SCALAR_SUBTRACT);
+
+    for (int round = 0; round < ROUNDS; round++) {
+        size_t n = 2 + random_below(5000);
+        OWNED Cell a = random_vector(RPT_INT8 + random_below(2), n);
+        OWNED Cell b = random_vector(RPT_INT16, n);
+        assert_same(eval_VV(engine, residue, cell_share(&a), cell_share(&b)),
+                    eval_VV(engine, residue, cell_share(&a),
+                            array_converted(engine, cell_share(&b), RPT_INT64)));
+        assert_same(scan(engine, &minus, NULL, false, cell_share(&a)),
+                    scan(engine, &minus, NULL, false,
+                         array_converted(engine, cell_share(&a), RPT_FLOAT64)));
+    }
+}
+END_TEST
+
+START_TEST(a_product_with_bits_is_that_with_bytes)
+{
+    Function plus = function_of_scalar(SCALAR_ADD);
+    Function times = function_of_scalar(SCALAR_MULTIPLY);
+
+    for (int round = 0; round < ROUNDS / 3; round++) {
+        size_t depth = 500 + random_below(300);
+        size_t lines = 1 + random_below(5);
+        OWNED Cell numbers = random_vector(RPT_INT8 + random_below(3), depth);
+        OWNED Cell rows = skewed_bits(&(Shape){2, {lines, depth}});
+        OWNED Cell expected = inner_product(engine, &plus, &times,
+                                            array_converted(engine, cell_share(&rows), RPT_INT8),
+                                            cell_share(&numbers));
+        if (round % 2)
+            numbers = array_converted(engine, numbers, RPT_FLOAT64);
+        assert_same(inner_product(engine, &plus, &times, cell_share(&rows), cell_share(&numbers)),
+                    cell_share(&expected));
+        assert_same(inner_product(engine, &plus, &times, cell_share(&numbers),
+                                  transpose(engine, cell_share(&rows))),
+                    cell_share(&expected));
+    }
+}
+END_TEST
+
 SUITE(lines)
 {
+    add_test_on_each_set(tests, narrow_residues_and_alternating_sums_are_those_of_wide_integers);
+    add_test_on_each_set(tests, a_product_with_bits_is_that_with_bytes);
     add_test_on_each_set(tests, lines_of_bits_are_folded_and_counted_as_defined);
     add_test_on_each_set(tests, short_rows_are_rotated_and_reversed_as_defined);
     add_test_on_each_set(tests, narrow_integers_are_placed_as_wide_ones_are);
