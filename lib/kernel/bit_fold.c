@@ -258,17 +258,18 @@ static uint64_t parity_of_words(uint64_t *z, const uint64_t *b, size_t n, uint64
         carry ^= -(words >> 63);
     }
 #elif defined(SIMD_AVX2)
-    for (; i + WORDS <= n; i += WORDS) {
-        SimdBits x = *(const SimdBits *)(b + i);
-        for (int shift = 1; shift < 64; shift *= 2)
-            x ^= x << shift;
-        uint64_t words = _mm256_movemask_pd((__m256d)x);
-        words ^= words << 1;
-        words ^= words << 2;
-        SimdBits flips = (((SimdBits){0} + (words << 1 ^ carry)) >> (SimdBits){0, 1, 2, 3}) & 1;
-        *(SimdBits *)(z + i) = x ^ -flips ^ negated;
-        carry ^= -(words >> 3 & 1);
+    /* The high half of the product holds the parity of the bits after each, so with the low half it
+     * makes that of the whole word. Thus the carry never leaves the vector registers. */
+    const __m128i ones = _mm_set1_epi8(-1);
+    __m128i flips = _mm_cvtsi64_si128((int64_t)(carry ^ negated));
+#pragma GCC unroll 4
+    for (; i < n; i++) {
+        __m128i product = _mm_clmulepi64_si128(_mm_loadl_epi64((const void *)(b + i)), ones, 0);
+        __m128i scanned = product ^ flips;
+        _mm_storel_epi64((void *)(z + i), scanned);
+        flips = scanned ^ _mm_unpackhi_epi64(product, product);
     }
+    carry = (uint64_t)_mm_cvtsi128_si64(flips) ^ negated;
 #endif
     for (; i < n; i++) {
         uint64_t x = running_parity(b[i]);
