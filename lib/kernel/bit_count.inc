@@ -1,8 +1,7 @@
 /* bit_count.inc: counting the ones in each row or column. */
 
 /* Counts n columns, at most 64, of no more rows than a byte can count. */
-static inline void count_short_columns(int8_t *z, const uint64_t *b, size_t at, size_t n,
-                                       Lines lines)
+static void count_short_columns(int8_t *z, const uint64_t *b, size_t at, size_t n, Lines lines)
 {
     Lanes_INT8 counts[64 / SIMD_BYTES] = {0};
 
@@ -15,7 +14,46 @@ static inline void count_short_columns(int8_t *z, const uint64_t *b, size_t at, 
     memcpy(z, counts, n);
 }
 
-/* The same for any number of rows. */
+enum { WIDE_COLUMNS = 256, STRIP_WORDS = 256 };
+
+/* The same for up to a strip of columns. Plane p holds bit p of every count, so that adding a row
+ * takes a few operations for each word, and only the planes have to be spread into bytes. */
+static void count_wide_columns(int8_t *z, const uint64_t *b, size_t at, size_t n, Lines lines)
+{
+    _Alignas(64) uint64_t planes[7][STRIP_WORDS];
+    _Alignas(64) uint64_t carry[STRIP_WORDS];
+    const size_t words = bit_words(n);
+    size_t used = 0;
+
+    carry[words - 1] = 0;
+    for (size_t k = 0; k < lines.length; k++, at += lines.inner) {
+        CONVERT.copy_bits(carry, 0, b, at, n);
+        for (size_t p = 0; p < used; p++) {
+            for (size_t i = 0; i < words; i++) {
+                uint64_t both = planes[p][i] & carry[i];
+                planes[p][i] ^= carry[i];
+                carry[i] = both;
+            }
+        }
+        if ((k + 1) >> used)
+            memcpy(planes[used++], carry, words * sizeof *carry);
+    }
+    for (size_t i = 0; i < words; i++, z += 64, n -= 64) {
+        Lanes_INT8 counts[64 / SIMD_BYTES] = {0};
+        for (size_t p = used; p-- > 0;) {
+            Lanes_INT8 bytes[64 / SIMD_BYTES];
+            simd_bytes_from_word((int8_t *)bytes, planes[p][i]);
+            for (size_t r = 0; r < 64 / SIMD_BYTES; r++)
+                counts[r] += counts[r] + bytes[r];
+        }
+        for (size_t r = 0; n >= 64 && r < 64 / SIMD_BYTES; r++)
+            ((Lanes_INT8 *)z)[r] = counts[r];
+        if (n < 64)
+            memcpy(z, counts, n);
+    }
+}
+
+/* Counts n columns, at most 64, of any number of rows. */
 static void count_columns(int32_t *z, const uint64_t *b, size_t at, size_t n, Lines lines)
 {
     int32_t counts[64] = {0};
@@ -125,10 +163,14 @@ static void count_short(int8_t *z, const uint64_t *b, Lines lines)
         count_rows(z, RPT_INT8, b, lines.outer, lines.length);
     for (size_t i = 0; lines.inner > 1 && i < lines.outer; i++, z += lines.inner) {
         size_t at = i * lines.length * lines.inner;
-        size_t j = 0;
-        for (; j + 64 <= lines.inner; j += 64)
-            count_short_columns(z + j, b, at + j, 64, lines);
-        if (j < lines.inner)
-            count_short_columns(z + j, b, at + j, lines.inner - j, lines);
+        for (size_t j = 0, n; j < lines.inner; j += n) {
+            n = lines.inner - j < 64 * STRIP_WORDS ? lines.inner - j : 64 * STRIP_WORDS;
+            if (n >= WIDE_COLUMNS) {
+                count_wide_columns(z + j, b, at + j, n, lines);
+            } else {
+                n = word_part(n);
+                count_short_columns(z + j, b, at + j, n, lines);
+            }
+        }
     }
 }

@@ -23,6 +23,10 @@ static Lines random_lines(void)
 {
     if (random_below(2))
         return (Lines){130 + random_below(200), 2 + random_below(70), 1};
+    if (random_below(25) == 0)
+        return (Lines){1, 3, 33000 + random_below(500)};
+    if (random_below(10) == 0)
+        return (Lines){1, 120 + random_below(8), 256 + random_below(100)};
     return (Lines){1 + random_below(2), 2 + random_below(20), 200 + random_below(500)};
 }
 
