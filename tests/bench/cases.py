@@ -38,6 +38,7 @@ FILES: dict[str, Any] = {
         "wide.toml",
         "primitive-phrases.toml",
         "scalar-phrases.toml",
+        "text-number-phrases.toml",
         "operator-phrases.toml",
         "cell-phrases.toml",
     )
