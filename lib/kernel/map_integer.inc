@@ -104,7 +104,11 @@ SAFE_LOOP(bitwise, bitwise(a, b, terms, faults))
 
 OPERATION(TYPED(magnitude))
 {
+#if defined(SIMD_AVX512) || (defined(SIMD_AVX2) && BITS < 64)
+    Lanes z = (Lanes)PASTE(INTRINSIC(abs_epi), BITS, )((Register)b);
+#else
     Lanes z = LANES_CHOOSE(SIGNED(b) < 0, -UNSIGNED(b), b);
+#endif
     *faults |= z; /* The least integer is its own negation. */
     return z;
 }

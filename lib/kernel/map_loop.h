@@ -37,6 +37,7 @@ typedef Truths Relation(Lanes a, Lanes b, const MapTerms *terms);
 
 enum {
     GROUP = 4,             /* Registers that share one test for faults. */
+    SHORT_REGISTERS = 32,  /* A longer run repays the setting up of groups. */
     CAUTIOUS_TURNS = 32,   /* Registers that are done singly after a false alarm. */
     PREFETCH_AHEAD = 2048, /* Bytes. */
     CACHE_LINE = 64,
@@ -48,6 +49,27 @@ LANES_INLINE Lanes reals_reaching(Reals b, double limit)
 {
     Lanes gap = ((uint64_t)1 << 63) - (Lanes)reals_repeat(limit);
     return ((Lanes)b + gap) ^ (Lanes)b;
+}
+
+/* What faults start as. In lanes of 8 bytes it is a float just below the square of
+ * MAP_SAFE_INTEGER, so that subtracting the squares of results sets the sign if any is that large.
+ */
+LANES_INLINE Lanes no_faults(size_t lane_bytes)
+{
+    return lane_bytes == sizeof(double)
+               ? (Lanes)reals_repeat(0.999 * MAP_SAFE_INTEGER * MAP_SAFE_INTEGER)
+               : (Lanes){0};
+}
+
+/* That test, which takes one instruction. It raises a false alarm for several results that are
+ * nearly as large, and may miss one that is not a number. Nothing else may change these faults. */
+LANES_INLINE void fault_if_large(Reals z, Lanes *faults)
+{
+#ifdef INTRINSIC
+    *faults = (Lanes)INTRINSIC(fnmadd_pd)(z, z, (Reals)*faults);
+#else
+    *faults = (Lanes)((Reals)*faults - z * z);
+#endif
 }
 
 LANES_INLINE Lanes reals_whole(Reals b)
@@ -136,7 +158,7 @@ LANES_INLINE size_t map_groups(Operation *operation, size_t z_bytes, size_t byte
 
     for (; i + GROUP * step <= n; i += GROUP * step) {
         Lanes results[GROUP];
-        Lanes faults = {0};
+        Lanes faults = no_faults(lane_bytes(bytes));
         if (terms->prefetches) {
             prefetch_ahead(a->next, sizeof results);
             prefetch_ahead(b->next, sizeof results);
@@ -204,19 +226,60 @@ LANES_INLINE Lanes only_register(const void *items, bool repeated, size_t bytes,
     return repeated ? lanes_repeat(items, bytes) : lanes_load_part(items, n * bytes);
 }
 
-/* Does all n items if they fit one register and have no fault, which takes a third of the time that
- * setting the loops up does. Otherwise it stores nothing. */
-LANES_INLINE bool map_one(Operation *operation, size_t z_bytes, size_t bytes, MAP_PARAMETERS)
+/* Does the n items that fit one register, unless one has a fault. Returns how many it did. */
+LANES_INLINE size_t map_one(Operation *operation, size_t z_bytes, size_t bytes, MAP_PARAMETERS)
 {
-    if (!SHORT_RUNS_ARE_COMMON || n - 1 >= SIMD_BYTES / bytes)
-        return false;
-    Lanes faults = {0};
+    Lanes faults = no_faults(lane_bytes(bytes));
     Lanes results = operation(only_register(a, repeated & A_REPEATED, bytes, n),
                               only_register(b, repeated & B_REPEATED, bytes, n), terms, &faults);
+
     if (lanes_signs(faults, lane_bytes(bytes)) & low_bits(n * bytes / lane_bytes(bytes)))
-        return false;
+        return 0;
     lanes_store_part(z, results, n * z_bytes);
-    return true;
+    return n;
+}
+
+/* Does a run of a few registers, with little to set up, and returns how many items came before a
+ * register with a fault. The last register overlaps the one before it, so that none is partial. It
+ * is worked out first, since z may be an argument. */
+LANES_INLINE size_t map_few(Operation *operation, size_t z_bytes, size_t bytes, MAP_PARAMETERS)
+{
+    const size_t step = SIMD_BYTES / bytes;
+    const size_t last = n - step;
+    Lanes copies[2];
+    Source x = source_of(a, repeated & A_REPEATED, bytes, &copies[0]);
+    Source y = source_of(b, repeated & B_REPEATED, bytes, &copies[1]);
+    Lanes faults = no_faults(lane_bytes(bytes));
+    Lanes ending = operation(*(const Lanes *)(x.next + last * (x.stride / step)),
+                             *(const Lanes *)(y.next + last * (y.stride / step)), terms, &faults);
+
+#pragma GCC unroll 1
+    for (size_t i = 0; i < last; i += step) {
+        Lanes results =
+            operation(source_take(&x, SIMD_BYTES), source_take(&y, SIMD_BYTES), terms, &faults);
+        if (__builtin_expect(lanes_signs(faults, lane_bytes(bytes)) != 0, 0))
+            return i;
+        store_results((char *)z + i * z_bytes, results, z_bytes, bytes);
+    }
+    store_results((char *)z + last * z_bytes, ending, z_bytes, bytes);
+    return n;
+}
+
+/* Does as much of a short run as `operation` can, and leaves the rest to `any_loop`. */
+LANES_INLINE size_t map_short(Operation *operation, MapLoop *any_loop, size_t z_bytes, size_t bytes,
+                              MAP_PARAMETERS)
+{
+    const size_t step = SIMD_BYTES / bytes;
+
+    if (!SHORT_RUNS_ARE_COMMON || n == 0 || n > SHORT_REGISTERS * step)
+        return any_loop(MAP_ARGUMENTS);
+    size_t done = n <= step ? map_one(operation, z_bytes, bytes, MAP_ARGUMENTS)
+                            : map_few(operation, z_bytes, bytes, MAP_ARGUMENTS);
+    if (__builtin_expect(done == n, 1))
+        return n;
+    const char *x = (const char *)a + (repeated & A_REPEATED ? 0 : done * bytes);
+    const char *y = (const char *)b + (repeated & B_REPEATED ? 0 : done * bytes);
+    return done + any_loop((char *)z + done * z_bytes, x, y, n - done, repeated, terms);
 }
 
 #ifdef SIMD_AVX512
@@ -330,16 +393,14 @@ LANES_INLINE size_t compare_one(Relation *relation, size_t bytes, MAP_PARAMETERS
 }
 
 /* Each of these defines name_loop. */
-#define LOOPS(name, quick, first, z_bytes, bytes)                                    \
-    __attribute__((noinline)) static size_t PASTE(name, _, any_loop)(MAP_PARAMETERS) \
-    {                                                                                \
-        return map(quick, name, z_bytes, bytes, MAP_ARGUMENTS);                      \
-    }                                                                                \
-    static size_t PASTE(name, _, loop)(MAP_PARAMETERS)                               \
-    {                                                                                \
-        if (map_one(first, z_bytes, bytes, MAP_ARGUMENTS))                           \
-            return n;                                                                \
-        return PASTE(name, _, any_loop)(MAP_ARGUMENTS);                              \
+#define LOOPS(name, quick, first, z_bytes, bytes)                                         \
+    __attribute__((noinline)) static size_t PASTE(name, _, any_loop)(MAP_PARAMETERS)      \
+    {                                                                                     \
+        return map(quick, name, z_bytes, bytes, MAP_ARGUMENTS);                           \
+    }                                                                                     \
+    static size_t PASTE(name, _, loop)(MAP_PARAMETERS)                                    \
+    {                                                                                     \
+        return map_short(first, PASTE(name, _, any_loop), z_bytes, bytes, MAP_ARGUMENTS); \
     }
 #define SCREENED_LOOP(name, quick, z_bytes, bytes) LOOPS(name, quick, quick, z_bytes, bytes)
 #define MAP_LOOP(name, z_bytes, bytes) LOOPS(name, name, name, z_bytes, bytes)

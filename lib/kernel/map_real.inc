@@ -6,7 +6,10 @@
     OPERATION(name##_if_small)                                 \
     {                                                          \
         Reals x = (Reals)a, y = (Reals)b, z = expression;      \
-        *faults |= reals_reaching(z, MAP_SAFE_INTEGER);        \
+        if ((bytes) == sizeof(double))                         \
+            fault_if_large(z, faults);                         \
+        else /* A complex product may not be a number. */      \
+            *faults |= reals_reaching(z, MAP_SAFE_INTEGER);    \
         return (Lanes)z;                                       \
     }                                                          \
     OPERATION(name)                                            \
@@ -105,14 +108,14 @@ LANES_INLINE size_t divide_by(Operation *exact, double largest, MAP_PARAMETERS)
     return map(NULL, exact, 8, 8, MAP_ARGUMENTS);
 }
 
-#define QUOTIENT_LOOP(name, largest)                                                    \
-    __attribute__((noinline)) static size_t name##_any_loop(MAP_PARAMETERS)             \
-    {                                                                                   \
-        return divide_by(name, largest, MAP_ARGUMENTS);                                 \
-    }                                                                                   \
-    static size_t name##_loop(MAP_PARAMETERS)                                           \
-    {                                                                                   \
-        return map_one(name, 8, 8, MAP_ARGUMENTS) ? n : name##_any_loop(MAP_ARGUMENTS); \
+#define QUOTIENT_LOOP(name, largest)                                        \
+    __attribute__((noinline)) static size_t name##_any_loop(MAP_PARAMETERS) \
+    {                                                                       \
+        return divide_by(name, largest, MAP_ARGUMENTS);                     \
+    }                                                                       \
+    static size_t name##_loop(MAP_PARAMETERS)                               \
+    {                                                                       \
+        return map_short(name, name##_any_loop, 8, 8, MAP_ARGUMENTS);       \
     }
 QUOTIENT_LOOP(divide_real, 0x1p500)
 

@@ -253,6 +253,8 @@ LANES_INLINE void repeat_items(char *z, Counts counts, const char *b, size_t byt
                 ((Lanes *)z)[0] = ((Lanes *)z)[1] = copies;
                 z += 2 * SIMD_BYTES;
             } while (z < next);
+        for (; z < next && end - z >= 16; z += 16)
+            memcpy(z, &copies, 16);
         for (; z < next; z += bytes)
             memcpy(z, &copies, bytes);
         z = next;

@@ -5,7 +5,9 @@
 #include "scalar/whole.h"
 
 enum {
-    LONG_RUN = 256,        /* Items from which a hook `is_long`. */
+    LONG_RUN = 256, /* Items from which a hook `is_long`. */
+    NARROWED_RUN =
+        16, /* Items from which later work gains more by a narrow residue than it costs. */
     CACHE_BYTES = 1 << 20, /* Of the second level. */
     MULTIPLIED_POWER = 8,  /* The greatest exponent for which multiplying is accurate enough. */
 };
@@ -107,7 +109,7 @@ static bool choose_residue(Hook *hook, const View *a, const View *b)
         hook->left = hook->right;
         return use(hook, MAP_ODD);
     }
-    if (hook->is_long)
+    if (b->count >= NARROWED_RUN)
         hook->enough = type_of_integer(modulus - 1);
     bool is_power_of_two = (modulus & (modulus - 1)) == 0;
     if (is_power_of_two)
