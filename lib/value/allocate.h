@@ -26,18 +26,20 @@ static ALWAYS_INLINE Cell value_begin(Heap *heap, Block block, size_t ravel_offs
     return (Cell){TAG_ARRAY, (uintptr_t)value};
 }
 
-/* A packed array in a tiny block that is waiting, with no call and no way to fail; else none. The
- * spare bits of a Boolean one are zero. */
+/* An array in a tiny block that is waiting, with no call and no way to fail; else none. The last
+ * unit is zeros, and so are the spare bits of a Boolean array, and the last item of a nested one.
+ */
 static ALWAYS_INLINE Cell value_from_list(Engine *engine, RavelType type, int rank,
                                           const size_t *axes, size_t count)
 {
     enum { UNIT_BITS = 8 * BLOCK_UNIT };
-    static const uint8_t item_bits[RPT_COUNT] = {1, 8, 16, 32, 64, 64, 128, 8, 16, 32};
+    static const uint8_t item_bits[RPT_COUNT] = {1, 8, 16, 32, 64, 64, 128, 8, 16, 32, 128};
 
-    if (type == RPT_CELLS || count - 1 >= 8 * HEAP_TINY)
+    if (count > 8 * HEAP_TINY)
         return cell_none();
     size_t header = value_header_bytes(rank);
-    size_t units = header / BLOCK_UNIT + (count * item_bits[type] + UNIT_BITS - 1) / UNIT_BITS;
+    size_t units =
+        header / BLOCK_UNIT + (max_size(count, 1) * item_bits[type] + UNIT_BITS - 1) / UNIT_BITS;
     char *start = heap_take_tiny(&engine->heap, units);
     if (!start)
         return cell_none();

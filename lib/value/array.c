@@ -35,12 +35,21 @@ static NOINLINE Cell allocate_any(Engine *engine, RavelType type, int rank, cons
     return z;
 }
 
-/* The same, but quicker for a small one. */
+static NOINLINE Cell with_zero_items(Cell nested)
+{
+    memset(ravel_to_fill(&nested), 0, cell_value(&nested)->count * sizeof(Cell));
+    return nested;
+}
+
+/* allocate_any, but quicker for a small array. */
 static ALWAYS_INLINE Cell allocate_valid(Engine *engine, RavelType type, int rank,
                                          const size_t *axes, size_t count)
 {
     Cell z = value_from_list(engine, type, rank, axes, count);
-    return cell_is_none(&z) ? allocate_any(engine, type, rank, axes, count) : z;
+
+    if (cell_is_none(&z))
+        return allocate_any(engine, type, rank, axes, count);
+    return type == RPT_CELLS && count > 1 ? with_zero_items(z) : z;
 }
 
 static NOINLINE Cell array_of_any_shape(Engine *engine, RavelType type, const Shape *shape)

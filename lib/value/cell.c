@@ -6,6 +6,7 @@
 
 enum {
     BATCH = 256,
+    FEW_CELLS = 8, /* So few are quicker to take one by one than to list. */
     MANY_REPEATS = 4,
     FETCH_AHEAD = 16, /* Items. Each lies apart in memory, and freeing one waits for its header. */
 };
@@ -55,6 +56,11 @@ void cells_share(const Cell *cells, size_t n)
 {
     Value *values[BATCH];
 
+    if (n <= FEW_CELLS) {
+        for (size_t i = 0; i < n; i++)
+            cell_share(&cells[i]);
+        return;
+    }
     for (size_t done = 0, batch; done < n; done += batch) {
         size_t repeats = count_repeats(cells + done, n - done);
         if (repeats)
@@ -83,8 +89,21 @@ static void value_free(Value *value)
         heap_free(value->heap, value_block(value));
 }
 
-/* Drops n cells. Nested values that die join the list `dead`, linked through their spent counts. */
-static Value *drop_onto(Value *dead, const Cell *cells, size_t n)
+/* Drops a reference. A nested value that dies joins the list `dead`, linked through spent counts.
+ */
+static ALWAYS_INLINE Value *drop_one_onto(Value *dead, Value *value)
+{
+    if (--value->references)
+        return dead;
+    if (value->type != RPT_CELLS) {
+        value_free(value);
+        return dead;
+    }
+    value->references = (uintptr_t)dead;
+    return value;
+}
+
+static NOINLINE Value *drop_many_onto(Value *dead, const Cell *cells, size_t n)
 {
     Value *values[BATCH];
 
@@ -98,16 +117,19 @@ static Value *drop_onto(Value *dead, const Cell *cells, size_t n)
         for (size_t i = 0; i < listed; i++) {
             if (i + FETCH_AHEAD < listed)
                 __builtin_prefetch(values[i + FETCH_AHEAD], 1);
-            if (--values[i]->references)
-                continue;
-            if (values[i]->type == RPT_CELLS) {
-                values[i]->references = (uintptr_t)dead;
-                dead = values[i];
-            } else {
-                value_free(values[i]);
-            }
+            dead = drop_one_onto(dead, values[i]);
         }
     }
+    return dead;
+}
+
+static inline Value *drop_onto(Value *dead, const Cell *cells, size_t n)
+{
+    if (n > FEW_CELLS)
+        return drop_many_onto(dead, cells, n);
+    for (size_t i = 0; i < n; i++)
+        if (cells[i].head & TAG_ARRAY)
+            dead = drop_one_onto(dead, cell_value(&cells[i]));
     return dead;
 }
 
@@ -154,7 +176,10 @@ static NOINLINE void destroy_nested(Value *dead)
 
 void cells_drop(const Cell *cells, size_t n)
 {
-    destroy_nested(drop_onto(NULL, cells, n));
+    Value *dead = drop_onto(NULL, cells, n);
+
+    if (dead)
+        destroy_nested(dead);
 }
 
 void value_destroy(Value *value)

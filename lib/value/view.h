@@ -43,12 +43,13 @@ static ALWAYS_INLINE View piece_view(const Cell *piece)
 /* A scalar is seen in the narrowest type that holds it. Not for an error or none. */
 static ALWAYS_INLINE View cell_view(const Cell *cell)
 {
-    if (cell->head & TAG_ARRAY) {
-        if (cell->head & TAG_SHORT)
-            return piece_view(cell);
+    /* As signed bytes, the tags of Cells that have a Value to themselves are the lowest. */
+    if (LIKELY((int8_t)cell->head < (int8_t)TAG_PIECE)) {
         const Value *value = cell_value(cell);
         return (View){value->type, value->rank, value->count, value->shape, value_ravel(value)};
     }
+    if (cell->head & TAG_ARRAY)
+        return piece_view(cell);
     if (cell->head & TAG_SHORT) {
         size_t length = cell->head & SHORT_LENGTH;
         return (View){RPT_UNICODE8, 1, length, &short_lengths[length], (const char *)cell + 1};
