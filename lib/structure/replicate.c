@@ -71,6 +71,35 @@ static Cell index_along(Engine *engine, const Cell *b, int axis, Cell positions)
     return index_array(engine, b, indices, rank);
 }
 
+/* Whether a is a mask for b, a packed vector, as it mostly is. */
+static ALWAYS_INLINE bool is_mask_for_vector(const Cell *a, const Cell *b)
+{
+    View bits = cell_view(a);
+    View items = cell_view(b);
+    return bits.type == RPT_BOOL && bits.rank == 1 && items.rank == 1 && items.type != RPT_CELLS &&
+           bits.count == items.count && bits.count > 0;
+}
+
+/* compress for such arguments, with less to decide. */
+static Cell compress_vector(Engine *engine, Cell left, Cell right)
+{
+    OWNED Cell a = left;
+    OWNED Cell b = right;
+    View bits = cell_view(&a);
+    View items = cell_view(&b);
+    size_t ones = ones_of(&bits);
+
+    if (ones == bits.count)
+        return cell_move(&b);
+    if (ones == 0)
+        return empty_like(engine, &(Shape){1, {0}}, &items);
+    Cell z = vector_new(engine, items.type, ones);
+    TRY(z);
+    shared_compress(ravel_to_fill(&z), bits.ravel, items.ravel, items.count, ones,
+                    type_bytes(items.type));
+    return array_done(engine, z);
+}
+
 static Cell compress(Engine *engine, const Cell *mask, const Cell *b, int axis)
 {
     View bits = cell_view(mask);
@@ -348,6 +377,8 @@ static Cell replicate_on(Engine *engine, const Cell *given, bool first, Cell lef
 
 Cell replicate(Engine *engine, const Cell *axis, Cell a, Cell b)
 {
+    if (!axis && is_mask_for_vector(&a, &b))
+        return compress_vector(engine, a, b);
     return replicate_on(engine, axis, false, a, b);
 }
 

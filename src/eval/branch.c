@@ -78,17 +78,27 @@ static Cell relative_branch(Interpreter *apl, const Cell *axis, Cell left, Cell 
 
 const SystemName branch_name = {"→", .monadic = monadic_branch, .dyadic = relative_branch};
 
-/* The condition is no plain bit. It is often a vector of one, as from I>⍴V. */
+enum { NO_BIT = -1 };
+
+/* A condition that is 0 or 1, or a vector of just that, as I>⍴V gives; else NO_BIT. */
+static int bit_of(const Cell *condition)
+{
+    if (cell_failed(condition))
+        return NO_BIT;
+    View bits = cell_view(condition);
+    bool is_bit = bits.type == RPT_BOOL && bits.rank <= 1 && bits.count == 1;
+    return is_bit ? (int)view_integer(&bits, 0) : NO_BIT;
+}
+
 static NOINLINE Cell finish_conditional(Interpreter *apl, const Node *node, int64_t when,
                                         Cell condition, Cell label)
 {
-    View bits = cell_failed(&condition) ? (View){0} : cell_view(&condition);
+    int bit = bit_of(&condition);
 
-    if (bits.type != RPT_BOOL || bits.rank != 1 || bits.count != 1)
+    if (bit == NO_BIT)
         return finish_with_both(apl, node, condition, label);
-    bool is_taken = view_integer(&bits, 0) == when;
     cell_drop(condition);
-    return is_taken ? label : cell_none();
+    return bit == when ? label : cell_none();
 }
 
 static ALWAYS_INLINE Cell run_conditional(Interpreter *apl, const Node *node, int64_t when)
@@ -134,6 +144,47 @@ static Cell run_branch_times(Interpreter *apl, const Node *node)
                              raised(apl, node->right, interval(&apl->engine, condition)));
 }
 
+static bool is_list(const Node *node)
+{
+    return is_call_of(node, PRIMITIVE_CATENATE);
+}
+
+/* (c1,c2,…)/label1,label2,… with pure conditions, which can be run again if one is unusual. */
+static Cell run_branch_among(Interpreter *apl, const Node *node)
+{
+    const Node *conditions = node->left;
+    const Node *labels = node->right;
+    Cell chosen = cell_none();
+
+    for (;; conditions = conditions->right, labels = labels->right) {
+        bool is_last = !is_list(labels);
+        const Cell *label = is_last ? labels->leaf : labels->left_leaf;
+        OWNED Cell condition = speculate(apl, is_last ? conditions : conditions->left);
+        int bit = bit_of(&condition);
+        if (bit == NO_BIT || !cell_is_integer(label))
+            return choose_call(node)(apl, node);
+        if (bit && cell_is_none(&chosen))
+            chosen = cell_load(label);
+        if (is_last)
+            return chosen;
+    }
+}
+
+/* Whether there is a list of conditions, and a list of as many labels. */
+static bool is_multiway(const Node *root)
+{
+    if (!is_call_of(root, PRIMITIVE_REPLICATE) || !root->pure || !is_list(root->right))
+        return false;
+
+    const Node *conditions = root->left;
+    const Node *labels = root->right;
+    while (is_list(conditions) && is_list(labels)) {
+        conditions = conditions->right;
+        labels = labels->right;
+    }
+    return !is_list(conditions) && !is_list(labels);
+}
+
 void prepare_branch(Node *root)
 {
     Run *run = NULL;
@@ -141,6 +192,8 @@ void prepare_branch(Node *root)
     if (is_scalar_call(root, NODE_DYADIC, SCALAR_MULTIPLY) &&
         is_call_of(root->right, PRIMITIVE_INTERVAL))
         run = run_branch_times;
+    else if (is_multiway(root))
+        run = run_branch_among;
     else if (is_call_of(root, PRIMITIVE_DROP))
         run = run_branch_unless;
     else if (is_call_of(root, PRIMITIVE_REPLICATE) || is_call_of(root, PRIMITIVE_RESHAPE) ||

@@ -24,18 +24,32 @@ static NOINLINE Cell index_slowly(Interpreter *apl, const Node *node, Cell given
     return raised(apl, node, index_array(&apl->engine, &b, &index, 1));
 }
 
+/* Item `index` of a packed vector in a place; none if that is not the case, or may fail. */
+static ALWAYS_INLINE Cell packed_item(Engine *engine, const Cell *vector, const Cell *index)
+{
+    if (UNLIKELY(cell_is_none(vector)))
+        return cell_none();
+    View array = cell_view(vector);
+    size_t position = scalar_position(engine, &array, index, 1);
+    if (UNLIKELY(position == SIZE_MAX || array.type == RPT_CELLS || array.type == RPT_COMPLEX))
+        return cell_none();
+    return view_item(engine, &array, position);
+}
+
 /* vector[i] */
-static Cell run_vector_index(Interpreter *apl, const Node *node)
+static NOINLINE Cell run_vector_index(Interpreter *apl, const Node *node)
 {
     Cell index = evaluate(apl, node->items);
+    Cell item = packed_item(&apl->engine, node->left_leaf, &index);
 
-    if (LIKELY(!cell_is_none(node->left_leaf))) {
-        View array = cell_view(node->left_leaf);
-        size_t position = scalar_position(&apl->engine, &array, &index, 1);
-        if (LIKELY(position != SIZE_MAX && array.type != RPT_CELLS && array.type != RPT_COMPLEX))
-            return view_item(&apl->engine, &array, position);
-    }
-    return index_slowly(apl, node, index);
+    return LIKELY(!cell_is_none(&item)) ? item : index_slowly(apl, node, index);
+}
+
+/* The same with a name or a constant for i, which needs no stack frame. */
+static Cell run_index_by_leaf(Interpreter *apl, const Node *node)
+{
+    Cell item = packed_item(&apl->engine, node->left_leaf, node->items->leaf);
+    return LIKELY(!cell_is_none(&item)) ? item : run_vector_index(apl, node);
 }
 
 /* i⊃vector */
@@ -153,8 +167,18 @@ static inline bool divides_as_integers(const Cell *a, const Cell *b)
            cell_integer_of(b) <= 1 << 20;
 }
 
+static inline Cell integer_quotient(const Cell *a, const Cell *b)
+{
+    uint64_t dividend = (uint64_t)cell_integer_of(a);
+    uint64_t divisor = (uint64_t)cell_integer_of(b);
+    bool is_power_of_two = (divisor & (divisor - 1)) == 0;
+    uint64_t z = is_power_of_two ? dividend >> __builtin_ctzll(divisor) : dividend / divisor;
+
+    return cell_integer((int64_t)z);
+}
+
 /* ⌊A÷B */
-static Cell run_floor_quotient(Interpreter *apl, const Node *node)
+static NOINLINE Cell run_floor_quotient(Interpreter *apl, const Node *node)
 {
     const Node *quotient = node->right;
     OWNED Cell b = evaluate(apl, quotient->right);
@@ -162,19 +186,29 @@ static Cell run_floor_quotient(Interpreter *apl, const Node *node)
     Cell a = evaluate(apl, quotient->left);
     TRY(a);
 
-    if (divides_as_integers(&a, &b)) {
-        uint64_t dividend = (uint64_t)cell_integer_of(&a);
-        uint64_t divisor = (uint64_t)cell_integer_of(&b);
-        bool is_power_of_two = (divisor & (divisor - 1)) == 0;
-        uint64_t z = is_power_of_two ? dividend >> __builtin_ctzll(divisor) : dividend / divisor;
-        return cell_integer((int64_t)z);
-    }
+    if (divides_as_integers(&a, &b))
+        return integer_quotient(&a, &b);
     Cell z = eval_floor_quotient(&apl->engine, a, cell_move(&b));
     if (!cell_failed(&z))
         return z;
     z = raise_at(apl, quotient, z); /* A user who mends the error gives the quotient. */
     TRY(z);
     return raised(apl, node, eval_V(&apl->engine, node->primitive->scalar, z));
+}
+
+/* The same with names or constants, which need no stack frame. */
+static Cell run_quotient_of_leaves(Interpreter *apl, const Node *node)
+{
+    const Node *quotient = node->right;
+
+    if (LIKELY(divides_as_integers(quotient->left_leaf, quotient->right_leaf)))
+        return integer_quotient(quotient->left_leaf, quotient->right_leaf);
+    return run_floor_quotient(apl, node);
+}
+
+static bool joins_leaves(const Node *node)
+{
+    return node->kind == NODE_DYADIC && node_is_leaf(node->left) && node_is_leaf(node->right);
 }
 
 static Run *choose_index_idiom(const Node *node)
@@ -184,7 +218,9 @@ static Run *choose_index_idiom(const Node *node)
     if (node->item_count != 1 || index->kind == NODE_ELIDED || !node_is_leaf(node->left))
         return NULL;
     bool graded = is_call_of(index, PRIMITIVE_GRADE_UP) || is_call_of(index, PRIMITIVE_GRADE_DOWN);
-    return graded && is_same_variable(index->right, node->left) ? run_sort : run_vector_index;
+    if (graded && is_same_variable(index->right, node->left))
+        return run_sort;
+    return node_is_leaf(index) ? run_index_by_leaf : run_vector_index;
 }
 
 bool is_floor_quotient(const Node *node)
@@ -215,11 +251,9 @@ Run *choose_idiom(const Node *node)
         return node->function ? choose_modified(node) : NULL;
     if (node->kind == NODE_INDEX)
         return choose_index_idiom(node);
-    bool joins_leaves =
-        node->kind == NODE_DYADIC && node_is_leaf(node->left) && node_is_leaf(node->right);
     if (is_call_of(node, PRIMITIVE_PICK))
-        return joins_leaves ? run_pick_of_leaves : run_pick;
-    if (is_call_of(node, PRIMITIVE_SQUAD) && joins_leaves)
+        return joins_leaves(node) ? run_pick_of_leaves : run_pick;
+    if (is_call_of(node, PRIMITIVE_SQUAD) && joins_leaves(node))
         return run_squad;
     if (is_sort_by_squad(node))
         return run_sort_by_squad;
@@ -227,5 +261,7 @@ Run *choose_idiom(const Node *node)
         return run_tally;
     if (is_where(node))
         return run_where;
-    return is_floor_quotient(node) ? run_floor_quotient : NULL;
+    if (is_floor_quotient(node))
+        return joins_leaves(node->right) ? run_quotient_of_leaves : run_floor_quotient;
+    return NULL;
 }
