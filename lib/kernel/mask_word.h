@@ -186,14 +186,12 @@ LANES_INLINE void where_word(char *z, uint64_t word, int64_t at, size_t usual, s
 #define ONES_4(m) ONES_1(m), ONES_1(m + 1), ONES_1(m + 2), ONES_1(m + 3)
 #define ONES_16(m) ONES_4(m), ONES_4(m + 4), ONES_4(m + 8), ONES_4(m + 12)
 #define ONES_64(m) ONES_16(m), ONES_16(m + 16), ONES_16(m + 32), ONES_16(m + 48)
-/* There is one entry more, so that two can be loaded from any. */
-static const uint64_t ones_of_byte[257] = {ONES_64(0), ONES_64(64), ONES_64(128), ONES_64(192)};
+static const uint64_t ones_of_byte[256] = {ONES_64(0), ONES_64(64), ONES_64(128), ONES_64(192)};
 
 /* Compresses 8 items, or 4 of 8 bytes, which move as pairs of halves. */
 LANES_INLINE void compress_register(char *z, size_t bits, const char *b, size_t bytes)
 {
-    const __m128i *entry = (const __m128i *)&ones_of_byte[bits];
-    __m128i order = bytes == 1 ? _mm_loadu_si128(entry) : _mm_loadl_epi64(entry);
+    __m128i order = _mm_loadl_epi64((const __m128i *)&ones_of_byte[bits]);
 
     if (bytes == 2 || bytes == 8) {
         order = _mm_add_epi8(order, order);
