@@ -31,6 +31,25 @@ Cell store_bytes_in(Interpreter *apl, const Cell *file, const Cell *bytes)
     return unless_refused(&call, "write", write_whole_file(&call, b.ravel, b.count));
 }
 
+/* musl's iconv does not stop at a character that the encoding lacks, but writes * and counts it.
+ * This converts again a character at a time, to find how many bytes are left from the first. */
+static size_t left_at_substitute(iconv_t converter, const View *bytes)
+{
+    char *in = (char *)bytes->ravel;
+    size_t pending = 0;
+
+    for (size_t unread = bytes->count; unread > 0; unread--) {
+        char discarded[32];
+        char *out = discarded;
+        size_t room = sizeof discarded;
+        size_t left = pending + unread;
+        pending++;
+        if ((ssize_t)iconv(converter, &in, &pending, &out, &room) > 0)
+            return left;
+    }
+    return 0;
+}
+
 Cell recode(Engine *engine, Cell *bytes, const char *to, const char *from)
 {
     View b = cell_view(bytes);
@@ -44,8 +63,10 @@ Cell recode(Engine *engine, Cell *bytes, const char *to, const char *from)
 
     if ((intptr_t)converter == -1)
         return fail(engine, DOMAIN_ERROR, "there is no conversion from %s to %s", from, to);
-    iconv(converter, &in, &left, &out, &room);
+    bool has_substitutes = (ssize_t)iconv(converter, &in, &left, &out, &room) > 0;
     iconv(converter, NULL, NULL, &out, &room); /* Some encodings hold their last character back. */
+    if (has_substitutes && !strstr(to, "//"))  /* A name like ASCII//TRANSLIT asks for them. */
+        left = left_at_substitute(converter, &b);
     iconv_close(converter);
     if (left)
         return fail(engine, DOMAIN_ERROR, "byte %zu cannot be converted from %s to %s",
