@@ -236,6 +236,11 @@ LANES_INLINE void repeat_items(char *z, Counts counts, const char *b, size_t byt
         Indices copies = {zeros, RPT_INT8, counts.most, 0, 1};
         i = gather_kernels()->gather_columns(z, b, counts.n, &copies, bytes);
         z += i * longest;
+    } else if (!counts.each && longest <= 16) {
+        for (; end - z >= 16; i++, z += longest) {
+            Lanes copies = lanes_repeat(b + i * bytes, bytes);
+            memcpy(z, &copies, 16);
+        }
     } else if (counts.each && counts.type == RPT_INT8 && longest <= SIMD_BYTES) {
         if (longest <= 16)
             i = repeat_short(&z, end, counts.each, b, 16, bytes);

@@ -70,7 +70,7 @@ static NOINLINE Cell new_result(Engine *engine, RavelType type, const Cell *mode
 static ALWAYS_INLINE Cell result_like(Engine *engine, RavelType type, const Cell *model)
 {
     View items = cell_view(model);
-    Cell z = value_from_list(engine, type, items.rank, items.shape, items.count);
+    Cell z = items.rank == 1 ? value_from_list(engine, type, 1, NULL, items.count) : cell_none();
     return cell_is_none(&z) ? new_result(engine, type, model) : z;
 }
 
@@ -218,6 +218,7 @@ static ALWAYS_INLINE bool is_short(const View *b)
     return b->rank > 0 && b->count > 0 && b->count <= DIRECT_ITEMS;
 }
 
+/* Floats are the commonest case, here and in with_scalar, and so are compiled apart. */
 static NOINLINE Cell with_arrays(Engine *engine, const ScalarFunction *function, Cell a, Cell b)
 {
     View x = cell_view(&a);
@@ -227,8 +228,10 @@ static NOINLINE Cell with_arrays(Engine *engine, const ScalarFunction *function,
     if (!is_short(&y) || x.count != y.count || x.rank != y.rank ||
         (x.rank > 1 && !same_shape(&x, &y)))
         z = cell_none();
+    else if (x.type == RPT_FLOAT64 && y.type == RPT_FLOAT64)
+        z = run_route(engine, function, &a, &b, &b, y.count, (Runs){x.ravel, y.ravel, RPT_FLOAT64});
     else if (x.type == y.type && suits(function, y.type))
-        z = run_route(engine, function, &a, &b, &b, y.count, (Runs){x.ravel, y.ravel, y.type, 0});
+        z = run_route(engine, function, &a, &b, &b, y.count, (Runs){x.ravel, y.ravel, y.type});
     else
         z = run_converted(engine, function, &a, &b, &b, y.count);
     return finish(engine, function, &a, &b, z);
@@ -237,29 +240,38 @@ static NOINLINE Cell with_arrays(Engine *engine, const ScalarFunction *function,
 /* Whether a ravel of this type would hold a scalar as the low bytes of the scalar's own ravel. */
 static ALWAYS_INLINE bool is_stored_alike(const Cell *scalar, RavelType type)
 {
-    if (cell_is_float(scalar))
-        return type == RPT_FLOAT64;
-    return type != RPT_BOOL && type != RPT_FLOAT64 && type != RPT_COMPLEX && type != RPT_CELLS &&
+    return type != RPT_BOOL && (type_is_integer(type) || type_is_character(type)) &&
            ravel_fits(type, scalar);
 }
 
-/* `side` is A_REPEATED if a is the scalar, and B_REPEATED if b is. */
+/* `side` is A_REPEATED if the item is on the left, and B_REPEATED if it is on the right. */
+static ALWAYS_INLINE Runs runs_beside(const void *item, unsigned side, const void *items,
+                                      RavelType type)
+{
+    Runs runs = {item, items, type, A_REPEATED};
+    return side == A_REPEATED ? runs : swapped(runs);
+}
+
 static ALWAYS_INLINE Cell with_scalar(Engine *engine, const ScalarFunction *function, Cell a,
                                       Cell b, unsigned side)
 {
     const Cell *scalar = side == A_REPEATED ? &a : &b;
     const Cell *array = side == A_REPEATED ? &b : &a;
     View items = cell_view(array);
-    Runs runs = {cell_view(scalar).ravel, items.ravel, items.type, A_REPEATED};
     Cell z;
 
-    if (!is_short(&items))
+    if (!is_short(&items)) {
         z = cell_none();
-    else if (is_stored_alike(scalar, items.type))
+    } else if (items.type == RPT_FLOAT64 && ravel_fits(RPT_FLOAT64, scalar)) {
+        double real = cell_real_of(scalar);
         z = run_route(engine, function, &a, &b, array, items.count,
-                      side == A_REPEATED ? runs : swapped(runs));
-    else
+                      runs_beside(&real, side, items.ravel, RPT_FLOAT64));
+    } else if (is_stored_alike(scalar, items.type)) {
+        z = run_route(engine, function, &a, &b, array, items.count,
+                      runs_beside(cell_view(scalar).ravel, side, items.ravel, items.type));
+    } else {
         z = run_converted(engine, function, &a, &b, array, items.count);
+    }
     return finish(engine, function, &a, &b, z);
 }
 

@@ -70,7 +70,10 @@ static int write_series(SeriesStep *steps, Term *first, const Term *end)
         value = first->series_end = term;
     }
     steps[count] = (SeriesStep){SERIES_END};
-    return count > 1 ? count + 1 : 0;
+    /* One operation is quicker by its hook, unless it is the last, whose results a series may sum.
+     */
+    bool is_worthwhile = count > 2 || (count == 2 && value == end - 1);
+    return is_worthwhile ? count + 1 : 0;
 }
 
 static bool reads_numbers(const SeriesStep *step)

@@ -4,6 +4,8 @@
 
 #include "eval/dormant.h"
 
+enum { FEWEST_OVERWRITTEN = 1024 }; /* Items. No variable gives way for a shorter array. */
+
 bool is_join(const Node *node)
 {
     if (node->kind != NODE_DYADIC)
@@ -34,6 +36,10 @@ static Cell run_join(Interpreter *apl, const Node *node)
     TRY(b);
     Cell a = evaluate(apl, node->left);
     TRY(a);
+    if (node->primitive && !array_reaches(&a, FEWEST_OVERWRITTEN) &&
+        !array_reaches(&b, FEWEST_OVERWRITTEN))
+        return raised(apl, node,
+                      node->primitive->dyadic_axis(&apl->engine, NULL, a, cell_move(&b)));
     return finish_join(apl, node, a, cell_move(&b));
 }
 
