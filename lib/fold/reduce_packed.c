@@ -275,6 +275,12 @@ static bool may_regroup(const ScalarFunction *f, RavelType type, size_t n)
     return fold_is_extreme(op) || (op == FOLD_ADD && (type != RPT_FLOAT64 || n >= LONG_FOLD));
 }
 
+/* Whether a sum of n items may go past INT64. It then rounds, so their order matters after all. */
+static bool may_overflow(FoldOp op, const View *b, size_t n)
+{
+    return op == FOLD_ADD && b->type == RPT_INT64 && view_magnitude(b) * n >= 0x1.fp62;
+}
+
 Cell reduce_packed(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
                    ptrdiff_t width, const Shape *shape)
 {
@@ -298,7 +304,8 @@ Cell reduce_packed(Engine *engine, const ScalarFunction *f, const View *b, Lines
     if (has_short_runs && (!whole || op == FOLD_NONE))
         return by_transposing(engine, f, b, lines, width, w.run, shape);
     bool is_wide = w.n > (b->type == RPT_FLOAT64 ? WIDE_WINDOW : 2);
-    if (is_wide && lines.length - w.n > WIDE_WINDOW && may_regroup(f, b->type, w.n))
+    if (is_wide && lines.length - w.n > WIDE_WINDOW && may_regroup(f, b->type, w.n) &&
+        !may_overflow(op, b, w.n))
         return by_halves(engine, f, b, lines, &w, shape);
     if (op == FOLD_NONE || (!whole && (w.n == 2 || b->type == RPT_BOOL)))
         return w.run < SHORT_RUN / 4 ? cell_none() : by_hooks(engine, f, b, &w, shape);

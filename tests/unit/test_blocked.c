@@ -44,7 +44,8 @@ START_TEST(moving_folds_follow_their_definition)
         size_t others = 1 + 20000 / (length * width);
         size_t inner = random_below(2) ? 1 : 1 + random_below(others);
         Shape shape = {3, {1 + others / inner, length, inner}};
-        int bits = 1 + (int)random_below(type == RPT_FLOAT64 ? 30 : 64);
+        int most_bits = type == RPT_FLOAT64 ? 30 : 64; /* Sums of the largest integers overflow. */
+        int bits = most_bits - (int)random_below(trial % 2 ? most_bits : 3);
         OWNED Cell b = random_numbers(type, shape, bits, width < 64 ? 7 : 4);
         Cell axis = cell_integer(engine->io + 1);
         Cell a = cell_integer(trial % 3 ? (int64_t)width : -(int64_t)width);
