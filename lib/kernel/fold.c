@@ -55,8 +55,9 @@ SPECIALISED double float_sum(FoldOp op, const double *b, size_t n)
     return total_of_lanes(op, &sum);
 }
 
-/* The sum of the first *done of n integers of 1, 2 or 4 bytes, without widening each of them. */
-SPECIALISED int64_t narrow_sum(const void *b, size_t bytes, size_t n, size_t *done)
+/* The sum of the first *done of n integers of 1, 2 or 4 bytes, without widening each of them. For 1
+ * or 2 bytes it may be an alternating sum. */
+SPECIALISED int64_t narrow_sum(bool alternates, const void *b, size_t bytes, size_t n, size_t *done)
 {
     if (bytes == 4) {
         /* The sum of the top halves fits 32 bits, and tells how often the whole sum has wrapped. */
@@ -76,13 +77,20 @@ SPECIALISED int64_t narrow_sum(const void *b, size_t bytes, size_t n, size_t *do
     size_t registers = n * bytes / SIMD_BYTES;
     for (size_t i = 0; i < registers; i++) {
         NativeIntegers x = (NativeIntegers)((const SimdBits *)b)[i];
-        if (bytes == 1)
+        if (bytes == 1 && alternates) /* The even bytes, less the odd ones. */
+            x = NATIVE(sub_epi16)(NATIVE(maddubs_epi16)(NATIVE(set1_epi16)(1), x),
+                                  NATIVE(srai_epi16)(x, 8));
+        else if (bytes == 1)
             x = NATIVE(maddubs_epi16)(NATIVE(set1_epi8)(1), x);
-        sums += (Lanes_INT32)NATIVE(madd_epi16)(x, NATIVE(set1_epi16)(1));
+        /* The weights of each pair are 1 1 or 1 ¯1. */
+        int weights = bytes == 2 && alternates ? -0xFFFF : 0x10001;
+        sums += (Lanes_INT32)NATIVE(madd_epi16)(x, NATIVE(set1_epi32)(weights));
     }
     for (size_t k = 0; k < SIMD_BYTES / 4; k++)
         total += sums[k];
     *done = registers * SIMD_BYTES / bytes;
+#else
+    (void)alternates;
 #endif
     return total;
 }

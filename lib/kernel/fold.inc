@@ -73,8 +73,8 @@ SPECIALISED uint64_t GROUP(long_row)(FoldOp op, Result *z, const Item *b, size_t
         return GROUP(store)(op, z, GROUP(long_extreme)(op, b, n));
     if (IS_FLOAT)
         return GROUP(store)(op, z, (Result)float_sum(op, (const double *)b, n));
-    if (op == FOLD_ADD && sizeof(Item) < 8)
-        sum = (Result)narrow_sum(b, sizeof(Item), n, &i);
+    if (sizeof(Item) < (op == FOLD_ADD ? 8 : 4))
+        sum = (Result)narrow_sum(op == FOLD_SUBTRACT, b, sizeof(Item), n, &i);
     for (; i < n; i++) {
         Result item = b[i];
         sum += op == FOLD_SUBTRACT && (uint32_t)i % 2 ? -item : item;
