@@ -155,8 +155,9 @@ static Cell spread(Engine *engine, const Cell *mask, const View *kept, const Vie
     size_t n = cell_view(&z).count;
     OWNED Cell whole = stretched(engine, mask, view_product(b, axis + 1, b->rank), n);
     TRY(whole);
-    mask_kernels()->expand(ravel_to_fill(&z), cell_view(&whole).ravel, kept->ravel, n, kept->count,
-                           type_is_character(b->type) ? ' ' : 0, type_bytes(b->type));
+    mask_kernels_for(n)->expand(ravel_to_fill(&z), cell_view(&whole).ravel, kept->ravel, n,
+                                kept->count, type_is_character(b->type) ? ' ' : 0,
+                                type_bytes(b->type));
     if (b->type == RPT_CELLS) {
         cells_share(ravel_to_fill(&z), n);
         TRY(fill_gaps(engine, &z, &bits, b, axis));
