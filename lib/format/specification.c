@@ -1,23 +1,14 @@
 /* specification.c: A⍕B where A gives each column a width and a precision. */
-#include <float.h>
 #include <math.h>
-#include <stdio.h>
 
+#include "format/expansion.h"
 #include "format/fields.h"
 #include "format/item.h"
 #include "format/numeral.h"
 #include "format/plain_field.h"
 #include "kernel/numeric.h"
 
-enum { LARGEST_PRECISION = 1 << 24, FRACTION_DIGITS = 56 };
-
-/* The digits of a real number. All the others, on either side, are 0. */
-typedef struct {
-    int top; /* The power of ten that the first stands for. */
-    int count;
-    bool negative;
-    uint8_t digits[DBL_MAX_10_EXP + FRACTION_DIGITS];
-} Expansion;
+enum { LARGEST_PRECISION = 1 << 24 };
 
 typedef struct {
     size_t width;  /* 0 asks for as much as is needed. */
@@ -38,82 +29,6 @@ static void put(Pen *pen, uint32_t code)
     if (pen->ravel)
         ravel_store_integer(pen->ravel, pen->type, pen->at, code);
     pen->at++;
-}
-
-/* Scaled by one multiplication, which settles near ties as GNU APL does. */
-static Significand scaled_significand(double positive)
-{
-    int exponent = (int)fmax(floor(log10(positive)), DBL_MIN_10_EXP);
-    Significand significand = significand_of(positive * pow(10, -exponent));
-    significand.exponent += exponent;
-    return significand;
-}
-
-/* Adds digits after any that are there: one more than the precision keeps. */
-static void expand_float(Expansion *z, Significand significand, int precision)
-{
-    int lowest = precision < 0 ? significand.exponent + precision : -precision - 1;
-
-    if (z->count == 0)
-        z->top = significand.exponent;
-    while (z->top - z->count > significand.exponent)
-        z->digits[z->count++] = '0';
-    write_digits(z->digits + z->count, significand.fixed / SIGNIFICAND_ONE, 3);
-    z->count += 3;
-    uint64_t rest = significand.fixed % SIGNIFICAND_ONE;
-    while (rest && z->top - z->count >= lowest) {
-        rest *= 10;
-        z->digits[z->count++] = (uint8_t)('0' + rest / SIGNIFICAND_ONE);
-        rest %= SIGNIFICAND_ONE;
-    }
-}
-
-static void expand_integer(Expansion *z, uint64_t whole)
-{
-    z->count = whole ? count_digits(whole) : 0;
-    z->top = z->count - 1;
-    write_digits(z->digits, whole, z->count);
-}
-
-/* Keeps n digits, rounding halves up. */
-static void round_expansion(Expansion *z, int n)
-{
-    if (n >= z->count)
-        return;
-    bool carry = n >= 0 && z->digits[n] >= '5';
-    z->count = n > 0 ? n : 0;
-    while (carry && z->count > 0 && z->digits[z->count - 1] == '9')
-        z->count--;
-    if (carry && z->count > 0) {
-        z->digits[z->count - 1]++;
-    } else if (carry) {
-        z->digits[z->count++] = '1';
-        z->top++;
-    }
-}
-
-static void expand(Expansion *z, const Number *number, int precision)
-{
-    double size = fabs(number->real);
-
-    if (number->is_integer && (precision >= 0 || size == 0 || size > 0x1p53)) {
-        expand_integer(z, magnitude_of(number->integer));
-    } else if (precision < 0) {
-        z->count = 0;
-        expand_float(z, scaled_significand(size), precision);
-    } else if (size >= 0x1p64) {
-        z->count = snprintf((char *)z->digits, sizeof z->digits, "%.0f", size);
-        z->top = z->count - 1;
-    } else {
-        expand_integer(z, (uint64_t)size);
-        if (size > floor(size))
-            expand_float(z, significand_of(size - floor(size)), precision);
-    }
-    int kept = precision < 0 ? -precision : z->top + 1 + precision;
-    round_expansion(z, kept);
-    z->negative = number->real < 0 && (z->count > 0 || (precision > 0 && kept == 0));
-    if (z->count == 0)
-        z->top = precision > 0 ? -1 : 0;
 }
 
 /* Writes the digits for the powers of ten from high down to low. */
@@ -153,7 +68,7 @@ static void put_imaginary(Pen *pen, const Number *number, int precision)
         return;
     Number part = number_of_float(number->imaginary);
     Expansion z;
-    expand(&z, &part, precision);
+    expand_number(&z, &part, precision);
     put(pen, 'J');
     put_mantissa(pen, &z, precision);
     put_exponent(pen, &z, precision);
@@ -166,7 +81,7 @@ static Parts prepare_number(Expansion *z, Number *number, const View *b, size_t 
 
     *number = number_at(b, i);
     Number real = number->imaginary == 0 ? *number : number_of_float(number->real);
-    expand(z, &real, precision);
+    expand_number(z, &real, precision);
     put_mantissa(&mantissa, z, precision);
     put_exponent(&exponent, z, precision);
     put_imaginary(&imaginary, number, precision);
