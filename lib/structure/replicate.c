@@ -144,9 +144,12 @@ static Cell fill_gaps(Engine *engine, Cell *z, const View *mask, const View *b, 
     return cell_none();
 }
 
-/* Expands `kept`, which was chosen from b and has its type. The fill items come from b. */
-static Cell spread(Engine *engine, const Cell *mask, const View *kept, const View *b, int axis)
+/* Expands what was chosen from b, and may have been narrowed since. The fill items come from b. */
+static Cell spread(Engine *engine, const Cell *mask, Cell chosen, const View *b, int axis)
 {
+    OWNED Cell kept = has_no_items(&chosen) ? chosen : array_converted(engine, chosen, b->type);
+    TRY(kept);
+    View items = cell_view(&kept);
     View bits = cell_view(mask);
     OWNED Cell z = resized(engine, b, axis, bits.count);
     if (has_no_items(&z))
@@ -155,8 +158,8 @@ static Cell spread(Engine *engine, const Cell *mask, const View *kept, const Vie
     size_t n = cell_view(&z).count;
     OWNED Cell whole = stretched(engine, mask, view_product(b, axis + 1, b->rank), n);
     TRY(whole);
-    mask_kernels_for(n)->expand(ravel_to_fill(&z), cell_view(&whole).ravel, kept->ravel, n,
-                                kept->count, type_is_character(b->type) ? ' ' : 0,
+    mask_kernels_for(n)->expand(ravel_to_fill(&z), cell_view(&whole).ravel, items.ravel, n,
+                                items.count, type_is_character(b->type) ? ' ' : 0,
                                 type_bytes(b->type));
     if (b->type == RPT_CELLS) {
         cells_share(ravel_to_fill(&z), n);
@@ -282,12 +285,8 @@ static Cell open_gaps(Engine *engine, const View *a, bool replaces_cells, size_t
 
     OWNED Cell mask = mask_of_gaps(engine, a, total);
     TRY(mask);
-    OWNED Cell kept = replicate_along(engine, n ? cell_move(&plain) : cell_integer(0), b, axis);
-    if (!has_no_items(&kept))
-        kept = array_converted(engine, cell_move(&kept), items.type);
-    TRY(kept);
-    View chosen = cell_view(&kept);
-    return spread(engine, &mask, &chosen, &items, axis);
+    Cell kept = replicate_along(engine, n ? cell_move(&plain) : cell_integer(0), b, axis);
+    return spread(engine, &mask, kept, &items, axis);
 }
 
 /* +/|counts. False if that overflows. */
@@ -403,15 +402,11 @@ static Cell expand_on(Engine *engine, const Cell *given, bool first, Cell left, 
     View items = cell_view(&b);
     size_t ones = ones_of(&mask);
 
-    if (ones != 1 && items.shape[axis] == 1) { /* A single cell serves for every 1. */
-        OWNED Cell copies = repeat_each(engine, ones, &b, axis);
-        TRY(copies);
-        View kept = cell_view(&copies);
-        return spread(engine, &a, &kept, &items, axis);
-    }
+    if (ones != 1 && items.shape[axis] == 1) /* A single cell serves for every 1. */
+        return spread(engine, &a, repeat_each(engine, ones, &b, axis), &items, axis);
     if (ones != items.shape[axis])
         return fail_length(engine, ones, items.shape[axis]);
-    return ones == mask.count ? cell_move(&b) : spread(engine, &a, &items, &items, axis);
+    return ones == mask.count ? cell_move(&b) : spread(engine, &a, cell_share(&b), &items, axis);
 }
 
 Cell expand(Engine *engine, const Cell *axis, Cell a, Cell b)
