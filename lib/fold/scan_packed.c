@@ -17,9 +17,9 @@ static RavelType type_of_sums(const View *b, size_t length)
     return type_wider(type_of_integer((int64_t)bound), type_wider(b->type, RPT_INT8));
 }
 
-/* Widens a block and scans it while it is in the cache: in z itself, or down columns from a buffer.
- * A block is either whole planes, or an even number of rows that go on from the last row of the
- * block before. */
+/* Widens a block and scans it while it is in the cache: one line in z itself, and several from a
+ * buffer. A block is either whole planes, or an even number of rows that go on from the last row of
+ * the block before. */
 static void scan_widening(FoldOp op, View results, const View *b, Lines lines)
 {
     _Alignas(64) int64_t buffer[SCAN_BLOCK + SCAN_BLOCK / 8];
@@ -36,7 +36,7 @@ static void scan_widening(FoldOp op, View results, const View *b, Lines lines)
             size_t kept = k ? lines.inner : 0;
             size_t count = block.outer * block.length * block.inner;
             void *place = (void *)view_at(&results, at);
-            void *wide = lines.inner > 1 && count <= COUNT_OF(buffer) ? buffer : place;
+            void *wide = count > block.length && count <= COUNT_OF(buffer) ? buffer : place;
             if (wide != place)
                 ravel_copy(NULL, wide, results.type, 0, &results, at, kept);
             ravel_copy(NULL, wide, results.type, kept, b, at + kept, count - kept);

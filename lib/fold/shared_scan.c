@@ -5,13 +5,14 @@
  * of floats is never cut, since that would change the order of its sums. */
 #include "fold/packed.h"
 #include "fold/parted.h"
+#include "kernel/convert.h"
 
 typedef struct {
     FoldOp op;
     View z;
     const View *b;
     Lines lines;
-    int64_t carries[MOST_CHUNKS];
+    int64_t carries[MOST_CHUNKS + 1]; /* Into each chunk, and out of the last. */
 } Scan;
 
 static View slice_of(const View *b, size_t at, size_t n)
@@ -44,6 +45,10 @@ static bool scan_with_carry(void *context, Chunk chunk)
     void *ravel = (void *)z->ravel;
     int64_t carry = scan->carries[chunk.index];
 
+    if (scan->op != FOLD_ADD && scan->carries[chunk.index + 1] == carry) { /* No new extreme. */
+        convert_kernels()->fill((void *)view_at(z, chunk.at), &carry, type_bytes(z->type), chunk.n);
+        return true;
+    }
     if (sums_narrow_items(scan->op, z->type, scan->b->type)) {
         View b = slice_of(scan->b, chunk.at, chunk.n);
         sum_narrow_items((int32_t *)ravel + chunk.at, &b, (int32_t)carry);
@@ -64,14 +69,13 @@ static bool scan_with_carry(void *context, Chunk chunk)
 static void scan_vector(Scan *scan, const ScalarFunction *f, size_t work)
 {
     PartedFold totals;
-    int64_t carry = scan->op == FOLD_ADD ? 0 : view_integer(scan->b, 0);
+    int64_t *carries = scan->carries;
 
     parted_start(&totals, f, scan->b->type, scan->b->count, work);
     parted_add_all(&totals, scan->b);
-    for (size_t k = 0; k < totals.split.chunks; k++) {
-        scan->carries[k] = carry;
-        carry = combined(scan->op, carry, (int64_t)totals.parts[k].integer);
-    }
+    carries[0] = scan->op == FOLD_ADD ? 0 : view_integer(scan->b, 0);
+    for (size_t k = 0; k < totals.split.chunks; k++)
+        carries[k + 1] = combined(scan->op, carries[k], (int64_t)totals.parts[k].integer);
     share_out(NULL, totals.split, scan_with_carry, scan);
 }
 

@@ -47,31 +47,32 @@ typedef __m256d NativeFloats;
 #define BY_INSTRUCTION BY_SELECTION
 #endif
 
-/* Declares a kind's Item, the type of its Sum, its register of Lanes, and COMBINE for registers. */
-#define DEFINE_KIND(kind, item, sum, extreme, suffix, native)                          \
-    typedef item Item_##kind;                                                          \
-    typedef sum Sum_##kind;                                                            \
-    typedef SIMD_VECTOR(item) Lanes_##kind;                                            \
-    SPECIALISED Lanes_##kind combine_##kind(FoldOp op, Lanes_##kind a, Lanes_##kind b) \
-    {                                                                                  \
-        if (op == FOLD_MAXIMUM)                                                        \
-            return (Lanes_##kind)extreme(max_##suffix, native, >, a, b);               \
-        if (op == FOLD_MINIMUM)                                                        \
-            return (Lanes_##kind)extreme(min_##suffix, native, <, a, b);               \
-        if (op == FOLD_ADD)                                                            \
-            return a + b;                                                              \
-        return op == FOLD_SUBTRACT ? a - b : a * b;                                    \
+/* Declares a kind's Item, the type of its Sum, its register of Lanes, and COMBINE for registers.
+ * Those are added in the `wrapping` type, since lanes whose results are dropped may overflow. */
+#define DEFINE_KIND(kind, item, wrapping, sum, extreme, suffix, native)                 \
+    typedef item Item_##kind;                                                           \
+    typedef sum Sum_##kind;                                                             \
+    typedef SIMD_VECTOR(item) Lanes_##kind;                                             \
+    SPECIALISED Lanes_##kind combine_##kind(FoldOp op, Lanes_##kind a, Lanes_##kind b)  \
+    {                                                                                   \
+        if (op == FOLD_MAXIMUM)                                                         \
+            return (Lanes_##kind)extreme(max_##suffix, native, >, a, b);                \
+        if (op == FOLD_MINIMUM)                                                         \
+            return (Lanes_##kind)extreme(min_##suffix, native, <, a, b);                \
+        if (op == FOLD_ADD)                                                             \
+            return (Lanes_##kind)((SIMD_VECTOR(wrapping))a + (SIMD_VECTOR(wrapping))b); \
+        return op == FOLD_SUBTRACT ? a - b : a * b;                                     \
     }
 
-DEFINE_KIND(INT8, int8_t, int32_t, BY_INSTRUCTION, epi8, NativeIntegers)
-DEFINE_KIND(INT16, int16_t, int32_t, BY_INSTRUCTION, epi16, NativeIntegers)
-DEFINE_KIND(INT32, int32_t, int64_t, BY_INSTRUCTION, epi32, NativeIntegers)
+DEFINE_KIND(INT8, int8_t, uint8_t, int32_t, BY_INSTRUCTION, epi8, NativeIntegers)
+DEFINE_KIND(INT16, int16_t, uint16_t, int32_t, BY_INSTRUCTION, epi16, NativeIntegers)
+DEFINE_KIND(INT32, int32_t, uint32_t, int64_t, BY_INSTRUCTION, epi32, NativeIntegers)
 #ifdef SIMD_AVX512
-DEFINE_KIND(INT64, int64_t, uint64_t, BY_INSTRUCTION, epi64, NativeIntegers)
+DEFINE_KIND(INT64, int64_t, uint64_t, uint64_t, BY_INSTRUCTION, epi64, NativeIntegers)
 #else
-DEFINE_KIND(INT64, int64_t, uint64_t, BY_SELECTION, epi64, NativeIntegers)
+DEFINE_KIND(INT64, int64_t, uint64_t, uint64_t, BY_SELECTION, epi64, NativeIntegers)
 #endif
-DEFINE_KIND(FLOAT64, double, double, BY_INSTRUCTION, pd, NativeFloats)
+DEFINE_KIND(FLOAT64, double, double, double, BY_INSTRUCTION, pd, NativeFloats)
 
 #define SPLAT(item) ((Item)(item) - (Lanes){0})
 #define LANES_AT(items) (*(Lanes *)(items))

@@ -87,6 +87,18 @@ static void solve_upper(double *z, size_t columns, const double *square, size_t 
     solve_triangle(z, columns, square, stride, true);
 }
 
+/* Adds the second half of DOT_LANES numbers to the first, until one is left. */
+LANES_INLINE double sum_by_halves(Reals *sums)
+{
+    for (int half = DOT_LANES / REAL_LANES / 2; half > 0; half /= 2)
+        for (int r = 0; r < half; r++)
+            sums[r] += sums[r + half];
+    for (int half = REAL_LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half; lane++)
+            sums[0][lane] += sums[0][lane + half];
+    return sums[0][0];
+}
+
 /* Every instruction set keeps the same number of partial sums, so that all round alike. */
 static double dot(double start, const double *a, const double *b, size_t n)
 {
@@ -97,8 +109,7 @@ static double dot(double start, const double *a, const double *b, size_t n)
         for (; i + DOT_LANES <= n; i += DOT_LANES)
             for (int r = 0; r < DOT_LANES / REAL_LANES; r++)
                 sums[r] += ((const Reals *)(a + i))[r] * ((const Reals *)(b + i))[r];
-        for (int lane = 0; lane < DOT_LANES; lane++)
-            start += sums[lane / REAL_LANES][lane % REAL_LANES];
+        start += sum_by_halves(sums);
     }
     for (; i + 4 <= n; i += 4)
         start += (a[i] * b[i] + a[i + 1] * b[i + 1]) + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);

@@ -144,6 +144,23 @@ OPERATION(small_leftover)
     return (Lanes)(rest - ((rest >= (Longs)a) & (Longs)a));
 }
 
+enum { LEAST_WORD_MODULUS = 1 << 14, DROPPED_BITS = 11 };
+
+/* For a repeated a from LEAST_WORD_MODULUS that fits 32 bits, as in most modular arithmetic. A
+ * float holds all but the low DROPPED_BITS of a b below 2*62, and `factor` takes that to a quotient
+ * that is less than 1 out. The remainder is then smaller than a, so the low halves of the lanes are
+ * enough to find it. */
+OPERATION(word_leftover)
+{
+    Lanes positive = b + ((uint64_t)1 << 62);
+    Reals top = (Reals)(positive >> DROPPED_BITS | (Lanes)reals_repeat(0x1p52)) - INTEGER_BIAS;
+    Lanes quotient = (Lanes)(top * terms->factor + INTEGER_BIAS);
+    Words rest = (Words)b - (Words)lanes_multiply_halves(quotient, a);
+
+    *faults |= positive;
+    return (Lanes)(rest + ((Words)((SignedWords)rest >> 31) & (Words)a)) & UINT32_MAX;
+}
+
 LANES_INLINE bool long_residue(int64_t a, int64_t b, int64_t *z)
 {
     *z = integer_residue(a, b);
@@ -173,9 +190,13 @@ static size_t residue_64_loop(MAP_PARAMETERS)
 {
     int64_t modulus = *(const int64_t *)a;
     size_t done;
+    MapTerms with_reciprocal = {.prefetches = terms->prefetches};
 
-    if (repeated == A_REPEATED && modulus > 0 && modulus < (int64_t)1 << 50) {
-        MapTerms with_reciprocal = {.factor = 1 / (double)modulus, .prefetches = terms->prefetches};
+    if (repeated == A_REPEATED && modulus >= LEAST_WORD_MODULUS && modulus <= INT32_MAX) {
+        with_reciprocal.factor = (1 << DROPPED_BITS) / (double)modulus;
+        done = map(word_leftover, word_leftover, 8, 8, z, a, b, n, A_REPEATED, &with_reciprocal);
+    } else if (repeated == A_REPEATED && modulus > 0 && modulus < (int64_t)1 << 50) {
+        with_reciprocal.factor = 1 / (double)modulus;
         done = map(small_leftover, small_leftover, 8, 8, z, a, b, n, A_REPEATED, &with_reciprocal);
     } else {
         done = map(NULL, small_residue, 8, 8, MAP_ARGUMENTS);

@@ -76,11 +76,38 @@ OPERATION(multiply_64)
 }
 MAP_LOOP(multiply_64, 8, 8)
 #else
-LANES_INLINE bool multiply_64(int64_t a, int64_t b, int64_t *z)
+LANES_INLINE bool long_product(int64_t a, int64_t b, int64_t *z)
 {
     return !__builtin_mul_overflow(a, b, z);
 }
-ITEM_LOOP(multiply_64, int64_t, int64_t)
+ITEM_LOOP(long_product, int64_t, int64_t)
+
+#ifdef SIMD_AVX2
+/* AVX2 multiplies only halves of lanes. If b fits a half, each half of a takes one product. The low
+ * half counts as signed, so its sign is carried into the high one. */
+OPERATION(short_product)
+{
+    const uint64_t half = (uint64_t)1 << 31;
+    Lanes high = (Lanes)_mm256_mul_epi32((Register)((a + half) >> 32), (Register)b);
+
+    *faults |= -((b + half) >> 32 | (high + half / 2) >> 31);
+    return (Lanes)_mm256_mul_epi32((Register)a, (Register)b) + (high << 32);
+}
+MAP_LOOP(short_product, 8, 8)
+
+static size_t multiply_64_loop(MAP_PARAMETERS)
+{
+    int64_t first = n ? *(const int64_t *)b : 0;
+    unsigned swapped =
+        (repeated & A_REPEATED ? B_REPEATED : 0) | (repeated & B_REPEATED ? A_REPEATED : 0);
+    size_t done = first == (int32_t)first ? short_product_loop(MAP_ARGUMENTS)
+                                          : short_product_loop(z, b, a, n, swapped, terms);
+
+    return done + long_product_loop(MAP_ARGUMENTS_AFTER(done, 8));
+}
+#else
+#define multiply_64_loop long_product_loop
+#endif
 #endif
 
 /* Defines name_loop from an expression in a and b that cannot overflow. */

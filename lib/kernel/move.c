@@ -218,6 +218,10 @@ static INLINE void reverse_row(char *restrict z, const char *b, size_t size, siz
 #ifdef HAS_SHUFFLE
     if (bytes >= WINDOW) {
         size_t i = 0;
+        if (bytes >= 8 * SIMD_BYTES) { /* So that no later store straddles two cache lines. */
+            *(SimdBits *)z = reversed_items(*(const SimdBits *)(b + bytes - SIMD_BYTES), size);
+            i = -(uintptr_t)z % SIMD_BYTES / size * size;
+        }
         size_t far = map_prefetches && bytes >= UNCACHED_ROW ? bytes - PREFETCH_AHEAD : 0;
         for (; i + SIMD_BYTES <= bytes; i += SIMD_BYTES) {
             if (i < far) {

@@ -5,7 +5,14 @@
 enum {
     NARROW_PLANE = 64,     /* Columns. A wider plane is scanned a row at a time. */
     PREFETCH_AHEAD = 2048, /* Bytes. */
+    SCAN_GROUP = 4,        /* Registers that share one test for a new extreme. */
 };
+
+/* Whether the items past a row's last whole register take much of its time, if done singly. */
+static inline bool is_short_row(size_t length)
+{
+    return length >= 6 && length <= 256;
+}
 
 /* Marks a loop whose arguments may be the very items that it stores. */
 #ifdef __clang__

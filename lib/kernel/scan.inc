@@ -7,46 +7,96 @@ SPECIALISED Item OF(next)(FoldOp op, Item before, Item item, size_t k)
 }
 
 #ifdef NATIVE
-/* Scans whole registers, and returns the position reached. Each is scanned within itself by
- * doubling shifts, and only then meets the *carry*: the result so far, in every lane. A register
- * that holds no new extreme needs no scan. If the sum `alternates`, odd items are negated first. */
-SPECIALISED size_t OF(scan_registers)(FoldOp op, bool alternates, Item *z, const Item *b, size_t n)
+/* Scans a register within itself by doubling shifts, which bring in `neutral`. Only then does it
+ * meet the *carry*: the result so far, in every lane. */
+SPECIALISED Lanes OF(scan_register)(FoldOp op, Lanes x, Lanes neutral, Lanes *carry)
 {
-    Lanes carry = SPLAT(op == FOLD_ADD ? (Item)0 : b[0]);
-    Lanes neutral = carry;
+#pragma GCC unroll 6
+    for (size_t bytes = sizeof(Item); bytes < SHIFT_SPAN; bytes *= 2)
+        x = OF(combine)(op, x, (Lanes)shift_in((SimdBits)x, (SimdBits)neutral, bytes));
+    Lanes last = (Lanes)spread_last((SimdBits)x, sizeof(Item));
+#ifdef SIMD_AVX2
+    __m256i swapped = _mm256_permute2x128_si256((__m256i)last, (__m256i)last, 1);
+    x = OF(combine)(op, x, (Lanes)_mm256_blend_epi32((__m256i)neutral, swapped, 0xF0));
+    last = OF(combine)(op, last, (Lanes)swapped);
+#endif
+    x = OF(combine)(op, *carry, x);
+    *carry = OF(combine)(op, *carry, last);
+    return x;
+}
+
+/* Whether SCAN_GROUP registers of items hold a new extreme. */
+SPECIALISED bool OF(has_new_extreme)(FoldOp op, const Item *b, Lanes carry)
+{
+    Lanes extremes = carry;
+
+    for (size_t k = 0; k < SCAN_GROUP; k++)
+        extremes = OF(combine)(op, LANES_AT(b + k * LANES), extremes);
+    return simd_any((SimdBits)extremes ^ (SimdBits)carry);
+}
+
+/* Scans whole groups of registers, and returns the position reached. A group that holds no new
+ * extreme needs no scan. With a test for each register, that branch would often be mispredicted. */
+SPECIALISED size_t OF(scan_extremes)(FoldOp op, Item *z, const Item *b, size_t n, Lanes *carry)
+{
     const bool prefetches = map_prefetches && n * sizeof(Item) > 4 * PREFETCH_AHEAD;
-    Lanes odd = {0};
+    const Lanes neutral = *carry;
     size_t i = 0;
 
-    for (size_t k = 1; alternates && k < LANES; k += 2)
+    for (; i + SCAN_GROUP * LANES <= n; i += SCAN_GROUP * LANES) {
+        for (size_t line = 0; prefetches && line < SCAN_GROUP * sizeof(Lanes); line += 64) {
+            __builtin_prefetch((const void *)((uintptr_t)(b + i) + PREFETCH_AHEAD + line));
+            __builtin_prefetch((const void *)((uintptr_t)(z + i) + PREFETCH_AHEAD + line));
+        }
+        if (OF(has_new_extreme)(op, b + i, *carry))
+            for (size_t k = i; k < i + SCAN_GROUP * LANES; k += LANES)
+                LANES_AT(z + k) = OF(scan_register)(op, LANES_AT(b + k), neutral, carry);
+        else
+            for (size_t k = 0; k < SCAN_GROUP; k++)
+                LANES_AT(z + i + k * LANES) = *carry;
+    }
+    return i;
+}
+
+/* Scans whole registers, and returns the position reached. For -\ odd items are negated first. */
+SPECIALISED size_t OF(scan_registers)(FoldOp op, Item *z, const Item *b, size_t n)
+{
+    const bool sums = !fold_is_extreme(op);
+    const Lanes neutral = SPLAT(sums ? (Item)0 : b[0]);
+    Lanes carry = neutral;
+    Lanes odd = {0};
+    size_t i = sums ? 0 : OF(scan_extremes)(op, z, b, n, &carry);
+
+    for (size_t k = 1; op == FOLD_SUBTRACT && k < LANES; k += 2)
         odd[k] = -1;
     for (; i + LANES <= n; i += LANES) {
         Lanes x = LANES_AT(b + i);
-        if (alternates)
+        if (op == FOLD_SUBTRACT)
             x = (Lanes)((SimdBits)x ^ (SimdBits)odd) - odd;
-        if (op != FOLD_ADD && prefetches) {
-            __builtin_prefetch((const void *)((uintptr_t)(b + i) + PREFETCH_AHEAD));
-            __builtin_prefetch((const void *)((uintptr_t)(z + i) + PREFETCH_AHEAD));
-        }
-        if (op == FOLD_ADD) {
+        if (sums)
             __builtin_prefetch(z + i + SCAN_BLOCK + LANES); /* The next block is widened there. */
-        } else if (!simd_any((SimdBits)OF(combine)(op, x, carry) ^ (SimdBits)carry)) {
-            LANES_AT(z + i) = carry;
-            continue;
-        }
-#pragma GCC unroll 6
-        for (size_t bytes = sizeof(Item); bytes < SHIFT_SPAN; bytes *= 2)
-            x = OF(combine)(op, x, (Lanes)shift_in((SimdBits)x, (SimdBits)neutral, bytes));
-        Lanes last = (Lanes)spread_last((SimdBits)x, sizeof(Item));
-#ifdef SIMD_AVX2
-        __m256i swapped = _mm256_permute2x128_si256((__m256i)last, (__m256i)last, 1);
-        x = OF(combine)(op, x, (Lanes)_mm256_blend_epi32((__m256i)neutral, swapped, 0xF0));
-        last = OF(combine)(op, last, (Lanes)swapped);
-#endif
-        LANES_AT(z + i) = OF(combine)(op, carry, x);
-        carry = OF(combine)(op, carry, last);
+        LANES_AT(z + i) = OF(scan_register)(sums ? FOLD_ADD : op, x, neutral, &carry);
     }
     return i;
+}
+
+/* Sums of floats must keep their order. */
+SPECIALISED bool OF(suits_registers)(FoldOp op)
+{
+    return fold_is_extreme(op) || (op != FOLD_MULTIPLY && !IS_FLOAT);
+}
+
+/* For a z that is not b. The last register of each row runs into the next row, which then
+ * overwrites it, so that no items are left to be done singly. Returns how many rows it did. */
+SPECIALISED size_t OF(scan_short_rows)(FoldOp op, Item *z, const Item *b, Lines lines)
+{
+    const size_t n = lines.length;
+    const size_t reach = (n + LANES - 1) / LANES * LANES;
+    size_t row = 0;
+
+    for (; row * n + reach <= lines.outer * n; row++)
+        OF(scan_registers)(op, z + row * n, b + row * n, reach);
+    return row;
 }
 #endif
 
@@ -56,8 +106,8 @@ SPECIALISED Item OF(scan_row)(FoldOp op, Item *z, const Item *b, size_t n)
     size_t k = 1;
 
 #ifdef NATIVE
-    if (n >= LANES && (fold_is_extreme(op) || (op != FOLD_MULTIPLY && !IS_FLOAT))) {
-        k = OF(scan_registers)(op == FOLD_SUBTRACT ? FOLD_ADD : op, op == FOLD_SUBTRACT, z, b, n);
+    if (n >= LANES && OF(suits_registers)(op)) {
+        k = OF(scan_registers)(op, z, b, n);
         result = z[k - 1];
     }
 #endif
@@ -114,9 +164,14 @@ SPECIALISED bool OF(scan_by)(FoldOp op, Item *z, const Item *b, Lines lines)
     size_t plane = lines.length * n;
     bool by_strips = z != b && n <= NARROW_PLANE && (op == FOLD_ADD || fold_is_extreme(op));
     uint64_t overflowed = 0;
+    size_t rows = 0;
 
-    for (size_t i = 0; n == 1 && i < lines.outer; i++, z += lines.length, b += lines.length)
-        overflowed |= overflow_sign((double)OF(scan_row)(op, z, b, lines.length));
+#ifdef NATIVE
+    if (n == 1 && z != b && is_short_row(lines.length) && OF(suits_registers)(op))
+        rows = OF(scan_short_rows)(op, z, b, lines);
+#endif
+    for (size_t at = rows * plane; n == 1 && at < lines.outer * plane; at += plane)
+        overflowed |= overflow_sign((double)OF(scan_row)(op, z + at, b + at, plane));
     for (size_t i = 0; n > 1 && i < lines.outer; i++, z += plane, b += plane) {
         size_t done = by_strips ? OF(scan_strips)(op, z, b, lines, (lines.outer - i) * plane) : 0;
         OF(scan_plane)(op, z, b, lines, done);

@@ -18,7 +18,10 @@
 #include "numeric/system.h"
 #include "value/threads.h"
 
-enum { BAND_ROWS = 1024 }; /* At least. */
+enum {
+    BAND_ROWS = 512, /* At least. */
+    PANEL = 4, /* Reflections that a column of a band takes while it is in the nearest cache. */
+};
 
 /* A smaller sum of squares has lost digits to underflow, and is nothing beside the largest item. */
 #define LEAST_SQUARES 0x1p-960
@@ -145,10 +148,15 @@ static void condense_band(const Condensing *c, size_t i)
 
     band.items += i * c->band_rows;
     band.rows = i + 1 < c->bands ? c->band_rows : band.rows - i * c->band_rows;
-    for (size_t k = 0; k < n && !c->engine->interrupted; k++) {
-        double scale = make_reflection(&band, k);
-        for (size_t j = k + 1; j < width; j++)
-            reflect(&band, scale, k, column_of(&band, j));
+    for (size_t first = 0; first < n && !c->engine->interrupted; first += PANEL) {
+        size_t end = min_size(first + PANEL, n);
+        double scales[PANEL] = {0};
+        for (size_t j = first; j < width; j++) {
+            for (size_t k = first; k < min_size(j, end); k++)
+                reflect(&band, scales[k - first], k, column_of(&band, j));
+            if (j < end)
+                scales[j - first] = make_reflection(&band, j);
+        }
     }
     for (size_t j = 0; j < width; j++)
         memcpy(column_of(c->condensed, j) + i * n, column_of(&band, j),

@@ -184,13 +184,24 @@ static ALWAYS_INLINE const void *items_as(RavelType type, const View *b, double 
     return room;
 }
 
+/* Whether this divides narrow integers, and the first quotient shows that the result is floats. */
+static bool starts_with_fraction(const ScalarFunction *function, const View *a, const View *b)
+{
+    if (function->id != SCALAR_DIVIDE || a->type > RPT_INT32 || b->type > RPT_INT32)
+        return false;
+    int64_t divisor = view_integer(b, 0);
+    return divisor != 0 && view_integer(a, 0) % divisor != 0;
+}
+
 /* For arguments of which one or both must first change their type. */
 static NOINLINE Cell run_converted(Engine *engine, const ScalarFunction *function, const Cell *a,
                                    const Cell *b, const Cell *model, size_t n)
 {
     View x = cell_view(a);
     View y = cell_view(b);
-    RavelType type = working_type(function, x.type, y.type);
+    RavelType type = starts_with_fraction(function, &x, &y)
+                         ? RPT_FLOAT64
+                         : working_type(function, x.type, y.type);
     bool converts = (x.rank && x.type != type) || (y.rank && y.type != type);
     bool has_route = dyadic_routes[function->id].is_direct || type == RPT_BOOL;
     if (type == RPT_CELLS || !has_route || (converts && n > CONVERTED_ITEMS))

@@ -77,6 +77,36 @@ START_TEST(whole_floats_give_exact_integers)
 }
 END_TEST
 
+/* A few items lie beside a power of two, where the halves of a lane and the limits of kernels are.
+ */
+static Cell random_longs(size_t n, int bits)
+{
+    Cell z = random_wholes(RPT_INT64, n, bits, true);
+
+    for (size_t i = random_below(4); i > 0; i--) {
+        int64_t edge = (int64_t)(((uint64_t)1 << (bits - random_below(2))) - 1 - random_below(2));
+        ((int64_t *)ravel_to_fill(&z))[random_below(n)] = random_below(2) ? edge : -edge - 1;
+    }
+    return z;
+}
+
+START_TEST(long_integers_multiply_and_divide_exactly)
+{
+    for (int trial = 0; trial < 10 * TRIALS; trial++) {
+        size_t n = 2 + random_length(LONGEST);
+        int short_bits = 1 + (int)random_below(33);
+        OWNED Cell shorter = random_longs(trial % 3 ? n : 1, short_bits);
+        OWNED Cell longer = random_longs(n, 64 - short_bits - (int)random_below(4));
+        OWNED Cell dividends = random_longs(n, 63 - (int)random_below(trial % 2 ? 3 : 30));
+        Cell modulus = cell_integer((int64_t)(random_word() >> (64 - short_bits)));
+        check_function(SCALAR_MULTIPLY, &shorter, &longer);
+        check_function(SCALAR_MULTIPLY, &longer, &shorter);
+        check_function(SCALAR_RESIDUE, &modulus, &dividends);
+        check_function(SCALAR_RESIDUE, &shorter, &dividends);
+    }
+}
+END_TEST
+
 /* The powers lie on both sides of the end of INT32. */
 START_TEST(powers_of_integers_are_exact)
 {
@@ -154,6 +184,7 @@ SUITE(arithmetic)
 {
     add_test_on_each_set(tests, a_repeated_divisor_rounds_as_division_does);
     add_test_on_each_set(tests, whole_floats_give_exact_integers);
+    add_test_on_each_set(tests, long_integers_multiply_and_divide_exactly);
     add_test_on_each_set(tests, powers_of_integers_are_exact);
     add_test_on_each_set(tests, a_chain_rounds_a_quotient_up_as_defined);
     add_test_on_each_set(tests, long_powers_are_near_the_definition);
