@@ -4,6 +4,7 @@
  * whole rows through their hooks, after a transpose if the rows would be short. */
 #include "fold/packed.h"
 #include "fold/parted.h"
+#include "kernel/map.h"
 #include "kernel/short_rows.h"
 #include "value/outcome.h"
 
@@ -69,6 +70,22 @@ Cell reduce_vector(const ScalarFunction *f, const View *b)
                                   : cell_integer(view_integer(&result, 0));
 }
 
+/* ∧/ and ∨/ of rows that are as long as an integer compare those with all ones, or with 0. False
+ * for any other reduction. */
+static bool compare_whole_rows(int truth, uint64_t *z, const View *b, Lines lines)
+{
+    size_t n = lines.length;
+
+    if ((truth != TRUTH_AND && truth != TRUTH_OR) || lines.inner > 1 || n < 8 || n > 64 ||
+        n & (n - 1))
+        return false;
+    const Map *equal = &map_kernels()->maps[MAP_EQUAL][RPT_INT8 + __builtin_ctzll(n / 8)];
+    int64_t undecided = truth == TRUTH_AND ? -1 : 0;
+    equal->loop(z, b->ravel, &undecided, lines.outer, B_REPEATED,
+                &(MapTerms){.variant = truth == TRUTH_OR});
+    return true;
+}
+
 static Cell by_bit_kernel(Engine *engine, const ScalarFunction *f, const View *b, Lines lines,
                           const Shape *shape)
 {
@@ -77,6 +94,8 @@ static Cell by_bit_kernel(Engine *engine, const ScalarFunction *f, const View *b
     Cell z = result_new(engine, truth ? RPT_BOOL : count_type, shape, lines.outer * lines.inner);
 
     TRY(z);
+    if (compare_whole_rows(truth, ravel_to_fill(&z), b, lines))
+        return array_done(engine, z);
     if (truth)
         bit_fold_kernels()->reduce(truth, ravel_to_fill(&z), b->ravel, lines);
     else if (count_type == RPT_INT8)

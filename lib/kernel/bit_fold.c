@@ -186,6 +186,24 @@ static void fold_wide_columns(int truth, uint64_t *z, const uint64_t *b, Lines l
     }
 }
 
+/* The scan of one plane for a symmetric f, where a row is a word or a few. Each word of results
+ * comes from the items there and the results one row back, wherever the rows start. */
+static void scan_plane_by_words(int truth, uint64_t *z, const uint64_t *b, Lines lines)
+{
+    const size_t width = lines.inner;
+    const uint64_t flip = truth == TRUTH_EQUAL ? UINT64_MAX : 0;
+
+    memcpy(z, b, bit_words(width) * sizeof *z);
+    for (size_t i = width / 64; i < bit_words(lines.length * width); i++) {
+        bool is_first = i == width / 64; /* It may begin with the end of the first row. */
+        uint64_t above = is_first ? z[0] << width % 64 : bits_load(z, 64 * i - width, 64);
+        uint64_t results = b[i] ^ above ^ flip;
+        if (truth == TRUTH_AND || truth == TRUTH_OR)
+            results = truth == TRUTH_AND ? b[i] & above : b[i] | above;
+        z[i] = is_first ? select_bits(UINT64_MAX << width % 64, results, b[i]) : results;
+    }
+}
+
 static inline bool has_wide_columns(int truth, Lines lines)
 {
     return lines.inner >= 4 * 64 && truth_is_symmetric(truth);
@@ -324,7 +342,9 @@ static void scan(int truth, uint64_t *z, const uint64_t *b, Lines lines)
 {
     Rule rule = rule_of(truth);
 
-    if (has_wide_columns(truth, lines))
+    if (lines.outer == 1 && lines.inner >= 64 && lines.inner < 16 * 64 && truth_is_symmetric(truth))
+        scan_plane_by_words(truth, z, b, lines);
+    else if (has_wide_columns(truth, lines))
         fold_wide_columns(truth, z, b, lines, true);
     else if (lines.inner > 1)
         fold_columns(truth, z, b, lines, true);

@@ -75,6 +75,7 @@ SPECIALISED int64_t narrow_sum(bool alternates, const void *b, size_t bytes, siz
 #ifdef NATIVE
     Lanes_INT32 sums = {0};
     size_t registers = n * bytes / SIMD_BYTES;
+#pragma GCC unroll 4
     for (size_t i = 0; i < registers; i++) {
         NativeIntegers x = (NativeIntegers)((const SimdBits *)b)[i];
         if (bytes == 1 && alternates) /* The even bytes, less the odd ones. */

@@ -104,9 +104,9 @@ SPECIALISED uint64_t GROUP(rows_by)(FoldOp op, Result *z, const Item *b, size_t 
     }
     if (rows >= 16 && length == 2)
         return GROUP(short_rows)(op, z, b, rows, 2, 1);
-    if (rows >= 16 && length == 3 && op != FOLD_SUBTRACT)
+    if (rows >= 16 && length == 3)
         return GROUP(short_rows)(op, z, b, rows, 3, 1);
-    if (rows >= 16 && length == 4 && op != FOLD_SUBTRACT)
+    if (rows >= 16 && length == 4)
         return GROUP(short_rows)(op, z, b, rows, 4, 1);
     size_t odd = rows % ROWS_TOGETHER;
     return GROUP(short_rows)(op, z, b, odd, length, 1) |

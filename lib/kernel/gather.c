@@ -1,7 +1,7 @@
 /* gather.c: gather and scatter, with a loop for each type of index and each common width. */
 #include "kernel/gather.h"
 
-#include "kernel/bits.h"
+#include "kernel/bit_writer.h"
 #include "kernel/convert.h"
 #include "kernel/map_lanes.h"
 
@@ -164,6 +164,23 @@ LANES_INLINE void gather_single_bits(Indices indices, bool *valid, uint64_t *z, 
     }
 }
 
+/* For rows of up to a word. */
+LANES_INLINE void gather_short_bit_rows(Indices indices, bool *valid, uint64_t *z, size_t z_at,
+                                        const uint64_t *b, size_t b_at, size_t bits)
+{
+    BitWriter writer = {z, z_at % 64 ? z[z_at / 64] & low_bits(z_at % 64) : 0, z_at};
+
+    for (size_t i = 0; i < indices.count; i++) {
+        size_t row = index_at(&indices, i);
+        if (__builtin_expect(row >= indices.length, 0)) {
+            *valid = false;
+            return;
+        }
+        write_bits(&writer, bits_load(b, b_at + row * bits, bits), bits);
+    }
+    flush_bits(&writer);
+}
+
 /* A short table of bits is quicker to gather from as bytes, which can be shuffled. */
 static bool gather_bits_as_bytes(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at,
                                  Indices part)
@@ -192,11 +209,16 @@ static bool gather_bits(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at
         WITH_TYPE(gather_single_bits, indices, &valid, z, z_at, b, b_at);
         return valid;
     }
+    if (bits <= 64) {
+        bool valid = true;
+        WITH_TYPE(gather_short_bit_rows, indices, &valid, z, z_at, b, b_at, bits);
+        return valid;
+    }
     for (size_t i = 0; i < indices->count; i++) {
         size_t row = index_at(indices, i);
         if (row >= indices->length)
             return false;
-        copy_bit_row(z, z_at + i * bits, b, b_at + row * bits, bits);
+        convert_kernels()->copy_bits(z, z_at + i * bits, b, b_at + row * bits, bits);
     }
     return true;
 }

@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     /* Row i of z becomes row indices[i] of b. False, with z partly set, if one is out of range. */
     bool (*gather)(void *z, const void *b, const Indices *indices, size_t bytes);
+
+    /* The same for bits. It may clear the rest of the last word that it writes. */
     bool (*gather_bits)(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at,
                         const Indices *indices, size_t bits);
 

@@ -177,16 +177,43 @@ static inline size_t count_at(const Counts *counts, size_t i)
                                     : ((const size_t *)counts->each)[i];
 }
 
-/* For one count below 64: deposits a bit at the start of each run, and multiplies to fill it. */
-static void repeat_bits_evenly(BitWriter *writer, const Counts *counts, const uint64_t *b)
+/* For one count up to 8, where whole bytes of b make whole bytes of z. `starts` has a bit for the
+ * start of each run in a word. Returns how many words of b it did. */
+static size_t repeat_bits_by_bytes(char *z, Counts counts, const char *b, uint64_t starts)
 {
-    size_t step = 64 / counts->most;
-    uint64_t run = low_bits(counts->most);
-    uint64_t starts = low_bits(step * counts->most) / run; /* The first bit of every run. */
+    const size_t step = 8 / counts.most; /* Bytes of b. */
+    const size_t words = counts.n < 128 ? 0 : counts.n / 64 - 1;
+    const uint64_t run = low_bits(counts.most);
 
-    for (size_t i = 0; i < counts->n; i += step) {
-        size_t n = counts->n - i < step ? counts->n - i : step;
-        write_bits(writer, deposit_bits(bits_load(b, i, n), starts) * run, n * counts->most);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < words * 8; i += step, z += step * counts.most) {
+        uint64_t word;
+        memcpy(&word, b + i, sizeof word);
+        word = deposit_bits(word, starts) * run;
+        memcpy(z, &word, sizeof word);
+    }
+    return words;
+}
+
+/* For one count from 2 to 63. In each word of z, every bit of b is put at the start of its run and
+ * at the start of the next. The difference of those two fills the runs. */
+static void repeat_bits_evenly(uint64_t *z, Counts counts, const uint64_t *b)
+{
+    const size_t count = counts.most;
+    uint64_t starts = 0;
+
+    for (size_t at = 0; at < 64; at += count)
+        starts |= (uint64_t)1 << at;
+    size_t done = count <= 8 ? repeat_bits_by_bytes((char *)z, counts, (const char *)b, starts) : 0;
+    z += done * count;
+    /* The word begins with the last `left` copies of bit i. */
+    for (size_t i = done * 64, left = count; i < counts.n; z++) {
+        uint64_t bits = bits_load(b, i, counts.n - i < 64 ? counts.n - i : 64);
+        uint64_t later_starts = starts << left;
+        *z = deposit_bits(bits, later_starts) - deposit_bits(bits, later_starts | 1);
+        bool ends_a_run = left <= 64 % count;
+        i += 64 / count + ends_a_run;
+        left += (ends_a_run ? count : 0) - 64 % count;
     }
 }
 
@@ -194,8 +221,6 @@ static void repeat_bits(uint64_t *z, Counts counts, const uint64_t *b)
 {
     BitWriter writer = {z, 0, 0};
 
-    if (!counts.each && counts.most < 64)
-        repeat_bits_evenly(&writer, &counts, b);
     for (size_t i = 0; writer.at < counts.total; i++) {
         uint64_t copies = -(uint64_t)bit_get(b, i);
         size_t count = count_at(&counts, i);
@@ -268,7 +293,9 @@ LANES_INLINE void repeat_items(char *z, Counts counts, const char *b, size_t byt
 
 static void repeat(void *z, const Counts *counts, const void *b, size_t bytes)
 {
-    if (bytes == 0)
+    if (bytes == 0 && !counts->each && counts->most > 1 && counts->most < 64)
+        repeat_bits_evenly(z, *counts, b);
+    else if (bytes == 0)
         repeat_bits(z, *counts, b);
     else
         WITH_WIDTH(bytes, repeat_items, z, *counts, b);

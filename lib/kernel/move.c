@@ -196,10 +196,30 @@ static void rotate_columns(char *z, const char *b, size_t size, uint32_t *offset
         rotate_sized_columns(z, b, 16, offsets, n, rows, step);
 }
 
+/* Makes a run of the bits of one column. */
+static void copy_bit_column(uint64_t *z, size_t z_at, const uint8_t *b, size_t b_at, Rows rows)
+{
+    for (size_t done = 0; done < rows.count; done += 64) {
+        size_t n = rows.count - done < 64 ? rows.count - done : 64;
+        size_t at = b_at + (done + n) * rows.b_step;
+        uint64_t word = 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < n; i++) {
+            at -= rows.b_step;
+            word = 2 * word + (b[at / 8] >> at % 8 & 1);
+        }
+        bits_store(z, z_at + done, word, n);
+    }
+}
+
 static void copy_bit_rows(uint64_t *z, size_t z_at, const uint64_t *b, size_t b_at, const Rows *all)
 {
     Rows rows = *all;
 
+    if (rows.width == 1 && rows.z_step == 1 && rows.b_step > 12) {
+        copy_bit_column(z, z_at, (const uint8_t *)b, b_at, rows);
+        return;
+    }
     for (size_t i = deposit_rows(z, z_at, b, b_at, rows); i < rows.count; i++) {
         size_t to = z_at + i * rows.z_step, from = b_at + i * rows.b_step;
         if (rows.width > 192) {

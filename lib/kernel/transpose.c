@@ -60,16 +60,16 @@ static INLINE SimdBits load_lanes(const char *b, ptrdiff_t step)
 }
 
 /* Steps are in bytes. A tile that is not `tall` is square, and uses one lane. Only the first
- * `columns` of it are stored. */
+ * `lines` rows of a lane are loaded, and the first `columns` stored. */
 static INLINE void tile(char *z, ptrdiff_t z_step, const char *b, ptrdiff_t b_step, size_t size,
-                        bool tall, size_t columns)
+                        bool tall, size_t lines, size_t columns)
 {
     const size_t side = 16 / size;
     SimdBits rows[16], next[16];
 
 #pragma GCC unroll 16
     for (size_t i = 0; i < side; i++)
-        rows[i] = load_lanes(b + i * b_step, tall ? side * b_step : 0);
+        rows[i] = load_lanes(i < lines ? b + i * b_step : b, tall ? side * b_step : 0);
 #pragma GCC unroll 4
     for (int round = 0; round < __builtin_ctz(side); round++) {
 #pragma GCC unroll 8
@@ -117,7 +117,7 @@ static INLINE void tiles(char *z, const char *b, Rows rows, size_t size, bool ta
                 for (size_t k = 0; is_large && k < side; k++)
                     __builtin_prefetch(z + (j + 2 * side + k) * z_step + i * size + 63, 1);
                 tile(z + j * z_step + i * size, z_step, b + i * b_step + j * size, b_step, size,
-                     tall, side);
+                     tall, side, side);
             }
         }
     }
@@ -140,7 +140,20 @@ static INLINE size_t overhanging_tiles(char *z, const char *b, Rows rows, size_t
 
     for (; done + side * LANES + side <= rows.count; done += side * LANES)
         tile(z + done * size, rows.z_step * size, b + done * rows.b_step * size, rows.b_step * size,
-             size, true, rows.width);
+             size, true, side, rows.width);
+    return done;
+}
+
+/* For a matrix that is lower than a tile. Each row of z is stored with spare items, which the rows
+ * after it overwrite. Returns how many columns it did. */
+static INLINE size_t low_tiles(char *z, const char *b, Rows rows, size_t size)
+{
+    const size_t side = 16 / size;
+    size_t done = 0;
+
+    for (; done + 2 * side <= rows.width; done += side)
+        tile(z + done * rows.count * size, rows.count * size, b + done * size, rows.b_step * size,
+             size, false, rows.count, side);
     return done;
 }
 
@@ -186,6 +199,14 @@ static void narrow_items(char *z, const char *b, size_t size, Rows rows)
     by_lines(z, done, b, done * rows.b_step, size, rows);
 }
 
+static void low_items(char *z, const char *b, size_t size, Rows rows)
+{
+    size_t done = size == 1 ? low_tiles(z, b, rows, 1) : low_tiles(z, b, rows, 2);
+
+    rows.width -= done;
+    by_lines(z, done * rows.count, b, done, size, rows);
+}
+
 static void items(char *z, const char *b, size_t size, const Rows *rows)
 {
     /* Weaving n lines takes n×n shuffles, so for more than a few a tile is faster, even part empty.
@@ -193,6 +214,11 @@ static void items(char *z, const char *b, size_t size, const Rows *rows)
     bool are_few = rows->width * rows->width * size <= WINDOW;
     if (size < 8 && rows->width * size < 16 && !are_few && rows->count >= 128 && rows->b_step > 0) {
         narrow_items(z, b, size, *rows);
+        return;
+    }
+    bool is_low = rows->count * size < 16 && rows->count > (WINDOW > 16 ? 8 : 4);
+    if (is_low && rows->width >= 128 && (size_t)rows->z_step == rows->count) {
+        low_items(z, b, size, *rows);
         return;
     }
 #ifdef HAS_SHUFFLE

@@ -38,6 +38,9 @@ static Cell make_room(Hashing *hashing, size_t entered, size_t n)
     size_t room = entries + (hashing->search->haystack.count - entered);
     if (entries <= entered - entered / 16)
         room = min_size(room, max_size(8 * entries, FIRST_ROOM));
+    /* A full bucket costs a mispredicted branch, so a small table that is read often gets more. */
+    if (room <= FIRST_ROOM && hashing->search->needles.count / 8 > room)
+        room *= 2;
     TagTable table = {.size = room / BUCKET_LOAD + 1};
     char *memory = memory_zeroed(engine, table.size + 1, sizeof(Bucket));
     if (!memory)

@@ -1,7 +1,7 @@
 /* search.c: ⍳, ∊ and the set functions, in terms of look_up. */
 #include "search/search.h"
 
-#include "scalar/scalar.h"
+#include "scalar/rows.h"
 #include "search/cells.h"
 #include "search/kept_index.h"
 #include "search/lookup.h"
@@ -68,10 +68,38 @@ static Cell check_is_list(Engine *engine, const Cell *b)
     return cell_none();
 }
 
-/* ∪b for a vector, the plain way. */
-static Cell first_of_each(Engine *engine, Cell right)
+/* Whether a sample of a long vector of integers shows that most are the same as the one before. */
+static bool is_in_runs(const View *b)
+{
+    enum { SAMPLES = 32, LEAST_ITEMS = 2048 };
+    size_t repeats = 0;
+
+    if (b->count < LEAST_ITEMS || b->type < RPT_INT16 || !type_is_integer(b->type))
+        return false;
+    for (size_t k = 0, at = 0; k < SAMPLES; k++, at += b->count / SAMPLES)
+        repeats += view_integer(b, at) == view_integer(b, at + 1);
+    return repeats > SAMPLES / 2;
+}
+
+/* (1,2≠/b)/b. Comparing neighbours is several times as quick as any table. */
+static Cell first_of_each_run(Engine *engine, Cell right)
 {
     OWNED Cell b = right;
+    View items = cell_view(&b);
+    Cell changes = combine_rows(engine, &scalar_functions[SCALAR_UNEQUAL], (RowSource){&items, 0},
+                                (RowSource){&items, 1}, 1, items.count - 1, NULL);
+    TRY(changes);
+    Cell starts = catenate(engine, NULL, cell_integer(1), changes);
+    TRY(starts);
+    return replicate(engine, NULL, starts, cell_move(&b));
+}
+
+/* ∪b for a vector that keeps no index. */
+static Cell first_of_each(Engine *engine, Cell right)
+{
+    View items = cell_view(&right);
+    OWNED Cell b = is_in_runs(&items) ? first_of_each_run(engine, right) : right;
+    TRY(b);
     Cell firsts = look_up(engine, LOOKUP_FIRSTS, &b, &b);
 
     TRY(firsts);

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "kernel/gather.h"
+#include "kernel/mask.h"
 #include "structure/keyed.h"
 #include "structure/box.h"
 #include "structure/left.h"
@@ -176,8 +177,17 @@ static void collect_rows(Transfer *t, size_t base, Indices outer, const Indices 
     size_t n = inner->count;
     size_t bytes = t->row * type_bytes(t->type);
     size_t done = 0;
+    bool takes_columns = !outer.items && outer.count > SHORT_INDEX && !t->assigning;
 
-    if (!outer.items && outer.count > SHORT_INDEX && !t->assigning && bytes) {
+    if (takes_columns && t->type == RPT_BOOL && n == 1) {
+        transfer_collected(t);
+        size_t first = (base * inner->length + index_at(inner, 0)) * t->row;
+        Rows column = {outer.count, t->row, t->row, inner->length * t->row};
+        move_kernels()->copy_bit_rows(t->other, t->done, t->array, first, &column);
+        t->done += outer.count * t->row;
+        return;
+    }
+    if (takes_columns && bytes) {
         transfer_collected(t);
         done = gather_kernels()->gather_columns((char *)t->other + t->done * type_bytes(t->type),
                                                 (char *)t->array + base * inner->length * bytes,
@@ -226,9 +236,31 @@ static Cell abandon(Cell array, Cell error)
     return error;
 }
 
+/* b[bits] in origin 0, for items that are not bits: a blend of the first two. */
+static Cell choose_by_bits(Engine *engine, const View *b, const View *bits)
+{
+    _Alignas(64) char firsts[8192];
+    const size_t bytes = type_bytes(b->type);
+    const size_t block = sizeof firsts / bytes;
+    Cell z = array_like(engine, b->type, bits);
+
+    TRY(z);
+    convert_kernels()->fill(firsts, b->ravel, bytes, min_size(bits->count, block));
+    for (size_t at = 0; at < bits->count; at += block)
+        mask_kernels()->blend((char *)ravel_to_fill(&z) + at * bytes,
+                              (const uint64_t *)bits->ravel + at / 64, view_at(b, 1), true, firsts,
+                              min_size(bits->count - at, block), bytes);
+    return moved_done(engine, z);
+}
+
 /* The kernels check these indices as they use them. */
 Cell index_ravel(Engine *engine, const View *b, const Cell *indices)
 {
+    View given = cell_view(indices);
+    if (given.type == RPT_BOOL && given.count >= 64 && engine->io == 0 && b->count >= 2 &&
+        b->type != RPT_BOOL)
+        return choose_by_bits(engine, b, &given);
+
     OWNED Cell held = as_indices(engine, indices);
     TRY(held);
     View index = cell_view(&held);

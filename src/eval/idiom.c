@@ -9,6 +9,7 @@
 #include "structure/selection.h"
 #include "structure/structure.h"
 #include "value/argument.h"
+#include "value/ends.h"
 
 static NOINLINE Cell run_plain_call(Interpreter *apl, const Node *node)
 {
@@ -206,6 +207,60 @@ static Cell run_quotient_of_leaves(Interpreter *apl, const Node *node)
     return run_floor_quotient(apl, node);
 }
 
+/* The N and K of ⍳N, K+⍳N or (⍳N)+K. */
+typedef struct {
+    const Node *length, *offset;
+} WrittenSpan;
+
+/* `length` is NULL if the index has no such form. */
+static WrittenSpan span_written(const Node *index)
+{
+    if (is_call_of(index, PRIMITIVE_INTERVAL))
+        return (WrittenSpan){index->right, NULL};
+    if (!is_scalar_call(index, NODE_DYADIC, SCALAR_ADD))
+        return (WrittenSpan){NULL, NULL};
+    if (is_call_of(index->right, PRIMITIVE_INTERVAL))
+        return (WrittenSpan){index->right->right, index->left};
+    return (WrittenSpan){is_call_of(index->left, PRIMITIVE_INTERVAL) ? index->left->right : NULL,
+                         index->right};
+}
+
+/* Brackets list their indices from the right. */
+static const Node *first_index(const Node *brackets)
+{
+    const Node *index = brackets->items;
+
+    while (index->kind == NODE_ELIDED && index->next)
+        index = index->next;
+    return index->next ? NULL : index;
+}
+
+/* A[K+⍳N;…], with the other indices elided. It is N↑K↓A, which needs no indices, and no copy if
+ * that is most of A. */
+static Cell run_span(Interpreter *apl, const Node *node)
+{
+    WrittenSpan span = span_written(first_index(node));
+    OWNED Cell length = speculate(apl, span.length);
+    OWNED Cell offset = span.offset ? speculate(apl, span.offset) : cell_integer(0);
+
+    if (cell_failed(&length) || !cell_is_integer(&offset) || cell_is_none(node->left_leaf))
+        return run_index(apl, node);
+    View lengths = cell_view(&length);
+    View array = cell_view(node->left_leaf);
+    if (lengths.rank > 1 || lengths.count != 1 || !type_is_integer(lengths.type) ||
+        (size_t)array.rank != node->item_count)
+        return run_index(apl, node);
+    size_t n = (size_t)view_integer(&lengths, 0);
+    size_t skipped = (size_t)cell_integer_of(&offset);
+    if (array.count == 0 || n == 0 || n > array.shape[0] || skipped > array.shape[0] - n)
+        return run_index(apl, node);
+
+    Shape shape = shape_of(&array);
+    size_t at = skipped * view_product(&array, 1, array.rank);
+    shape.axis[0] = n;
+    return raised(apl, node, array_part(&apl->engine, cell_share(node->left_leaf), at, &shape));
+}
+
 static bool joins_leaves(const Node *node)
 {
     return node->kind == NODE_DYADIC && node_is_leaf(node->left) && node_is_leaf(node->right);
@@ -213,9 +268,13 @@ static bool joins_leaves(const Node *node)
 
 static Run *choose_index_idiom(const Node *node)
 {
-    const Node *index = node->items;
+    const Node *index = first_index(node);
 
-    if (node->item_count != 1 || index->kind == NODE_ELIDED || !node_is_leaf(node->left))
+    if (!index || index->kind == NODE_ELIDED || !node_is_leaf(node->left))
+        return NULL;
+    if (index->pure && span_written(index).length)
+        return run_span;
+    if (node->item_count != 1)
         return NULL;
     bool graded = is_call_of(index, PRIMITIVE_GRADE_UP) || is_call_of(index, PRIMITIVE_GRADE_DOWN);
     if (graded && is_same_variable(index->right, node->left))

@@ -109,6 +109,10 @@ static Cell unicode(Interpreter *apl, const Cell *axis, Cell right)
     RavelType text_type = type_of_character((uint32_t)range.high);
     RavelType number_type = type_wider(RPT_INT8, type_of_integer(range.high));
     RavelType to = is_text ? number_type : text_type;
+    if (items.type == counterparts[to] && array_is_unique(&b)) {
+        array_retype(&b, to);
+        return array_done(&apl->engine, cell_move(&b));
+    }
     OWNED Cell z = array_like(&apl->engine, to, &items);
     TRY(z);
     RavelType same_bits = counterparts[to];

@@ -147,7 +147,7 @@ START_TEST(many_short_rows_follow_their_definitions)
         OWNED Cell b = exact_array(type, &shape, false);
         TwinOperand f;
         scalar_operand(&f, type != RPT_BOOL
-                               ? ONE_OF(SCALAR_ADD, SCALAR_MAXIMUM, SCALAR_MINIMUM)
+                               ? ONE_OF(SCALAR_ADD, SCALAR_SUBTRACT, SCALAR_MAXIMUM, SCALAR_MINIMUM)
                                : ONE_OF(SCALAR_ADD, SCALAR_AND, SCALAR_OR, random_comparison()));
         assert_same(reduce(engine, &f.known, NULL, false, cell_share(&b)),
                     reduce(engine, &f.opaque, NULL, false, cell_share(&b)));

@@ -114,8 +114,74 @@ START_TEST(a_table_of_bytes_is_indexed_as_any_other)
 }
 END_TEST
 
+/* Some of the lengths and offsets are out of range, or not single integers. */
+START_TEST(a_span_of_indices_is_indexed_as_any_others)
+{
+    static const char *const phrases[][2] = {
+        {"A[⍳N]", "A[⊢⍳N]"},         {"A[K+⍳N]", "A[⊢K+⍳N]"},       {"A[(⍳N)+K]", "A[⊢(⍳N)+K]"},
+        {"A[K+⍳N;]", "A[⊢K+⍳N;]"},   {"A[;K+⍳N]", "A[;⊢K+⍳N]"},     {"A[⍳N;;]", "A[⊢⍳N;;]"},
+        {"A[K+⍳,N]", "A[⊢K+⍳,N]"},   {"A[(,K)+⍳N]", "A[⊢(,K)+⍳N]"}, {"A[⍳N÷2]", "A[⊢⍳N÷2]"},
+        {"A[K+⍳N;1]", "A[⊢K+⍳N;1]"},
+    };
+    Trial trial;
+
+    trial_open(&trial);
+    for (int round = 0; round < TRIALS; round++) {
+        size_t length = random_length(2000);
+        Shape shape = {1 + random_below(3) * random_below(2), {length, random_below(4), 2}};
+        trial.session.apl.engine.io = (int)random_below(2);
+        trial_assign(&trial, "A", random_array(random_below(RPT_COUNT), &shape));
+        trial_assign(&trial, "N", cell_integer((int64_t)random_below(length + 3) - 1));
+        trial_assign(&trial, "K", cell_integer((int64_t)random_length(length + 1) - 1));
+        for (size_t i = 0; i < COUNT_OF(phrases); i++)
+            assert_same(trial_value(&trial, phrases[i][0]), trial_value(&trial, phrases[i][1]));
+    }
+    trial_close(&trial);
+}
+END_TEST
+
+/* Each pair is a phrase and a spelling that keeps it from its own kernel. */
+START_TEST(bits_and_few_rows_move_as_wide_integers_do)
+{
+    static const char *const phrases[][2] = {
+        {"T[P]", "T[W P]"},
+        {"P[;N|R]", "(W P)[;N|R]"},
+        {"P[⌽⍳≢P;]", "(W P)[⌽⍳≢P;]"},
+        {"R/P", "R/W P"},
+        {"∧/P", "⌊/W P"},
+        {"∨/~P", "⌈/W~P"},
+        {"≠⍀⍉P", "2|+⍀⍉W P"},
+        {"∧⍀⍉P", "⌊⍀⍉W P"},
+        {"⍉M", "⍉W M"},
+        {"⎕UCS ⎕UCS 100|M", "100|M"},
+        {"∪R/,M", "∪0.5+¯0.5+R/,M"},
+        {"M[;⍳N]÷R", "(W M[;⍳N])÷R"},
+    };
+    Trial trial;
+
+    trial_open(&trial);
+    trial_run(&trial, "⎕IO←0 ⋄ W←{'INT64' ⎕RPT ⍵}\n");
+    for (int round = 0; round < TRIALS / 2; round++) {
+        size_t width = round % 2 ? (size_t)8 << random_below(4) : 1 + random_below(70);
+        Shape few_rows = {2, {1 + random_below(16), 70 + random_length(400)}};
+        trial_assign(&trial, "N", cell_integer((int64_t)width));
+        trial_assign(&trial, "R", cell_integer(1 + (int64_t)random_length(70)));
+        trial_assign(&trial, "T", random_vector(random_below(RPT_COUNT), 1 + random_below(3)));
+        trial_assign(&trial, "M", random_array(RPT_INT8 + random_below(3), &few_rows));
+        trial_assign(&trial, "P",
+                     random_array(RPT_INT8, &(Shape){2, {1 + random_length(300), width}}));
+        trial_run(&trial, round % 3 ? "P←1≠N|P\n" : "P←1=2|P\n");
+        for (size_t i = 0; i < COUNT_OF(phrases); i++)
+            assert_same(trial_value(&trial, phrases[i][0]), trial_value(&trial, phrases[i][1]));
+    }
+    trial_close(&trial);
+}
+END_TEST
+
 SUITE(phrases)
 {
+    tcase_add_test(tests, a_span_of_indices_is_indexed_as_any_others);
+    add_test_on_each_set(tests, bits_and_few_rows_move_as_wide_integers_do);
     tcase_add_test(tests, joining_is_enlisting_the_pairs);
     tcase_add_test(tests, executing_each_text_is_executing_them_one_by_one);
     tcase_add_test(tests, formatting_each_integer_is_formatting_them_one_by_one);
