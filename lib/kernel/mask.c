@@ -195,6 +195,32 @@ static size_t repeat_bits_by_bytes(char *z, Counts counts, const char *b, uint64
     return words;
 }
 
+/* The same for a count from 9 to 63. One byte of b makes `count` bytes of z, each of which has some
+ * copies of one bit, and then copies of the next. */
+static size_t repeat_bits_by_registers(char *z, Counts counts, const uint8_t *b)
+{
+    typedef SIMD_VECTOR(uint8_t) Bytes;
+    const size_t count = counts.most;
+    const size_t words = counts.n < 512 ? 0 : counts.n / 64 - 1;
+    uint8_t first[64] = {0}, second[64] = {0}, early[64] = {0};
+
+    for (size_t k = 0, bit = 0; words && k < count; k++) {
+        bit += 8 * k >= (bit + 1) * count;
+        size_t left = (bit + 1) * count - 8 * k;
+        first[k] = (uint8_t)(1 << bit);
+        second[k] = (uint8_t)(2 << bit);
+        early[k] = (uint8_t)low_bits(left < 8 ? left : 8);
+    }
+    for (size_t i = 0; i < words * 8; i++, z += count) {
+        Bytes bits = (Bytes){0} + b[i];
+        for (size_t k = 0; k < count; k += SIMD_BYTES)
+            *(Lanes *)(z + k) =
+                ~LANES_CHOOSE(*(Bytes *)(early + k), (bits & *(Bytes *)(first + k)) == 0,
+                              (bits & *(Bytes *)(second + k)) == 0);
+    }
+    return words;
+}
+
 /* For one count from 2 to 63. In each word of z, every bit of b is put at the start of its run and
  * at the start of the next. The difference of those two fills the runs. */
 static void repeat_bits_evenly(uint64_t *z, Counts counts, const uint64_t *b)
@@ -204,7 +230,8 @@ static void repeat_bits_evenly(uint64_t *z, Counts counts, const uint64_t *b)
 
     for (size_t at = 0; at < 64; at += count)
         starts |= (uint64_t)1 << at;
-    size_t done = count <= 8 ? repeat_bits_by_bytes((char *)z, counts, (const char *)b, starts) : 0;
+    size_t done = count <= 8 ? repeat_bits_by_bytes((char *)z, counts, (const char *)b, starts)
+                             : repeat_bits_by_registers((char *)z, counts, (const uint8_t *)b);
     z += done * count;
     /* The word begins with the last `left` copies of bit i. */
     for (size_t i = done * 64, left = count; i < counts.n; z++) {

@@ -264,6 +264,17 @@ static INLINE void reverse_row(char *restrict z, const char *b, size_t size, siz
 
 static INLINE void reverse_sized(char *z, const char *b, size_t size, size_t count, size_t width)
 {
+#ifdef HAS_SHUFFLE
+    const size_t bytes = width * size;
+    if (bytes >= WINDOW && bytes <= 2 * WINDOW) { /* Two windows that overlap, with no loop. */
+        const size_t last = bytes - WINDOW;
+        for (; count; count--, z += bytes, b += bytes) {
+            *(Window *)z = shuffled(*(const Window *)(b + last), backward_order(size));
+            *(Window *)(z + last) = shuffled(*(const Window *)b, backward_order(size));
+        }
+        return;
+    }
+#endif
     for (size_t at = 0; at < count * width * size; at += width * size)
         reverse_row(z + at, b + at, size, width * size);
 }

@@ -99,6 +99,8 @@ static bool fill_by_blocks(const Filling *f, Chunk rows)
     size_t n = f->n;
     size_t height = BLOCK_ROWS * max_size(SHORT_ROW_BYTES / 3 / row_bytes(f->a, f->b, n), 1);
 
+    if (f->a.items->type == RPT_BOOL && f->b.items->type == RPT_BOOL)
+        height *= 8;
     for (size_t first = rows.at, end = rows.at + rows.n; first < end; first += height) {
         size_t count = min_size(height, end - first);
         Items x = block_at(left, first == rows.at, f->a, first, count, n);

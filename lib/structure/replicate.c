@@ -4,6 +4,7 @@
  * counts are turned into indices. Negative counts are a replicate followed by an expand. */
 #include "kernel/mask.h"
 #include "structure/box.h"
+#include "structure/coordinates.h"
 #include "structure/selection.h"
 #include "structure/shared_moves.h"
 #include "structure/structure.h"
@@ -417,33 +418,6 @@ Cell expand(Engine *engine, const Cell *axis, Cell a, Cell b)
 Cell expand_first(Engine *engine, const Cell *axis, Cell a, Cell b)
 {
     return expand_on(engine, axis, true, a, b);
-}
-
-/* Turns ravel positions into index vectors for an array of b's shape. */
-static Cell as_coordinates(Engine *engine, const View *positions, const View *b)
-{
-    RavelType type = RPT_INT8;
-    for (int k = 0; k < b->rank; k++)
-        type = type_wider(type, type_of_integer((int64_t)b->shape[k]));
-    OWNED Cell z = vector_new(engine, RPT_CELLS, positions->count);
-    TRY(z);
-    for (size_t i = 0; i < positions->count; i++) {
-        size_t rest = view_integer(positions, i) - engine->io;
-        TRY(check_interrupt(engine));
-        Cell item = vector_new(engine, type, b->rank);
-        TRY(item);
-        for (int k = b->rank - 1; k > 0; k--) {
-            /* Dividing is several times as fast in 32 bits. */
-            size_t outer = b->count <= UINT32_MAX ? (uint32_t)rest / (uint32_t)b->shape[k]
-                                                  : rest / b->shape[k];
-            ravel_store_integer(ravel_to_fill(&item), type, k,
-                                rest - outer * b->shape[k] + engine->io);
-            rest = outer;
-        }
-        ravel_store_integer(ravel_to_fill(&item), type, 0, rest + engine->io);
-        ravel_store(ravel_to_fill(&z), RPT_CELLS, i, item);
-    }
-    return array_done(engine, cell_move(&z));
 }
 
 static Cell where_in_ravel(Engine *engine, const Cell *b)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "structure/box.h"
+#include "structure/coordinates.h"
 #include "structure/structure.h"
 #include "value/argument.h"
 #include "value/ends.h"
@@ -206,40 +207,22 @@ static Cell count_up(Engine *engine, size_t n)
     return cell_move(&z);
 }
 
-/* Steps an index on to the next item in ravel order, like an odometer. */
-static void next_index(int64_t *index, const Shape *shape, int origin)
-{
-    for (int k = shape->rank - 1; k >= 0; k--) {
-        index[k]++;
-        if ((size_t)(index[k] - origin) < shape->axis[k])
-            return;
-        index[k] = origin;
-    }
-}
-
 /* The index of every item of an array of this shape, each a vector. */
 static Cell all_indices(Engine *engine, const Shape *shape)
 {
-    size_t count = shape_count(shape);
-    int64_t index[MAX_RANK];
+    View array = {.rank = shape->rank, .count = shape_count(shape), .shape = shape->axis};
 
-    for (int k = 0; k < shape->rank; k++)
-        index[k] = engine->io;
-    if (count == 0) {
-        OWNED Cell item = vector_of_integers(engine, index, shape->rank);
+    if (array.count == 0) {
+        OWNED Cell item = reshape(engine, cell_integer(shape->rank), cell_integer(0));
         TRY(item);
         return empty_of_item(engine, shape, &item);
     }
-    OWNED Cell z = array_new(engine, RPT_CELLS, shape);
+    OWNED Cell positions = count_up(engine, array.count);
+    TRY(positions);
+    View each = cell_view(&positions);
+    Cell z = as_coordinates(engine, &each, &array);
     TRY(z);
-    for (size_t i = 0; i < count; i++) {
-        TRY(check_interrupt(engine));
-        Cell item = vector_of_integers(engine, index, shape->rank);
-        TRY(item);
-        ravel_store(ravel_to_fill(&z), RPT_CELLS, i, item);
-        next_index(index, shape, engine->io);
-    }
-    return cell_move(&z);
+    return array_reshaped(engine, z, shape);
 }
 
 Cell interval(Engine *engine, Cell right)

@@ -38,7 +38,9 @@ static Cell run_assign_discarded(Interpreter *apl, const Node *node)
 
 static Cell run_copy_discarded(Interpreter *apl, const Node *node)
 {
-    return assign_name(apl, node, true, evaluate(apl, node->right));
+    const Cell *leaf = node->right_leaf;
+    return cell_is_none(leaf) ? run_assign_discarded(apl, node)
+                              : assign_name(apl, node, true, cell_share(leaf));
 }
 
 Cell finish_assigning(Interpreter *apl, const Node *node, Cell b)

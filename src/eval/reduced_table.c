@@ -7,6 +7,7 @@
 #include "lift/lift.h"
 #include "value/builder.h"
 #include "search/occurrences.h"
+#include "search/search.h"
 #include "kernel/move.h"
 #include "structure/selection.h"
 #include "value/ends.h"
@@ -203,20 +204,30 @@ static Term *only_product(Table *table)
     return product;
 }
 
-/* A sum of equalities counts occurrences, which needs no table. None for anything else. */
-static Cell by_counting(Engine *engine, const Node *node, const Table *table)
+static bool is_exact_vector(const Cell *side)
+{
+    View items = cell_view(side);
+    return items.rank == 1 && (type_is_integer(items.type) || type_is_character(items.type));
+}
+
+/* A sum of equalities counts occurrences, and ∨/ of them is ∊. Neither needs a table. None for
+ * anything else. */
+static Cell by_searching(Engine *engine, const Node *node, const Table *table)
 {
     enum { FEWEST_COUNTED = 24 }; /* Fewer items are quicker to compare with all the others. */
     const Term *term = &table->terms[0];
     bool first_axis;
 
     if (scalar_function_of(node->right) || table->kept < FEWEST_COUNTED ||
-        table->reduced < FEWEST_COUNTED ||
-        dyadic_scalar_of(reducer_of(node, &first_axis))->id != SCALAR_ADD ||
         dyadic_scalar_of(&term->operand->function) != &scalar_functions[SCALAR_EQUAL])
         return cell_none();
-    return first_axis ? count_occurrences(engine, &term->right, &term->left)
-                      : count_occurrences(engine, &term->left, &term->right);
+    ScalarId reducer = dyadic_scalar_of(reducer_of(node, &first_axis))->id;
+    const Cell *kept = first_axis ? &term->right : &term->left;
+    const Cell *reduced = first_axis ? &term->left : &term->right;
+    if (reducer == SCALAR_OR && is_exact_vector(kept) && is_exact_vector(reduced))
+        return member(engine, cell_share(kept), cell_share(reduced));
+    bool counts = reducer == SCALAR_ADD && table->reduced >= FEWEST_COUNTED;
+    return counts ? count_occurrences(engine, kept, reduced) : cell_none();
 }
 
 /* The result for each item of `kept`, given those for the integers from `low` up. */
@@ -269,7 +280,7 @@ static Cell reduce_table(Interpreter *apl, const Node *node)
     reducer_of(node, &table.first_axis);
     TRY(evaluate_terms(apl, node->right, &table));
 
-    Cell z = by_counting(&apl->engine, node, &table);
+    Cell z = by_searching(&apl->engine, node, &table);
     if (cell_is_none(&z))
         z = by_range(&apl->engine, node, &table);
     return cell_is_none(&z) ? reduce_slabs(&apl->engine, node, &table) : z;

@@ -321,6 +321,8 @@ START_TEST(occurrences_are_counted_as_by_comparing_every_pair)
         assign("B", &b);
         assert_same(trial_value(&trial, "+/A∘.=B"), trial_value(&trial, "+/⊢LOOP A∘.=B"));
         assert_same(trial_value(&trial, "+⌿A∘.=B"), trial_value(&trial, "+⌿⊢LOOP A∘.=B"));
+        assert_same(trial_value(&trial, "∨/A∘.=B"), trial_value(&trial, "∨/⊢LOOP A∘.=B"));
+        assert_same(trial_value(&trial, "∨⌿A∘.=B"), trial_value(&trial, "∨⌿⊢LOOP A∘.=B"));
     }
     trial_close(&trial);
 }
