@@ -39,7 +39,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([iconv_open], [iconv])
 
 # What is not in POSIX. The users of these have their own ways round them, and the rest have fallbacks.
-AC_CHECK_FUNCS([makecontext __fpending __freadahead])
+AC_CHECK_FUNCS([makecontext __fpending __freadahead sched_getcpu pthread_setaffinity_np])
 ravel_saved_cppflags=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS -D_GNU_SOURCE"
 AC_CHECK_DECLS([memrchr, strchrnul, fwrite_unlocked, getentropy, lgammal_r, SOCK_CLOEXEC], [],

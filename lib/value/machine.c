@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "config.h"
 #include "value/engine.h"
 
 /* The limit that one directory sets, or SIZE_MAX. */
@@ -134,4 +135,32 @@ static size_t allowed_cpus(void)
 size_t available_cpus(void)
 {
     return min_size(allowed_cpus(), group_cpu_limit(""));
+}
+
+int current_cpu(void)
+{
+#ifdef HAVE_SCHED_GETCPU
+    return sched_getcpu();
+#else
+    return -1;
+#endif
+}
+
+bool set_cpu_allowed(pthread_t thread, int cpu, bool is_allowed)
+{
+#if defined(HAVE_PTHREAD_SETAFFINITY_NP) && defined(CPU_COUNT)
+    cpu_set_t cpus;
+
+    if (cpu < 0 || cpu >= CPU_SETSIZE || pthread_getaffinity_np(thread, sizeof cpus, &cpus) != 0 ||
+        (CPU_ISSET(cpu, &cpus) != 0) == is_allowed)
+        return false;
+    if (is_allowed)
+        CPU_SET(cpu, &cpus);
+    else
+        CPU_CLR(cpu, &cpus);
+    return CPU_COUNT(&cpus) > 0 && pthread_setaffinity_np(thread, sizeof cpus, &cpus) == 0;
+#else
+    (void)thread, (void)cpu, (void)is_allowed;
+    return false;
+#endif
 }

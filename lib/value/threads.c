@@ -6,12 +6,18 @@
  *
  * What does delay a job is a worker that loses its core in the middle of a chunk. So the pool keeps
  * a balance of the time that it has saved and lost, and rests for a while when that is overdrawn.
+ *
+ * In a virtual machine, Linux often starts or wakes a thread on the core of the one that asked, and
+ * takes milliseconds to move it to an idle one. So a worker is barred from the caller's core as it
+ * starts and while it sleeps.
  */
 #include "value/threads.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <time.h>
+
+#include "value/machine.h"
 
 enum {
     CHUNKS_IN_LEAST_WORK = 4,
@@ -53,6 +59,7 @@ static struct {
     Job job;
 
     _Alignas(64) atomic_int joined;
+    atomic_int caller_cpu; /* At the latest job. */
     atomic_int sleepers;
     atomic_bool caller_sleeps;
     Share shares[MOST_THREADS];
@@ -113,12 +120,17 @@ static void await_job(unsigned seen, int64_t spin)
     for (int64_t end = now() + spin; now() < end; sched_yield())
         if (pool.jobs != seen)
             return;
+
+    int cpu = pool.caller_cpu;
+    bool is_barred = set_cpu_allowed(pthread_self(), cpu, false);
     pthread_mutex_lock(&sleep_lock);
     pool.sleepers++;
     while (pool.jobs == seen)
         pthread_cond_wait(&job_posted, &sleep_lock);
     pool.sleepers--;
     pthread_mutex_unlock(&sleep_lock);
+    if (is_barred)
+        set_cpu_allowed(pthread_self(), cpu, true);
 }
 
 static void *work(void *own_share)
@@ -180,8 +192,11 @@ static void start_workers(int wanted)
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     while (pool.workers < wanted &&
-           pthread_create(&thread, &attributes, work, &pool.shares[pool.workers + 1]) == 0)
+           pthread_create(&thread, &attributes, work, &pool.shares[pool.workers + 1]) == 0) {
         pool.workers++;
+        if (set_cpu_allowed(thread, pool.caller_cpu, false))
+            set_cpu_allowed(thread, pool.caller_cpu, true);
+    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
 }
@@ -196,6 +211,7 @@ static void post_job(const Job *job)
                               memory_order_relaxed);
         pool.shares[k].end = split.chunks * (k + 1) / split.threads;
     }
+    atomic_store_explicit(&pool.caller_cpu, current_cpu(), memory_order_relaxed);
     pool.is_open = true;
     pool.jobs++;
     if (pool.sleepers)

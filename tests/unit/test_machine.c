@@ -91,6 +91,22 @@ START_TEST(the_default_number_of_threads_follows_affinity)
     }
 }
 END_TEST
+
+START_TEST(a_thread_leaves_a_barred_cpu_and_gets_it_back)
+{
+    cpu_set_t before, after;
+    int cpu = current_cpu();
+
+    ck_assert_int_eq(sched_getaffinity(0, sizeof before, &before), 0);
+    ck_assert(!set_cpu_allowed(pthread_self(), cpu, true));
+    if (set_cpu_allowed(pthread_self(), cpu, false)) {
+        ck_assert_int_ne(current_cpu(), cpu);
+        ck_assert(set_cpu_allowed(pthread_self(), cpu, true));
+    }
+    ck_assert_int_eq(sched_getaffinity(0, sizeof after, &after), 0);
+    ck_assert(CPU_EQUAL(&before, &after));
+}
+END_TEST
 #endif
 
 SUITE(machine)
@@ -100,5 +116,6 @@ SUITE(machine)
     tcase_add_test(tests, version_1_has_a_group_for_each_controller);
 #ifdef CPU_COUNT
     tcase_add_test(tests, the_default_number_of_threads_follows_affinity);
+    tcase_add_test(tests, a_thread_leaves_a_barred_cpu_and_gets_it_back);
 #endif
 }
