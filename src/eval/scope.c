@@ -80,6 +80,9 @@ Scope *current_scope(const Interpreter *apl)
     for (const Frame *frame = apl->frame; frame; frame = frame->caller) {
         if (frame->kind == FRAME_FUNCTION)
             return frame->definition->code->scope;
+        /* A line that ⍎ is running has found it already, so deep recursion needs no long walk. */
+        if (frame->kind == FRAME_EXECUTE && frame->statement && frame->statement->code)
+            return frame->statement->code->scope;
         if (frame->kind == FRAME_IMMEDIATE && !(frame->caller && frame->caller->suspended))
             break;
     }

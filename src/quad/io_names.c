@@ -111,6 +111,10 @@ static Cell add_expanded(Interpreter *apl, RavelBuilder *z, const char *text, ch
         piece = format(engine, cell_move(&piece));
         TRY(piece);
         View characters = cell_view(&piece);
+        if (characters.rank > 1 && line.count == 0 && !*text) { /* A table alone stays one. */
+            builder_add(z, cell_move(&piece));
+            return builder_status(z);
+        }
         builder_add_range(&line, &characters, 0, characters.count);
     }
     builder_add(z, builder_finish(&line, NULL));
