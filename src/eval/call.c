@@ -120,6 +120,19 @@ NOINLINE Cell conclude_in_call(Interpreter *apl, Frame *frame, Statement **state
     return cell_none();
 }
 
+static NOINLINE Statement *find_target(Statement *branch, int64_t line)
+{
+    branch->latest_line = line;
+    branch->latest_target = code_line(branch->code, line);
+    return branch->latest_target;
+}
+
+/* A new statement has line 0 and no target, which is right for →0. */
+static ALWAYS_INLINE Statement *target_of(Statement *branch, int64_t line)
+{
+    return LIKELY(line == branch->latest_line) ? branch->latest_target : find_target(branch, line);
+}
+
 static ALWAYS_INLINE Cell run_body(Interpreter *apl, Frame *frame)
 {
     for (Statement *statement = frame->definition->code->entry; statement;) {
@@ -128,7 +141,7 @@ static ALWAYS_INLINE Cell run_body(Interpreter *apl, Frame *frame)
             statement = statement->next;
         } else if (LIKELY(cell_is_integer(&value) && statement->kind == STATEMENT_BRANCH &&
                           !must_interrupt(apl))) {
-            statement = code_line(frame->definition->code, cell_integer_of(&value));
+            statement = target_of(statement, cell_integer_of(&value));
         } else if (LIKELY(is_decided(apl, statement, &value))) {
             statement = cell_integer_of(&value) ? statement->next : statement->otherwise;
         } else {

@@ -29,6 +29,10 @@ struct Statement {
     uint64_t epoch;
     /* NULL at the end. A test that fails, or a trap that catches an error, goes to `otherwise`. */
     Statement *next, *otherwise;
+    /* The line that a branch last went to, and its statement. Looking the line up is a chain of
+     * loads that all later work waits for, where the CPU can guess that a comparison holds. */
+    int64_t latest_line;
+    Statement *latest_target;
     StatementKind kind;
     Shyness shyness;
     bool yields;  /* Nothing follows it, so its value is that of the ⍎ or the dfn. */
