@@ -41,9 +41,12 @@ FILES: dict[str, Any] = {
         "text-number-phrases.toml",
         "operator-phrases.toml",
         "cell-phrases.toml",
+        "mixed-phrases.toml",
     )
 }
-INPUTS = {name: forms for file in FILES.values() for name, forms in file["inputs"].items()}
+INPUTS = {
+    name: forms for file in FILES.values() for name, forms in file.get("inputs", {}).items()
+}
 FUNCTIONS = {
     name: forms for file in FILES.values() for name, forms in file.get("functions", {}).items()
 }
