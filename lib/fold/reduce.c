@@ -1,6 +1,7 @@
 /* reduce.c: f/B and N f/B: their shapes, their empty cases, and the item-by-item definition. */
 #include "fold/packed.h"
 #include "fold/windows.h"
+#include "scalar/rows.h"
 #include "scalar/whole.h"
 #include "fold/nested.h"
 #include "structure/structure.h"
@@ -248,6 +249,9 @@ Cell reduce_windows(Engine *engine, const Function *f, const Cell *axis, bool fi
     if (shape_count(&shape) == 0)
         return empty_like(engine, &shape, &items);
     const ScalarFunction *scalar = dyadic_scalar_of(f);
+    if (scalar && n == 2 && items.rank == 1 && items.type != RPT_CELLS) /* Such as 2-/ and 2≠/. */
+        return combine_rows(engine, scalar, (RowSource){&items, width < 0},
+                            (RowSource){&items, width > 0}, 1, items.count - 1, NULL);
     Cell z = scalar ? slide_windows(engine, scalar, &items, lines, width, &shape) : cell_none();
     return cell_is_none(&z) ? fold_windows(engine, f, &items, lines, width, &shape) : z;
 }

@@ -8,11 +8,8 @@ enum {
     SCAN_GROUP = 4,        /* Registers that share one test for a new extreme. */
 };
 
-/* Whether the items past a row's last whole register take much of its time, if done singly. */
-static inline bool is_short_row(size_t length)
-{
-    return length >= 6 && length <= 256;
-}
+/* In rows of these lengths, the items past the last whole register are too many to do singly. */
+enum { LEAST_SHORT_ROW = 6, MOST_SHORT_ROW = 256 };
 
 /* Marks a loop whose arguments may be the very items that it stores. */
 #ifdef __clang__

@@ -167,7 +167,8 @@ SPECIALISED bool OF(scan_by)(FoldOp op, Item *z, const Item *b, Lines lines)
     size_t rows = 0;
 
 #ifdef NATIVE
-    if (n == 1 && z != b && is_short_row(lines.length) && OF(suits_registers)(op))
+    bool has_short_rows = n == 1 && plane >= LEAST_SHORT_ROW && plane <= MOST_SHORT_ROW;
+    if (has_short_rows && z != b && OF(suits_registers)(op))
         rows = OF(scan_short_rows)(op, z, b, lines);
 #endif
     for (size_t at = rows * plane; n == 1 && at < lines.outer * plane; at += plane)

@@ -133,9 +133,12 @@ static void interleave(void *z, const View *a, const View *b, size_t count)
 /* Makes *side an array of n items of this type. A scalar is repeated. */
 static Cell prepare(Engine *engine, Cell *side, RavelType type, size_t n)
 {
-    if (cell_view(side).rank == 0)
-        *side = reshape(engine, cell_integer((int64_t)n), cell_move(side));
-    *side = array_converted(engine, cell_move(side), type);
+    View items = cell_view(side);
+
+    if (items.rank == 0)
+        cell_replace(side, copies_of_first(engine, &items, type, n));
+    else
+        *side = array_converted(engine, cell_move(side), type);
     return cell_failed(side) ? *side : cell_none();
 }
 
@@ -143,12 +146,11 @@ static Cell prepare(Engine *engine, Cell *side, RavelType type, size_t n)
 static Cell add_cells(Engine *engine, Cell *array, End end, Cell *more)
 {
     View items = cell_view(array);
+    View added = cell_view(more);
 
-    if (cell_view(more).rank == 0) {
-        size_t cell = view_product(&items, 1, items.rank);
-        *more = reshape(engine, cell_integer((int64_t)cell), cell_move(more));
-        TRY(*more);
-    }
+    if (added.rank == 0)
+        TRY(prepare(engine, more, common_type(&items, &added),
+                    view_product(&items, 1, items.rank)));
     return extended(engine, array, end, more);
 }
 

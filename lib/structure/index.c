@@ -272,17 +272,6 @@ static Cell check_assigned_shape(Engine *engine, const Selection *selection, con
                 describe_shape(&target).text);
 }
 
-/* A vector of n copies of b's first item, in a type that holds it. */
-static Cell copies_of(Engine *engine, const View *b, RavelType type, size_t n)
-{
-    OWNED Cell item = view_item(engine, b, 0);
-    TRY(item);
-    Cell z = vector_new(engine, type, n);
-    TRY(z);
-    ravel_fill(ravel_to_fill(&z), type, 0, &item, n);
-    return z;
-}
-
 /* Takes each selected row through the gate, from axis k on, within cell number `cell`. */
 static bool may_overwrite_rows(Engine *engine, const Cell *place, const Selection *selection,
                                size_t row, int k, size_t cell)
@@ -323,7 +312,7 @@ static Cell assign_selection(Engine *engine, Cell *place, const Shape *seen_as,
     View rows = {.rank = seen_as->rank, .shape = seen_as->axis};
     size_t row = view_product(&rows, selection->last + 1, rows.rank);
     RavelType type = replaces_all ? given.type : type_for_update(&target, &given);
-    OWNED Cell source = single ? copies_of(engine, &given, type, row)
+    OWNED Cell source = single ? copies_of_first(engine, &given, type, row)
                                : array_converted(engine, cell_share(b), type);
     TRY(source);
     if (replaces_all) {

@@ -305,3 +305,13 @@ Cell table(Engine *engine, Cell b)
         return array_reshaped(engine, b, &(Shape){2, {1, 1}});
     return rank == 2 ? b : merge_axes(engine, b, 1, rank);
 }
+
+Cell copies_of_first(Engine *engine, const View *b, RavelType type, size_t n)
+{
+    OWNED Cell item = view_item(engine, b, 0);
+    TRY(item);
+    Cell z = vector_new(engine, type, n);
+    TRY(z);
+    ravel_fill(ravel_to_fill(&z), type, 0, &item, n);
+    return z;
+}

@@ -61,3 +61,6 @@ void axes_moved_last(const Axes *axes, int rank, int *destination);
 
 /* Whether the axis is a fraction, and if so the axis, from 0, before which it falls. */
 bool axis_is_fractional(const Engine *engine, const Cell *axis, int *before);
+
+/* A vector of n copies of the first item of b, in a type that holds it. */
+Cell copies_of_first(Engine *engine, const View *b, RavelType type, size_t n);

@@ -44,9 +44,7 @@ FILES: dict[str, Any] = {
         "mixed-phrases.toml",
     )
 }
-INPUTS = {
-    name: forms for file in FILES.values() for name, forms in file.get("inputs", {}).items()
-}
+INPUTS = {name: forms for file in FILES.values() for name, forms in file.get("inputs", {}).items()}
 FUNCTIONS = {
     name: forms for file in FILES.values() for name, forms in file.get("functions", {}).items()
 }
