@@ -33,6 +33,7 @@ typedef struct {
     size_t made;    /* The bits in the framed results of all steps. */
     bool is_uneven; /* Cells were regrouped, or taken one at a time. */
     bool is_paired; /* They were grouped by the shapes of two arguments, which makes many groups. */
+    bool is_costly; /* A transcendental was applied, whose time hardly depends on the cache. */
 } Effort;
 
 /* For BATCH_KEYED: the group of each item, and how many items each group has. */

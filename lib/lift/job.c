@@ -8,6 +8,7 @@
 
 enum {
     SLAB_BITS = 8 * 192 * 1024, /* Of the widest batch. */
+    COSTLY_SLABS = 8, /* So many make one, if costly, so that threads can share its primitives. */
     WIDE_CELL_BITS = 8 * 32768, /* A cell this wide has work enough for a call of its own. */
     UNEVEN_SLAB = 4096,         /* Cells, where they are regrouped: enough to fill many groups. */
     PROBE = 16,                 /* Cells. */
@@ -63,8 +64,9 @@ static size_t slab_cells(const Job *job, const Effort *effort, size_t result_bit
         return INT32_MAX;
     if (effort->widest > WIDE_CELL_BITS)
         return 0;
-    return makes_little_else(effort, result_bits) ? INT32_MAX
-                                                  : SLAB_BITS / max_size(effort->widest, 8);
+    if (makes_little_else(effort, result_bits))
+        return INT32_MAX;
+    return SLAB_BITS / max_size(effort->widest, 8) * (effort->is_costly ? COSTLY_SLABS : 1);
 }
 
 /* The results of a slab in the form that the first slab has settled. */

@@ -62,7 +62,9 @@ Cell scalar_between(Step *step, const ScalarFunction *f)
 Cell rule_scalar(Step *step)
 {
     const ScalarFunction *f = step->f->primitive->scalar;
+    bool raises = f->id == SCALAR_POWER && (is_absent(&step->a) || batch_varies(&step->b.batch));
 
+    step->lift->effort->is_costly |= raises || f->id == SCALAR_LOGARITHM || f->id == SCALAR_CIRCLE;
     return is_absent(&step->a) ? eval_V(step->engine, f, take_array(&step->b))
                                : scalar_between(step, f);
 }
