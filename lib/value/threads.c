@@ -27,7 +27,8 @@ enum {
 
 /* In nanoseconds. */
 enum {
-    SPIN = 200000, /* How long a thread looks for what it waits for, before it sleeps. */
+    SPIN = 200000,      /* How long a thread looks for what it waits for, before it sleeps. */
+    LEAST_LOSS = 50000, /* Or the rest after a short job would end before the next operation. */
     MOST_SAVED = 2000000,
     LONGEST_REST = 250000000,
 };
@@ -236,7 +237,8 @@ static void balance_account(size_t taken, int64_t busy, int64_t elapsed)
     }
     /* One loss may be chance, so rests start short, and grow while the losses go on. */
     if (pool.saved < 0) {
-        pool.rest_end = now() + (int64_t)min_size(-pool.saved << pool.caution, LONGEST_REST);
+        size_t loss = max_size(-pool.saved, LEAST_LOSS);
+        pool.rest_end = now() + (int64_t)min_size(loss << pool.caution, LONGEST_REST);
         pool.saved = 0;
         pool.caution += pool.caution < MOST_CAUTION;
     }
