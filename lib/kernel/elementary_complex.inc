@@ -105,8 +105,13 @@ COMPLEX_OPERATION(logarithm_complex)
     Parts base = log_complex(a, a);
     Parts log = log_complex(b, b);
     Reals norm = undefined_where((a.re == b.re) & (a.im == b.im), moderate_norm(base));
-    return (Parts){(log.re * base.re + log.im * base.im) / norm,
-                   (log.im * base.re - log.re * base.im) / norm};
+    Parts z = {(log.re * base.re + log.im * base.im) / norm,
+               (log.im * base.re - log.re * base.im) / norm};
+
+    /* Whether a result that is real but for rounding is real at all is for the definition to say.
+     */
+    Longs is_nearly_real = (z.im != 0) & (reals_magnitude(z.im) < reals_magnitude(z.re) * 0x1p-48);
+    return (Parts){undefined_where(is_nearly_real, z.re), z.im};
 }
 COMPLEX_LOOP(logarithm_complex, false)
 

@@ -103,6 +103,19 @@ static inline bool batch_varies(const Batch *batch)
     return batch->kind != BATCH_ABSENT && batch->kind != BATCH_WHOLE;
 }
 
+/* Whether the cells may have different prototypes. Empty results from them cannot be one frame,
+ * which has only one. */
+static inline bool has_own_fills(const Batch *batch)
+{
+    return batch->kind == BATCH_FRAMED && cell_view(&batch->array).type == RPT_CELLS;
+}
+
+/* False also for an error or none. */
+static inline bool is_empty_array(const Cell *result)
+{
+    return !cell_failed(result) && !cell_is_none(result) && cell_view(result).count == 0;
+}
+
 static inline bool batch_is_put_off(const Batch *batch)
 {
     return batch->kind == BATCH_ROWS || batch->kind == BATCH_COLUMNS ||

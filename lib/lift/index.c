@@ -163,6 +163,8 @@ Cell lift_index(Lift *lift, Batch *b, Batch *indices, int count, Batch *z)
         return batch_set(lift, z, BATCH_WHOLE, index_cell(lift->engine, b, indices, count, 0));
     is_regular &= b->kind != BATCH_BOXED && batch_cell_shape(b).rank == count && count < MAX_RANK;
     Cell results = is_regular ? index_frames(lift, b, indices, count) : cell_none();
+    if (has_own_fills(b) && is_empty_array(&results))
+        cell_replace(&results, cell_none());
     if (cell_is_none(&results))
         return batch_set(lift, z, BATCH_BOXED, index_each_cell(lift, b, indices, count));
     return batch_set(lift, z, BATCH_FRAMED, results);

@@ -168,8 +168,11 @@ static Cell apply_rule(Lift *lift, const Function *f, Batch *a, Batch *b, BatchK
                  side_of(batch_move(a)),
                  side_of(batch_move(b)),
                  BATCH_FRAMED};
+    bool fills_differ = has_own_fills(&step.a.batch) || has_own_fills(&step.b.batch);
     Cell z = rule_applies(&row, &step) ? row.rule(&step) : cell_none();
 
+    if (fills_differ && is_empty_array(&z))
+        cell_replace(&z, declined());
     *a = step.a.batch;
     *b = step.b.batch;
     *made = step.made;
