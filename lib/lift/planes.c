@@ -11,6 +11,8 @@
 static Cell set_lone_plane(Lift *lift, Batch *z, Cell plane)
 {
     TRY(plane);
+    if (cell_view(&plane).rank != 1) /* A reduction of no planes gives only its identity. */
+        return discard_arguments(cell_none(), plane, declined());
     bool is_bytes = cell_view(&plane).type == RPT_INT8;
     return batch_set(lift, z, BATCH_FRAMED, is_bytes ? array_narrowed(lift->engine, plane) : plane);
 }

@@ -92,6 +92,11 @@ Cell rule_filter(Step *step)
 
     if (step->a.shape.rank != 1 || step->b.shape.rank > 1 || !is_framed(&step->a))
         return cell_none();
+    /* An empty A∩B has the prototype of B. */
+    bool are_alike = step->a.type != RPT_CELLS && step->b.type != RPT_CELLS &&
+                     type_is_character(step->a.type) == type_is_character(step->b.type);
+    if (dyad_of(step->f) != PRIMITIVE_WITHOUT && !are_alike)
+        return cell_none();
     OWNED Cell items = cell_share(&step->a.batch.array);
     Cell kept = rule_member(step);
     if (!cell_is_value(&kept))

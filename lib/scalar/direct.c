@@ -292,11 +292,17 @@ static NOINLINE Cell with_scalar_left(Engine *engine, const ScalarFunction *func
     return with_scalar(engine, function, a, b, A_REPEATED);
 }
 
+/* Not so for INT64: a power that overflows rounds its base first, and a product does not. */
+static ALWAYS_INLINE bool squares_as_product(RavelType type)
+{
+    return type_is_real(type) && type != RPT_INT64;
+}
+
 static NOINLINE Cell with_scalar_right(Engine *engine, const ScalarFunction *function, Cell a,
                                        Cell b)
 {
     if (function->id == SCALAR_POWER && cell_is_integer(&b) && cell_integer_of(&b) == 2 &&
-        !array_reaches(&a, DIRECT_ITEMS) && type_is_real(cell_view(&a).type))
+        !array_reaches(&a, DIRECT_ITEMS) && squares_as_product(cell_view(&a).type))
         return with_arrays(engine, &scalar_functions[SCALAR_MULTIPLY], cell_share(&a), a);
     return with_scalar(engine, function, a, b, B_REPEATED);
 }
