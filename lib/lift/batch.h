@@ -7,6 +7,7 @@
 #pragma once
 
 #include "function/function.h"
+#include "value/outcome.h"
 
 typedef enum {
     BATCH_ABSENT, /* The left argument of a monadic call, or an elided index. */
@@ -113,7 +114,7 @@ static inline bool has_own_fills(const Batch *batch)
 /* False also for an error or none. */
 static inline bool is_empty_array(const Cell *result)
 {
-    return !cell_failed(result) && !cell_is_none(result) && cell_view(result).count == 0;
+    return cell_is_value(result) && cell_view(result).count == 0;
 }
 
 static inline bool batch_is_put_off(const Batch *batch)

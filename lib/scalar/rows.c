@@ -99,6 +99,7 @@ static bool fill_by_blocks(const Filling *f, Chunk rows)
     size_t n = f->n;
     size_t height = BLOCK_ROWS * max_size(SHORT_ROW_BYTES / 3 / row_bytes(f->a, f->b, n), 1);
 
+    /* row_bytes counts a bit as a byte, so eight times as many rows of bits fit. */
     if (f->a.items->type == RPT_BOOL && f->b.items->type == RPT_BOOL)
         height *= 8;
     for (size_t first = rows.at, end = rows.at + rows.n; first < end; first += height) {
